@@ -1,0 +1,19 @@
+import type { Path } from "./path.ts";
+
+/** A fault in what the user gave. It is shown as a message, never as a stack trace. */
+export class InputError extends Error {
+  override name = "InputError";
+
+  /** The field at fault, from the root of the object being worked on. */
+  readonly path: Path;
+
+  constructor(message: string, path: Path = []) {
+    super(message);
+    this.path = path;
+  }
+}
+
+/** The message of whatever was thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,20 @@
+const MiB = 1024 * 1024;
+
+/** What one run accepts. Each is far above real use; docs/limits.md states them for users. */
+export const LIMITS = {
+  /** All input together, with its aliases expanded. */
+  inputBytes: 128 * MiB,
+  /** One object, or a list that cannot be read an item at a time. */
+  documentBytes: 32 * MiB,
+  /** Lists and maps inside each other. */
+  depth: 200,
+  /** What the aliases of one document add to it. */
+  aliasBytes: 4 * MiB,
+  generatedObjects: 100_000,
+  outputBytes: 400 * MiB,
+} as const;
+
+/** A limit as messages give it. */
+export function mebibytes(bytes: number): string {
+  return `${bytes / MiB} MiB`;
+}

@@ -1,0 +1,31 @@
+import { isFields, isList, keysOf, type Value } from "../data/value.ts";
+
+/** Orders strings as Go does, by their UTF-8 bytes. JavaScript's order differs past U+FFFF. */
+export function compareUtf8(a: string, b: string): number {
+  const shared = Math.min(a.length, b.length);
+  for (let i = 0; i < shared; i++) {
+    if (a.charCodeAt(i) !== b.charCodeAt(i)) {
+      return (a.codePointAt(i) ?? 0) - (b.codePointAt(i) ?? 0);
+    }
+  }
+  return a.length - b.length;
+}
+
+/** A string as `json.Marshal` writes it since Go 1.22. */
+export function marshalString(text: string): string {
+  return JSON.stringify(text.toWellFormed()).replace(
+    /[<>&\u2028\u2029]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** A value as `json.Marshal` writes it from maps: no white space, and keys in byte order. */
+export function marshal(value: Value): string {
+  if (typeof value === "string") return marshalString(value);
+  if (isList(value)) return `[${value.map(marshal).join(",")}]`;
+  if (!isFields(value)) return Object.is(value, -0) ? "-0" : String(value);
+  const members = keysOf(value).sort(compareUtf8).map((key) =>
+    `${marshalString(key)}:${marshal(value[key] ?? null)}`
+  );
+  return `{${members.join(",")}}`;
+}

@@ -1,0 +1,41 @@
+// The API server's rules for names. Each check gives what is wrong, or undefined.
+
+const LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?";
+const DNS_LABEL = new RegExp(`^${LABEL}$`);
+const DNS_SUBDOMAIN = new RegExp(`^${LABEL}(?:\\.${LABEL})*$`);
+const QUALIFIED = /^[A-Za-z0-9](?:[-\w.]*[A-Za-z0-9])?$/;
+
+function fault(name: string, limit: number, pattern: RegExp, rule: string): string | undefined {
+  if (name.length > limit) return `"${name}" has ${name.length} characters; the limit is ${limit}`;
+  return pattern.test(name) ? undefined : `${JSON.stringify(name)} must ${rule}`;
+}
+
+/** Namespaces, containers and volumes (RFC 1123). */
+export function dnsLabelFault(name: string, limit = 63): string | undefined {
+  const rule = "be a DNS label: lower-case letters, digits and inner hyphens";
+  return fault(name, limit, DNS_LABEL, rule);
+}
+
+/** Services: a DNS label that starts with a letter (RFC 1035). */
+export function serviceNameFault(name: string, limit = 63): string | undefined {
+  return dnsLabelFault(name, limit) ?? fault(name, limit, /^[a-z]/, "start with a letter");
+}
+
+/** Most objects. */
+export function dnsSubdomainFault(name: string): string | undefined {
+  const rule = "be a DNS subdomain: lower-case letters, digits, and inner hyphens and dots";
+  return fault(name, 253, DNS_SUBDOMAIN, rule);
+}
+
+export function labelValueFault(value: string): string | undefined {
+  const rule = 'be letters and digits, with "-", "_" and "." only inside';
+  return value === "" ? undefined : fault(value, 63, QUALIFIED, rule);
+}
+
+/** Keys of labels and annotations: `name` or `prefix/name`. */
+export function qualifiedNameFault(key: string): string | undefined {
+  const slash = key.indexOf("/");
+  const name = key.slice(slash + 1);
+  if (name === "") return `${JSON.stringify(key)} must end with a name`;
+  return (slash < 0 ? undefined : dnsSubdomainFault(key.slice(0, slash))) ?? labelValueFault(name);
+}

@@ -1,0 +1,53 @@
+// The words that schemas of Kubernetes objects and of settings have in common.
+import * as z from "zod/mini";
+import { InputError } from "../data/error.ts";
+import type { Fields, Value } from "../data/value.ts";
+
+/** Any value, passed on as written. */
+export const anyValue: z.ZodMiniType<Value> = z.custom<Value>((value) => value !== undefined);
+
+/** Any map, passed on as written. */
+export const anyFields: z.ZodMiniType<Fields> = z.record(z.string(), anyValue);
+
+export const stringMap: z.ZodMiniType<Record<string, string>> = z.record(z.string(), z.string());
+
+export const nonEmptyText: z.ZodMiniString<string> = z.string().check(z.minLength(1));
+
+/** A map whose listed fields are checked and whose others are kept as written. */
+export function openObject<Shape extends z.core.$ZodShape>(
+  shape: Shape,
+): z.ZodMiniObject<Shape, z.core.$catchall<typeof anyValue>> {
+  return z.catchall(z.object(shape), anyValue);
+}
+
+/** Adds the description that `precast schema` hands to editors. */
+export function described<Schema extends z.ZodMiniType>(text: string, schema: Schema): Schema {
+  return schema.check(z.describe(text));
+}
+
+/** A string that passes one of the checks in `names.ts`, or a check of that form. */
+export function checkedText(fault: (text: string) => string | undefined): z.ZodMiniString<string> {
+  return z.string().check(({ value, issues }) => {
+    const message = fault(value);
+    if (message !== undefined) issues.push({ code: "custom", message, input: value });
+  });
+}
+
+/** Passes what `schema` accepts through `convert`, which may throw an InputError. */
+export function converted<Schema extends z.ZodMiniType, Output>(
+  schema: Schema,
+  convert: (value: z.output<Schema>) => Output,
+): z.ZodMiniPipe<Schema, z.ZodMiniTransform<Awaited<Output>, z.output<Schema>>> {
+  return z.pipe(
+    schema,
+    z.transform((input: z.output<Schema>, { issues }): Output => {
+      try {
+        return convert(input);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        issues.push({ code: "custom", message: error.message, path: [...error.path], input });
+        return z.NEVER;
+      }
+    }),
+  );
+}
