@@ -1,0 +1,53 @@
+import { InputError } from "../data/error.ts";
+
+/** Something to say about a place in YAML text. It never quotes the text, which may be secret. */
+export interface Remark {
+  readonly message: string;
+  /** Counted from 1. */
+  readonly line: number;
+  readonly column: number;
+}
+
+/** YAML that cannot be read. */
+export class YamlError extends InputError {
+  override name = "YamlError";
+
+  constructor(readonly remark: Remark) {
+    super(formatRemark(remark));
+  }
+}
+
+export function remarkAt(text: string, offset: number, message: string): Remark {
+  let line = 1;
+  let lineStart = 0;
+  for (let at = text.indexOf("\n"); at >= 0 && at < offset; at = text.indexOf("\n", at + 1)) {
+    line++;
+    lineStart = at + 1;
+  }
+  return { message, line, column: offset - lineStart + 1 };
+}
+
+/** `linesBefore` is how far into its file the text began. */
+export function formatRemark({ message, line, column }: Remark, linesBefore = 0): string {
+  return `line ${line + linesBefore}, column ${column}: ${message}`;
+}
+
+const TEMPLATE = "this looks like a Helm or other template, which is not YAML until it is " +
+  'rendered; render it first, or quote a value that starts with "{{"';
+
+/** The error for a fault at `offset`, naming what most likely caused it. */
+export function syntaxError(text: string, offset: number, reason: string): YamlError {
+  const lineStart = offset > 0 ? text.lastIndexOf("\n", offset - 1) + 1 : 0;
+  const [line = ""] = text.slice(lineStart).split("\n", 1);
+  const at = (place: number, message: string) => new YamlError(remarkAt(text, place, message));
+
+  const marker = text.search(/^(<{7} |={7}$|>{7} )/m);
+  if (marker >= 0) return at(marker, "a merge-conflict marker; finish the merge");
+  if (/^ *\t/.test(line)) return at(offset, "a tab is used to indent; YAML needs spaces");
+  if (/^ *\u00a0/.test(line)) {
+    return at(offset, "a no-break space is used to indent; YAML needs spaces");
+  }
+  const action = text.search(/^ *\{\{/m);
+  if (line.includes("{{")) return at(lineStart + line.indexOf("{{"), TEMPLATE);
+  return at(offset, action >= 0 && action < offset ? `${reason}; ${TEMPLATE}` : reason);
+}

@@ -1,0 +1,102 @@
+// Reads a document that has an `items` list, so that each item keeps the text it was written in.
+import { InputError } from "../data/error.ts";
+import { asFields, asList, type Fields, isFields, isList, type Value } from "../data/value.ts";
+import { readsAs } from "./edit.ts";
+import type { Remark } from "./error.ts";
+import { countLines, readDocument, type Reading } from "./read.ts";
+import { columnOf } from "./splice.ts";
+import { type Entry, type IsHostKey, parseTree } from "./tree.ts";
+
+/** A value with the text that it was read from. */
+export interface Fragment {
+  readonly value: Value;
+  /** Undefined if the value has no text that stands alone, as with an alias into another item. */
+  readonly text: string | undefined;
+  /** Whether `text` is a list of this one item, dash and all, rather than the value itself. */
+  readonly hasDash: boolean;
+}
+
+export interface Listing extends Omit<Reading, "value"> {
+  /** The whole document. */
+  readonly value: Value;
+  readonly items: readonly Fragment[];
+}
+
+/** Cuts a block list apart by its dashes. The items' texts are slices of `text`, all of one indent. */
+export function sliceItems(text: string, isHostKey?: IsHostKey): Listing | undefined {
+  const opening = /(?<=^|\n)items: *\n(?=(?: *(?:#[^\n]*)?\n)*( *)-[ \n])/.exec(text);
+  if (!opening || !text.endsWith("\n")) return undefined;
+  const first = opening.index + opening[0].length;
+  const boundary = new RegExp(`\\n(?:${opening[1]}-[ \\n]|(?=[^\\s#]|$)(?!-[ \\n]))`, "g");
+
+  const items: Fragment[] = [];
+  const warnings: Remark[] = [];
+  let growth = 0;
+  // A cut inside a scalar or bracket leaves a piece that does not parse, so wrong cuts are found out.
+  const read = (start: number, end: number): Value => {
+    const reading = readDocument(text.slice(start, end), isHostKey);
+    growth += reading.growth;
+    if (reading.warnings.length > 0) {
+      const linesBefore = countLines(text.slice(0, start));
+      warnings.push(
+        ...reading.warnings.map((remark) => ({ ...remark, line: remark.line + linesBefore })),
+      );
+    }
+    return reading.value;
+  };
+
+  try {
+    let start = first;
+    boundary.lastIndex = first - 1;
+    boundary.test(text);
+    for (let isLast = false; !isLast;) {
+      boundary.lastIndex--;
+      const { 0: found = "", index = text.length } = boundary.exec(text) ?? {};
+      const entry = read(start, index + 1);
+      if (!isList(entry) || entry.length !== 1) return undefined;
+      items.push({ value: entry[0] ?? null, text: text.slice(start, index + 1), hasDash: true });
+      start = index + 1;
+      isLast = found.length <= 1;
+    }
+    const around = [read(0, opening.index) ?? {}, read(start, text.length) ?? {}];
+    if (!around.every((part): part is Fields => isFields(part) && !("items" in part))) {
+      return undefined;
+    }
+    const value = { ...around[0], ...around[1], items: items.map((item) => item.value) };
+    return { value, items, warnings, growth };
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/** Parses the document whole. Each item's text is a document of its own, moved to the margin. */
+export function parseItems(text: string, isHostKey?: IsHostKey): Listing {
+  const { root, warnings, growth } = parseTree(text, isHostKey);
+  const list = root.entries.findLast(({ key }) => key === "items")?.node;
+  const items = asList(asFields(root.value).items).map((value, i): Fragment => {
+    const [entry, next] = [list?.entries[i], list?.entries[i + 1]];
+    const own = entry &&
+      (list?.style === "block" ? blockItem(text, entry, next) : flowItem(text, entry));
+    return { value, text: own && readsAs(own, value, isHostKey) ? own : undefined, hasDash: false };
+  });
+  return { value: root.value, items, warnings, growth };
+}
+
+function flowItem(text: string, { node }: Entry): string {
+  return `${text.slice(node.start, node.end)}\n`;
+}
+
+function blockItem(text: string, { start, node }: Entry, next: Entry | undefined): string {
+  const end = next
+    ? next.start - columnOf(text, next.start)
+    : text.indexOf("\n", node.end) + 1 || text.length;
+  const margin = columnOf(text, node.entries[0]?.start ?? node.start);
+  const lines = " ".repeat(columnOf(text, start) + 1) + text.slice(start + 1, end);
+  return lines.replace(new RegExp(`(?<=^|\\n) {1,${Math.max(1, margin)}}`, "g"), "");
+}
+
+/** Makes a document's text an item of a block list whose dashes stand after `indent`. */
+export function asListItem(text: string, indent: string): string {
+  return `${indent}- ${text.replace(/\n(?!\n|$)/g, `\n${indent}  `)}`;
+}

@@ -1,0 +1,88 @@
+import type { Value } from "../data/value.ts";
+import { type Remark, YamlError } from "./error.ts";
+import { readQuickly } from "./quick.ts";
+import { type IsHostKey, parseTree } from "./tree.ts";
+import { escapeForGo } from "./write.ts";
+
+/** One document of a stream, without its markers. */
+export interface DocumentText {
+  readonly text: string;
+  readonly linesBefore: number;
+}
+
+export interface Reading {
+  readonly value: Value;
+  readonly warnings: readonly Remark[];
+  /** What aliases add to the length of the text. */
+  readonly growth: number;
+}
+
+/** Reads one document as Kubernetes does. Throws an InputError if it cannot. */
+export function readDocument(text: string, isHostKey?: IsHostKey): Reading {
+  const value = readQuickly(text);
+  if (value !== undefined) return { value, warnings: [], growth: 0 };
+  const { root, warnings, growth } = parseTree(text, isHostKey);
+  return { value: root.value, warnings, growth };
+}
+
+/** The value of the first document of any YAML or JSON text. Throws an InputError if it has none. */
+export function parseYaml(source: string): Value {
+  const [{ text, linesBefore } = { text: "", linesBefore: 0 }] = splitDocuments(normalize(source));
+  try {
+    return readDocument(text).value;
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+    throw new YamlError({ ...error.remark, line: error.remark.line + linesBefore });
+  }
+}
+
+/** Gives text with no byte order mark, Unix line breaks and, if it is JSON, only escapes Go knows. */
+export function normalize(source: string): string {
+  const text = source.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  if (!isJson(text)) return text;
+  const unescaped = text.replace(
+    /\\(?:ud[89ab]\w\w\\ud[c-f]\w\w|ud[89a-f]\w\w|.)/gi,
+    (escape) =>
+      escape.length > 2 || escape === "\\/"
+        ? String(JSON.parse(`"${escape}"`)).toWellFormed()
+        : escape,
+  );
+  return escapeForGo(unescaped);
+}
+
+export function isJson(text: string): boolean {
+  if (!/^\s*[{[]/.test(text)) return false;
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+// A marker at the start of a line is one wherever it stands, even inside a scalar. Files joined
+// with `cat` can have a byte order mark before or after it.
+const MARKER = /(?<=^|\n)\ufeff?(---|\.\.\.)(?:[ \t]+|(?=\n|$))\n?\ufeff?/g;
+const CONTENT = /^[ \t]*[^\s#%]|^[ \t]+%/m;
+
+/** Cuts a stream at its `---` and `...` lines. Comments before a `---` are no document. */
+export function splitDocuments(stream: string): DocumentText[] {
+  const documents: DocumentText[] = [];
+  let start = 0;
+  let linesBefore = 0;
+  let isOpen = false;
+  for (const { 0: marker, 1: kind, index } of stream.matchAll(MARKER)) {
+    const text = stream.slice(start, index);
+    if (isOpen || CONTENT.test(text)) documents.push({ text, linesBefore });
+    linesBefore += countLines(text) + countLines(marker);
+    start = index + marker.length;
+    isOpen = kind === "---";
+  }
+  return [...documents, { text: stream.slice(start), linesBefore }];
+}
+
+export function countLines(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}

@@ -1,0 +1,70 @@
+// What a scalar means to Kubernetes, whose sigs.k8s.io/yaml is neither YAML 1.2 nor quite 1.1.
+import { InputError } from "../data/error.ts";
+
+export type Scalar = null | boolean | number | bigint | string;
+
+const spellings = (words: string, value: Scalar): [string, Scalar][] =>
+  words.split(" ").map((word) => [word, value]);
+
+const WORDS = new Map([
+  ...spellings(" ~ null Null NULL", null),
+  ...spellings("y Y yes Yes YES on On ON true True TRUE", true),
+  ...spellings("n N no No NO off Off OFF false False FALSE", false),
+]);
+
+const INTEGER = /^([-+]?)(0x[\da-f]+|0o?[0-7]+|0b[01]+|0|[1-9]\d*)$/i;
+const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
+const NOT_FINITE = /^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/;
+
+/** The value of unquoted text. */
+export function resolvePlain(text: string): Scalar {
+  const word = text.length <= 5 ? WORDS.get(text) : undefined;
+  if (word !== undefined) return word;
+  // Nearly all text starts with a letter, and every letter comes after "9".
+  if (text.charCodeAt(0) > 0x39 || !/^[-+.\d]/.test(text)) return text;
+  if (NOT_FINITE.test(text)) {
+    throw new InputError("Kubernetes has no infinity or NaN; put the value in quotes");
+  }
+  // After a leading dot, Go takes an underscore only between digits.
+  const digits = text.replace(text.startsWith(".") ? /(?<=\d)_(?=\d)/g : /_/g, "");
+  return integerOf(digits) ?? floatOf(digits) ?? text;
+}
+
+function integerOf(text: string): number | bigint | undefined {
+  const [, sign, digits] = INTEGER.exec(text) ?? [];
+  if (digits === undefined || digits.length > 100) return undefined;
+  const size = BigInt(digits.replace(/^0(?=\d)/, "0o"));
+  const integer = sign === "-" ? -size : size;
+  if (size <= Number.MAX_SAFE_INTEGER) return Number(integer);
+  // Go tries int64, and then uint64 if there is no sign.
+  return integer >= -(2n ** 63n) && integer < 2n ** (sign ? 63n : 64n) ? integer : undefined;
+}
+
+function floatOf(text: string): number | undefined {
+  return FLOAT.test(text) && Number.isFinite(Number(text)) ? Number(text) : undefined;
+}
+
+const TAG_CHECKS = new Map<string, (value: Scalar) => boolean>([
+  ["!!null", (value) => value === null],
+  ["!!bool", (value) => typeof value === "boolean"],
+  ["!!int", (value) => typeof value === "bigint" || Number.isInteger(value)],
+  ["!!float", (value) => typeof value === "bigint" || typeof value === "number"],
+]);
+
+/** The value of text with an explicit tag. Under a tag that Go does not know, it is a string. */
+export function resolveTagged(text: string, tag: string): Scalar {
+  if (tag === "!!binary") return decodeBase64(text);
+  const fits = TAG_CHECKS.get(tag);
+  if (!fits) return text;
+  const value = resolvePlain(text);
+  if (!fits(value)) throw new InputError(`the value is not a ${tag}`);
+  return tag === "!!float" ? Number(value) : value;
+}
+
+function decodeBase64(text: string): string {
+  try {
+    return new TextDecoder("utf-8", { ignoreBOM: true }).decode(Uint8Array.fromBase64(text));
+  } catch {
+    throw new InputError("the !!binary value is not base64");
+  }
+}

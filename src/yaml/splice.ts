@@ -1,0 +1,160 @@
+// Where in the text an entry comes or goes, or a value is replaced, and with which characters.
+import { isList, type Value } from "../data/value.ts";
+import type { Entry, Node } from "./tree.ts";
+import { isBlock, writeBlock, writeFlow, writeFlowPair, writeJson, writeScalar } from "./write.ts";
+
+/** Replaces a span of the text. */
+export interface Splice {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
+
+/** The text being edited. In JSON, all that is added must be JSON too. */
+export interface Page {
+  readonly text: string;
+  readonly isJson: boolean;
+}
+
+/** An entry to add: a pair, or with no key an item. */
+export interface NewEntry {
+  readonly key?: string;
+  readonly value: Value;
+}
+
+/** Splices at one place take effect in the order given. */
+export function applySplices(text: string, splices: readonly Splice[]): string {
+  const parts: string[] = [];
+  let done = 0;
+  for (const splice of splices.toSorted((a, b) => a.start - b.start)) {
+    parts.push(text.slice(done, Math.max(done, splice.start)), splice.text);
+    done = Math.max(done, splice.end);
+  }
+  parts.push(text.slice(done));
+  return parts.join("");
+}
+
+/** Gives the entry of `parent` another value. */
+export function replaceValue(page: Page, parent: Node, entry: Entry, value: Value): Splice[] {
+  const { text } = page;
+  const { node, afterIndicator } = entry;
+  const { start, end } = node;
+  if (parent.style !== "block") {
+    const colon = entry.keyNode && afterIndicator === undefined ? ": " : start === end ? " " : "";
+    return [{
+      start,
+      end,
+      text: colon + (keepQuotes(text[start], value) ?? inBrackets(page, value)),
+    }];
+  }
+
+  const indent = " ".repeat(columnOf(text, entry.start));
+  if (afterIndicator === undefined) {
+    return [{ start: end, end, text: `\n${indent}: ${writeFlow(value)}` }];
+  }
+  if (!isBlock(value)) {
+    const line = keepQuotes(text[start], value) ??
+      (typeof value === "object" ? writeFlow(value) : writeScalar(value));
+    const staysPut = node.style !== "block" && start < end;
+    return [
+      staysPut ? { start, end, text: line } : { start: afterIndicator, end, text: ` ${line}` },
+    ];
+  }
+  // The new lines go below the old value's line, so that a comment on that line stays where it is.
+  const below = lineEnd(text, end);
+  const inner = entry.keyNode && isList(value) ? indent : `${indent}  `;
+  return [
+    { start: afterIndicator, end, text: "" },
+    { start: below, end: below, text: writeBlock(value, inner, "quoted") },
+  ];
+}
+
+/** A string that replaces a quoted one is quoted in the same way. */
+function keepQuotes(quote: string | undefined, value: Value): string | undefined {
+  if (typeof value !== "string") return undefined;
+  if (quote === "'" && /^[ -~]*$/.test(value)) return `'${value.replaceAll("'", "''")}'`;
+  return quote === '"' ? writeJson(value) : undefined;
+}
+
+function inBrackets({ isJson }: Page, value: Value): string {
+  return isJson ? writeJson(value) : writeFlow(value);
+}
+
+/** The entries between two that stay: old ones that go, and new ones that come. */
+export interface Gap {
+  readonly previous: Entry | undefined;
+  readonly removed: readonly Entry[];
+  readonly added: readonly NewEntry[];
+  readonly next: Entry | undefined;
+}
+
+/** Fills a gap of a list or map that has, and will have, at least one entry. */
+export function fillGap(page: Page, parent: Node, gap: Gap): Splice[] {
+  return parent.style === "block" ? fillBlockGap(page.text, gap) : [fillFlowGap(page, gap)];
+}
+
+function fillFlowGap(page: Page, { previous, removed, added, next }: Gap): Splice {
+  const texts = added.map(({ key, value }) => {
+    if (key === undefined) return inBrackets(page, value);
+    return page.isJson ? `${writeJson(key)}: ${writeJson(value)}` : writeFlowPair(key, value);
+  });
+  const removedEnd = removed.at(-1)?.node.end;
+  if (previous) {
+    const { start: valueStart, end: start } = previous.node;
+    // Go would read the comma of `{a:, b: 1}` as part of the key.
+    const comma = valueStart === start ? " , " : ", ";
+    return { start, end: removedEnd ?? start, text: texts.map((text) => comma + text).join("") };
+  }
+  const start = (removed[0] ?? next)?.start ?? 0;
+  if (next) return { start, end: next.start, text: texts.map((text) => `${text}, `).join("") };
+  return { start, end: removedEnd ?? start, text: texts.join(", ") };
+}
+
+function fillBlockGap(text: string, { previous, removed, added, next }: Gap): Splice[] {
+  const first = previous ?? removed[0] ?? next;
+  if (!first) return [];
+  const indent = " ".repeat(columnOf(text, first.start));
+  const lines = added.map(({ key, value }) =>
+    writeBlock(key === undefined ? [value] : { [key]: value }, indent, "quoted")
+  ).join("");
+  const removals = removed.map((entry) => ({
+    start: entry.start - indent.length,
+    end: entryEnd(text, entry),
+    text: "",
+  }));
+  if (previous) {
+    const at = entryEnd(text, previous);
+    return [{ start: at, end: at, text: lines }, ...removals];
+  }
+
+  // The first entry may share its line with its parent's dash, so that line's indent has to stay.
+  const start = first.start - indent.length;
+  const end = removals.at(-1)?.end ?? start;
+  const between = removals.map((removal, i) =>
+    text.slice(removals[i - 1]?.end ?? start, removal.start)
+  );
+  const rest = lines + between.join("") + (next ? text.slice(end, next.start) : "");
+  const lead = text.slice(start, first.start);
+  const joined = rest.startsWith(indent)
+    ? lead + rest.slice(indent.length)
+    : `${lead.trimEnd()}\n${rest}`;
+  return [{ start, end: next?.start ?? end, text: lead === indent ? rest : joined }];
+}
+
+const COMMENT_LINE = /(?: *\n)*( *)#[^\n]*\n/y;
+
+/** Just past the last line of a block entry, counting the comments that are indented under it. */
+function entryEnd(text: string, entry: Entry): number {
+  const column = columnOf(text, entry.start);
+  let end = COMMENT_LINE.lastIndex = lineEnd(text, entry.node.end);
+  while ((COMMENT_LINE.exec(text)?.[1]?.length ?? 0) > column) end = COMMENT_LINE.lastIndex;
+  return end;
+}
+
+function lineEnd(text: string, at: number): number {
+  return text.indexOf("\n", at) + 1;
+}
+
+export function columnOf(text: string, at: number): number {
+  return at === 0 ? 0 : at - text.lastIndexOf("\n", at - 1) - 1;
+}

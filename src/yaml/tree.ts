@@ -1,0 +1,289 @@
+// Builds from the parser's events a tree in which every node knows its value and its place.
+import {
+  type AliasEvent,
+  COLLECTION_STYLE,
+  EVENT_ID,
+  getScalarValue,
+  type MappingEvent,
+  SCALAR_STYLE,
+  type ScalarEvent,
+  type SequenceEvent,
+} from "js-yaml";
+import { InputError } from "../data/error.ts";
+import { LIMITS, mebibytes } from "../data/limits.ts";
+import {
+  define,
+  entriesOf,
+  type Fields,
+  isFields,
+  isList,
+  mapEntriesDeep,
+  type Value,
+} from "../data/value.ts";
+import { type Remark, remarkAt, syntaxError } from "./error.ts";
+import { eventsOf, TOO_DEEP } from "./events.ts";
+import { resolvePlain, resolveTagged, type Scalar } from "./scalar.ts";
+
+export interface Node {
+  readonly kind: "scalar" | "alias" | "list" | "map";
+  /** `pair` is the braceless map in `[a: 1]`. `inline` is a one-word or quoted scalar, or an alias. */
+  readonly style: "block" | "flow" | "pair" | "inline";
+  readonly value: Value;
+  /** The span of its text, with its anchor and tag. A block scalar's ends before its line break. */
+  readonly start: number;
+  readonly end: number;
+  readonly entries: readonly Entry[];
+  /** For an alias: the node it stands for. */
+  readonly target?: Node;
+  /** Roughly its length with all aliases expanded. */
+  readonly weight: number;
+  readonly height: number;
+}
+
+/** An item of a list, or a pair of a map. */
+export interface Entry {
+  /** Where its dash or its key starts. */
+  readonly start: number;
+  /** Just past its dash or colon, or undefined if it has none. */
+  readonly afterIndicator: number | undefined;
+  /** Undefined in a list, and for a `<<` merge. */
+  readonly key: string | undefined;
+  readonly keyNode: Node | undefined;
+  readonly node: Node;
+}
+
+export interface Tree {
+  readonly root: Node;
+  readonly warnings: readonly Remark[];
+  /** What aliases add to the length of the text. */
+  readonly growth: number;
+}
+
+/** Keys that a host has put into the user's text, and that an alias therefore does not carry. */
+export type IsHostKey = (key: string) => boolean;
+
+const NO_ENTRIES: readonly Entry[] = [];
+const BLANK = /(?:[ \t\n]+|#[^\n]*)*/y;
+const MAX_WARNINGS = 20;
+
+/** Parses one document that has no `---` marker. */
+export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
+  const events = eventsOf(text);
+  const anchors = new Map<string, Node | undefined>();
+  const warnings: Remark[] = [];
+  let next = 1;
+  let growth = 0;
+  // Events give no place for indicators, closing brackets or empty values, so this follows along.
+  let cursor = 0;
+
+  function nextToken(): number {
+    BLANK.lastIndex = cursor;
+    BLANK.test(text);
+    return BLANK.lastIndex;
+  }
+
+  function skip(char: string): number | undefined {
+    const at = nextToken();
+    return text[at] === char ? cursor = at + 1 : undefined;
+  }
+
+  function node(): Node {
+    const event = events[next++];
+    if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) {
+      return leaf("inline", null, cursor, cursor);
+    }
+    if (event.type === EVENT_ID.ALIAS) return alias(event);
+    const anchor = event.anchorStart < 0
+      ? undefined
+      : text.slice(event.anchorStart, event.anchorEnd);
+    // While it is being read, an anchor hides any earlier one of its name and has no value.
+    if (anchor !== undefined) anchors.set(anchor, undefined);
+    const built = event.type === EVENT_ID.SCALAR ? scalar(event) : collection(event);
+    if (anchor !== undefined && anchors.get(anchor) === undefined) anchors.set(anchor, built);
+    return built;
+  }
+
+  function alias(event: AliasEvent): Node {
+    const start = event.anchorStart - 1;
+    const target = anchors.get(text.slice(event.anchorStart, event.anchorEnd));
+    if (!target) {
+      throw syntaxError(
+        text,
+        start,
+        'this alias has no complete anchor before it; quote a value that starts with "*"',
+      );
+    }
+    growth += target.weight;
+    if (growth > LIMITS.aliasBytes) {
+      throw syntaxError(
+        text,
+        start,
+        `aliases expand past the limit of ${mebibytes(LIMITS.aliasBytes)}`,
+      );
+    }
+    cursor = event.anchorEnd;
+    const value = isHostKey
+      ? mapEntriesDeep(target.value, (key, child) => isHostKey(key) ? undefined : [key, child])
+      : target.value;
+    return {
+      ...target,
+      kind: "alias",
+      style: "inline",
+      value,
+      start,
+      end: cursor,
+      entries: NO_ENTRIES,
+      target,
+    };
+  }
+
+  function scalar(event: ScalarEvent): Node {
+    const propertiesEnd = Math.max(event.anchorEnd, event.tagEnd);
+    const start = event.valueStart < 0 && propertiesEnd < 0 ? cursor : nextToken();
+    const isBlock = event.style === SCALAR_STYLE.LITERAL_BLOCK ||
+      event.style === SCALAR_STYLE.FOLDED_BLOCK;
+    const isQuoted = !isBlock && event.style !== SCALAR_STYLE.PLAIN;
+    if (isBlock) cursor = event.valueEnd - (text[event.valueEnd - 1] === "\n" ? 1 : 0);
+    else cursor = Math.max(cursor, propertiesEnd, event.valueEnd + (isQuoted ? 1 : 0));
+    try {
+      return leaf(isBlock ? "block" : "inline", scalarValue(text, event), start, cursor);
+    } catch (error) {
+      throw error instanceof InputError ? syntaxError(text, start, error.message) : error;
+    }
+  }
+
+  function collection(event: SequenceEvent | MappingEvent): Node {
+    const start = nextToken();
+    const isMap = event.type === EVENT_ID.MAPPING;
+    const bracketed = text[event.start] === (isMap ? "{" : "[") ? "flow" : "pair";
+    const style = event.style === COLLECTION_STYLE.BLOCK ? "block" : bracketed;
+    cursor = event.start + (style === "flow" ? 1 : 0);
+
+    const entries: Entry[] = [];
+    let weight = 2;
+    let height = 1;
+    while (events[next]?.type !== EVENT_ID.POP) {
+      const entry = isMap ? pair() : item(style);
+      entries.push(entry);
+      weight += entry.node.weight + (entry.key?.length ?? 0);
+      height = Math.max(height, entry.node.height + 1);
+      if (style === "flow") skip(",");
+    }
+    next++;
+    if (style === "flow") skip(isMap ? "}" : "]");
+    if (height > LIMITS.depth) throw syntaxError(text, start, TOO_DEEP);
+
+    const value = isMap ? mapValue(entries) : entries.map((entry) => entry.node.value);
+    return {
+      kind: isMap ? "map" : "list",
+      style,
+      value,
+      start,
+      end: cursor,
+      entries,
+      weight,
+      height,
+    };
+  }
+
+  function item(style: Node["style"]): Entry {
+    const start = nextToken();
+    const afterIndicator = style === "block" ? skip("-") : undefined;
+    return { start, afterIndicator, key: undefined, keyNode: undefined, node: node() };
+  }
+
+  function pair(): Entry {
+    const start = nextToken();
+    if (text[start] === "?" && /\s/.test(text[start + 1] ?? "")) cursor = start + 1;
+    const keyNode = node();
+    const { value } = keyNode;
+    if (typeof value === "object") {
+      throw syntaxError(
+        text,
+        start,
+        `a key cannot be ${value === null ? "null" : "a list or a map"}`,
+      );
+    }
+    const isMerge = value === "<<" && /^<<$|!!merge/.test(text.slice(keyNode.start, keyNode.end));
+    return {
+      start,
+      afterIndicator: skip(":"),
+      key: isMerge ? undefined : String(value),
+      keyNode,
+      node: node(),
+    };
+  }
+
+  function mapValue(entries: readonly Entry[]): Fields {
+    const fields: Record<string, Value> = {};
+    let merged: Set<string> | undefined;
+    for (const { key, node, start } of entries) {
+      if (key === undefined) {
+        const source = mergedFields(node.value);
+        if (!source) throw syntaxError(text, start, '"<<" can merge only maps');
+        for (const [name, value] of entriesOf(source)) {
+          if (!Object.hasOwn(fields, name)) (merged ??= new Set()).add(name);
+          define(fields, name, value);
+        }
+        continue;
+      }
+      if (Object.hasOwn(fields, key) && !merged?.delete(key) && warnings.length < MAX_WARNINGS) {
+        warnings.push(
+          remarkAt(text, start, `duplicate key ${JSON.stringify(key)}; the last one counts`),
+        );
+      }
+      define(fields, key, node.value);
+    }
+    return fields;
+  }
+
+  const root = node();
+  if (next + 1 < events.length) {
+    throw syntaxError(text, nextToken(), "a second document starts here");
+  }
+  return { root, warnings, growth };
+}
+
+function leaf(style: Node["style"], value: Scalar, start: number, end: number): Node {
+  return {
+    kind: "scalar",
+    style,
+    value,
+    start,
+    end,
+    entries: NO_ENTRIES,
+    weight: end - start + 4,
+    height: 0,
+  };
+}
+
+function scalarValue(text: string, event: ScalarEvent): Scalar {
+  const content = scalarText(text, event);
+  if (event.tagStart >= 0) {
+    const tag = text.slice(event.tagStart, event.tagEnd);
+    return resolveTagged(content, tag.replace(/^!<tag:yaml\.org,2002:(\w+)>$/, "!!$1"));
+  }
+  return event.style === SCALAR_STYLE.PLAIN ? resolvePlain(content) : content;
+}
+
+function scalarText(text: string, event: ScalarEvent): string {
+  const content = getScalarValue(text, event);
+  if (event.style === SCALAR_STYLE.PLAIN) return content;
+  const source = text.slice(event.valueStart, event.valueEnd);
+  if (event.style === SCALAR_STYLE.LITERAL_BLOCK || event.style === SCALAR_STYLE.FOLDED_BLOCK) {
+    // Go does not make up a last line break that the text lacks.
+    return source.endsWith("\n") ? content : content.replace(/\n$/, "");
+  }
+  if (!source.includes("\u0085")) return content;
+  // To Go, U+0085 is a line break, which folds like any other.
+  const whole = { ...event, valueStart: 0, valueEnd: source.length, fast: false };
+  return getScalarValue(source.replaceAll("\u0085", "\n"), whole);
+}
+
+/** What `<<` brings in: a map, or a list of maps of which the first wins. */
+export function mergedFields(value: Value): Fields | undefined {
+  const sources = isList(value) ? value : [value];
+  return sources.every(isFields)
+    ? Object.fromEntries(sources.toReversed().flatMap(entriesOf))
+    : undefined;
+}
