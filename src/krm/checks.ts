@@ -1,0 +1,93 @@
+// Faults that are no one function's: a misspelt kind, and an object too large to apply.
+import { distance } from "fastest-levenshtein";
+import { asFields, asText, entriesOf, isFields, isList, type Value } from "../data/value.ts";
+import { marshal } from "../go/json.ts";
+import { annotationsOf, groupOf, isLocalConfig } from "../kube/object.ts";
+import { type Item, subjectOf } from "./item.ts";
+import type { Kind } from "./resource.ts";
+import { type Result, resultOf } from "./result.ts";
+
+/** An object that is nearly of a known kind would otherwise pass through, with no work done. */
+export function misspelledKinds(items: readonly Item[], kinds: readonly Kind[]): Result[] {
+  const byName = Map.groupBy(kinds, ({ kind }) => kind.toLowerCase());
+  return items.flatMap((item) => {
+    const namesakes = byName.get(item.kind.toLowerCase()) ?? [];
+    if (namesakes.some((known) => isSpelledAs(item, known))) return [];
+    const meant = namesakes.find((known) => isNear(item.apiVersion, known.apiVersion));
+    if (!meant) return [];
+    const field = item.kind === meant.kind ? "apiVersion" : "kind";
+    const message = `${JSON.stringify(item[field])} is not known; did you mean "${meant[field]}"?`;
+    return resultOf("error", message, subjectOf(item, [field]));
+  });
+}
+
+/** Kubernetes' own groups have had several versions of one shape. Other projects' have not. */
+function isSpelledAs(item: Item, { apiVersion, kind }: Kind): boolean {
+  if (item.kind !== kind) return false;
+  if (item.apiVersion === apiVersion) return true;
+  return /^\w+\/v\d+((alpha|beta)\d+)?$/.test(item.apiVersion) &&
+    item.group === groupOf(apiVersion);
+}
+
+function isNear(given: string, known: string): boolean {
+  const [group, knownGroup] = [groupOf(given.toLowerCase()), groupOf(known)];
+  if (group === "" || group === "core") return true;
+  return distance(group, knownGroup) <= 2 || group === knownGroup.replace(/^[^.]+\.(?=.*\.)/, "");
+}
+
+const KiB = 1024;
+/** Client-side apply copies the object into an annotation, and annotations may total this much. */
+const APPLY_LIMIT = 256 * KiB;
+const DATA_LIMIT = 1024 * KiB;
+const ETCD_LIMIT = 1536 * KiB;
+/** No character takes more than this many bytes of JSON. */
+const WIDEST = 6;
+
+/** Warns of objects that the API server, or `kubectl apply`, would refuse for their size. */
+export function oversized(items: readonly Item[]): Result[] {
+  return items.flatMap((item) => {
+    if (lengthOf(item.object) * WIDEST < APPLY_LIMIT || isLocalConfig(item.object)) return [];
+    const message = sizeFault(item);
+    return message ? resultOf("warning", message, subjectOf(item)) : [];
+  });
+}
+
+function sizeFault(item: Item): string | undefined {
+  const size = bytesOf(marshal(item.object));
+  const data = dataBytesOf(item);
+  if (data > DATA_LIMIT) {
+    return `its data is ${Math.ceil(data / KiB)} KiB, and the API server accepts 1024 KiB`;
+  }
+  const prefix = `it is ${Math.ceil(size / KiB)} KiB as JSON`;
+  if (data === 0 && size > ETCD_LIMIT) {
+    return `${prefix}, and the API server accepts 1536 KiB by default`;
+  }
+  const options = asText(annotationsOf(item.object)["argocd.argoproj.io/sync-options"]) ?? "";
+  if (size <= APPLY_LIMIT || /(ServerSideApply|Replace)=true/.test(options)) return undefined;
+  return `${prefix}, and client-side apply accepts 256 KiB; apply it server-side`;
+}
+
+function dataBytesOf({ group, kind, object }: Item): number {
+  if (group !== "" || (kind !== "ConfigMap" && kind !== "Secret")) return 0;
+  const [plain, base64] = kind === "Secret"
+    ? [object.stringData, object.data]
+    : [object.data, object.binaryData];
+  const total = (map: Value | undefined) =>
+    entriesOf(asFields(map)).reduce((sum, [, value]) => sum + bytesOf(asText(value) ?? ""), 0);
+  return total(plain) + total(base64) * 3 / 4;
+}
+
+function bytesOf(text: string): number {
+  return new TextEncoder().encode(text).length;
+}
+
+/** A cheap measure that spares all ordinary objects from being encoded. */
+function lengthOf(value: Value | undefined): number {
+  if (typeof value === "string") return value.length + 1;
+  let length = 4;
+  if (isList(value)) { for (const item of value) length += lengthOf(item); }
+  else if (isFields(value)) {
+    for (const key in value) length += key.length + 1 + lengthOf(value[key]);
+  }
+  return length;
+}

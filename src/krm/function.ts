@@ -1,0 +1,100 @@
+// The contract between a function and the framework that runs it.
+import type * as z from "zod/mini";
+import type { Path } from "../data/path.ts";
+import type { Fields, Value } from "../data/value.ts";
+import type { Kind, Resource } from "./resource.ts";
+
+/** A KRM function. It does no I/O: all that it reads and writes goes through its context. */
+export interface KrmFunction<Settings = unknown> {
+  /** Its command, its section of the settings, and the mark on what it generates. */
+  readonly name: string;
+  /** One line for the help. */
+  readonly summary: string;
+  /** Its section of the settings, which is `{}` when absent. */
+  readonly settings: z.ZodMiniType<Settings>;
+  /** The kinds it reads. An object that looks like a misspelling of one is an error. */
+  readonly kinds: readonly Kind[];
+  /** Takes its earlier edits off the user's objects. Generated objects and marks need no help. */
+  undo?(context: Context<Settings>): void;
+  /**
+   * Whether an object that it generated earlier is taken out before it runs. By default: in a full
+   * view, or when the object's source is in view. One that stays is replaced if it is made again.
+   */
+  withdraws?(output: Resource, context: Context<Settings>): boolean;
+  /** Does the work. */
+  run(context: Context<Settings>): void | Promise<void>;
+}
+
+/**
+ * How much of the user's package is in sight.
+ *
+ * - `full`: a whole kpt package, so a source that is absent was deleted.
+ * - `list`: any other input. It may be rendered output, which has lost its local-config sources.
+ * - `selection`: what a kpt selector picked. Anything at all may be out of sight.
+ */
+export type View = "full" | "list" | "selection";
+
+/** What a function may read and do. */
+export interface Context<Settings = unknown> {
+  readonly settings: Settings;
+  /** The namespace to assume for an object that has none. */
+  readonly defaultNamespace: string | undefined;
+  readonly view: View;
+  /** The objects to work on, as they stood when `undo` or `run` was called. */
+  readonly resources: readonly Resource[];
+  /** Objects of subpackages that run precast themselves. They may be referred to, not changed. */
+  readonly readOnly: readonly Resource[];
+  /** In `run`: this function's earlier output that was taken out. */
+  readonly withdrawn: readonly Resource[];
+  /** Present only if the operator has allowed running programs. */
+  readonly exec: Exec | undefined;
+
+  /** The object with this identity, among `resources`, `readOnly` and what was generated since. */
+  find(kind: Kind, namespace: string | undefined, name: string): Resource | undefined;
+
+  /** Adds an object made from `source`. It is an error if another object has its identity. */
+  generate(object: Fields, source: Resource, options?: GenerateOptions): Resource;
+  /** Puts back one of `withdrawn`, unless it has been generated again. */
+  reinstate(output: Resource): void;
+  /** Changes an object. `change` returns a new value and leaves its argument as it is. */
+  edit(resource: Resource, change: (object: Fields) => Fields): void;
+  /** Marks a source local-config, which takes it out of what is applied. */
+  consume(source: Resource): void;
+
+  /** Checks the object, or the part of it at `path`. Reports all faults and gives undefined. */
+  parse<T>(resource: Resource, schema: z.ZodMiniType<T>, path?: Path): T | undefined;
+  /** The same for a value that is not in the object as it stands. Faults are reported under `path`. */
+  parseValue<T>(
+    resource: Resource,
+    schema: z.ZodMiniType<T>,
+    value: Value,
+    path: Path,
+  ): T | undefined;
+  /** Calls `work`. If it throws an InputError, reports that against `resource` and gives undefined. */
+  attempt<T>(resource: Resource, work: () => T): T | undefined;
+
+  /** Fails the run, once all faults are collected. With no resource, `path` is in the settings. */
+  error(resource: Resource | undefined, message: string, path?: Path): void;
+  /** Reports something that the user should look at. */
+  warn(resource: Resource | undefined, message: string, path?: Path): void;
+  /** Reports something that the user may want to know. */
+  info(resource: Resource | undefined, message: string, path?: Path): void;
+}
+
+/** Options of `Context.generate`. */
+export interface GenerateOptions {
+  /** An unmarked object with the same identity and content, which the new one takes over. */
+  readonly replaces?: Resource;
+}
+
+/** Runs a program, with no shell, and gives its stdout. Rejects with an InputError if it fails. */
+export type Exec = (request: ExecRequest) => Promise<string>;
+
+/** A program to run. */
+export interface ExecRequest {
+  readonly command: readonly string[];
+  /** The whole environment, apart from PATH. */
+  readonly env: Readonly<Record<string, string>>;
+  readonly stdin: string;
+  readonly timeoutMs: number;
+}

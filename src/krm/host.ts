@@ -1,0 +1,64 @@
+// The annotations by which kpt and kustomize track objects while functions run.
+import { asText, type Fields } from "../data/value.ts";
+import type { View } from "./function.ts";
+
+const INTERNAL = "internal.config.kubernetes.io/";
+const PATHS = [`${INTERNAL}path`, "config.kubernetes.io/path"];
+const INDEXES = [`${INTERNAL}index`, "config.kubernetes.io/index"];
+const IDS = [`${INTERNAL}id`, `${INTERNAL}annotations-migration-resource-id`, "config.k8s.io/id"];
+const PACKAGE_PATH = `${INTERNAL}package-path`;
+const PREVIOUS_NAMES = `${INTERNAL}previousNames`;
+const SELECTED = "internal.config.k8s.io/kpt-resource-id";
+const KUSTOMIZE_ID = "kustomize.config.k8s.io/id";
+
+const OTHER_KEYS = new Set([...PATHS, ...INDEXES, ...IDS, KUSTOMIZE_ID]);
+
+export function isHostKey(key: string): boolean {
+  return key.startsWith(INTERNAL) || key.startsWith("internal.config.k8s.io/") ||
+    OTHER_KEYS.has(key);
+}
+
+/** The file that holds the object: in `kpt fn render`, from the object's own package. */
+export function pathOf(host: Fields): string | undefined {
+  return PATHS.map((key) => asText(host[key])).find(Boolean);
+}
+
+export function indexOf(host: Fields): number {
+  return Number(INDEXES.map((key) => host[key]).find((index) => index !== undefined) ?? 0);
+}
+
+/** The absolute directory of the object's package, which only `kpt fn render` gives. */
+export function packagePathOf(host: Fields): string | undefined {
+  return asText(host[PACKAGE_PATH]);
+}
+
+export function formerNamesOf(host: Fields): string[] {
+  return asText(host[PREVIOUS_NAMES])?.split(",") ?? [];
+}
+
+/** The annotations that put a new object in a file, in the same package as `neighbour`. */
+export function placeAt(path: string, index: number, neighbour: Fields): Fields {
+  return {
+    ...Object.fromEntries(PATHS.map((key) => [key, path])),
+    ...Object.fromEntries(INDEXES.map((key) => [key, String(index)])),
+    [PACKAGE_PATH]: neighbour[PACKAGE_PATH],
+  };
+}
+
+/**
+ * Lets go of an object's ids. With them, kpt would restore the old key order and put list comments
+ * back by position, which is wrong once entries have moved. kustomize needs them to know its own.
+ */
+export function withoutIds(host: Fields): Fields {
+  if (host[KUSTOMIZE_ID] !== undefined || pathOf(host) === undefined) return host;
+  return { ...host, ...Object.fromEntries(IDS.map((key) => [key, undefined])) };
+}
+
+/** How much of the package a host has sent, going by its annotations on each item. */
+export function viewOf(hosts: readonly Fields[]): View {
+  if (hosts.some((host) => host[SELECTED] !== undefined)) return "selection";
+  const isKpt = hosts.every((host) =>
+    host[KUSTOMIZE_ID] === undefined && pathOf(host) !== undefined
+  );
+  return isKpt ? "full" : "list";
+}

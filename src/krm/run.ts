@@ -1,0 +1,147 @@
+// One render: undo the earlier work of the functions that will run, last first, then run them.
+import { InputError } from "../data/error.ts";
+import { annotationsOf } from "../kube/object.ts";
+import { misspelledKinds, oversized } from "./checks.ts";
+import { type ConfigSources, planStages, type Stage } from "./config.ts";
+import { createContext, type Run } from "./context.ts";
+import { joinPaths, outputFileOf } from "./files.ts";
+import type { Exec, KrmFunction, View } from "./function.ts";
+import { indexOf, packagePathOf, pathOf, placeAt } from "./host.ts";
+import { type Item, subjectOf } from "./item.ts";
+import { Ledger } from "./ledger.ts";
+import { CONSUMED_BY, GENERATED_BY, generatorOf, PRECAST_PREFIX, sourceFinder } from "./marks.ts";
+import { released, TooManyObjects } from "./ownership.ts";
+import { hasErrors, type Result, resultOf } from "./result.ts";
+import { readOnlyTest } from "./subpackages.ts";
+
+export interface RunOptions extends ConfigSources {
+  readonly view: View;
+  /** The directory of the package whose pipeline this is, if it is one's. */
+  readonly root?: string;
+  readonly exec?: Exec;
+}
+
+/** What came of a run. If any result is an error, there are no items. */
+export interface Outcome {
+  readonly items: readonly Item[];
+  readonly results: readonly Result[];
+}
+
+/** Runs over `items` those of `functions` that the options ask for. */
+export async function runFunctions(
+  functions: readonly KrmFunction[],
+  items: readonly Item[],
+  options: RunOptions,
+): Promise<Outcome> {
+  const { stages, results: configFaults } = planStages(functions, options);
+  if (configFaults.length > 0) return { items: [], results: configFaults };
+
+  const { view, root, exec } = options;
+  const ledger = new Ledger(items);
+  const isReadOnly = readOnlyTest(items, root, functions.map(({ name }) => name));
+  const run: Run = { ledger, view, root, exec, isReadOnly };
+  const before = ledger.items;
+  const undone = stages.toReversed().map((stage) => undo(run, stage, before)).reverse();
+
+  const results: Result[] = [];
+  for (const { stage, withdrawn, reported } of undone) {
+    const context = createContext(run, stage, withdrawn, reported);
+    const own = context.resources.map((resource) => ledger.itemOf(resource));
+    const misspelled = misspelledKinds(own, stage.fn.kinds);
+    try {
+      await stage.fn.run(context);
+    } catch (error) {
+      if (!(error instanceof InputError || error instanceof TooManyObjects)) throw error;
+      reported.push(resultOf("error", error.message));
+    }
+    for (const result of withWayOut([...misspelled, ...reported], stage)) results.push(result);
+    if (view === "selection") results.push(...unselectedOutput(ledger, before, stage.fn.name));
+  }
+  if (hasErrors(results)) return { items: [], results };
+
+  const rendered = withFiles(ledger);
+  return { items: rendered, results: [...results, ...oversized(rendered)] };
+}
+
+/** `before` is the input, with the generated objects that may be the sources of others. */
+function undo(
+  run: Run,
+  stage: Stage,
+  before: readonly Item[],
+): { stage: Stage; withdrawn: Item[]; reported: Result[] } {
+  const { ledger } = run;
+  const { fn } = stage;
+  const reported: Result[] = [];
+  const context = createContext(run, stage, [], reported);
+  fn.undo?.(context);
+
+  const own = context.resources.map((resource) => ledger.itemOf(resource));
+  const outputs = own.filter(({ object }) => generatorOf(object) === fn.name);
+  const sourceOf = sourceFinder(outputs.length > 0 && run.view !== "full" ? before : []);
+  const withdrawn = outputs.filter((output) =>
+    fn.withdraws?.(output, context) ?? (run.view === "full" || sourceOf(output) !== undefined)
+  );
+  for (const output of withdrawn) ledger.remove(output);
+  for (const item of own) {
+    if (annotationsOf(item.object)[CONSUMED_BY] === fn.name) {
+      ledger.update(item, released(item.object));
+    }
+  }
+  return { stage, withdrawn, reported };
+}
+
+/** A function that runs by default may fail on objects that the user never meant for it. */
+function withWayOut(results: readonly Result[], { fn, isNamed }: Stage): readonly Result[] {
+  const first = results.findIndex(({ severity }) => severity === "error");
+  const error = results[first];
+  if (isNamed || !error) return results;
+  const wayOut =
+    `to leave the ${fn.name} function out, list the others under "functions" in the settings`;
+  return results.with(first, { ...error, message: `${error.message} (${wayOut})` });
+}
+
+/** kpt appends a second copy of any earlier output that its selectors did not pick. */
+function unselectedOutput(ledger: Ledger, before: readonly Item[], fn: string): Result[] {
+  const isOutput = ({ object }: Item) => generatorOf(object) === fn;
+  const wasRendered = (source: Item | undefined) =>
+    Object.entries(annotationsOf(source?.original ?? {})).some(([key, value]) =>
+      key === CONSUMED_BY ? value === fn : key.startsWith(`${PRECAST_PREFIX}${fn}-`)
+    );
+  if (before.some(isOutput)) return [];
+  const source = ledger.items.filter(isOutput).map((output) => ledger.sourceOf(output)).find(
+    wasRendered,
+  );
+  const message =
+    "this was rendered before, but no output of it is selected, so kpt may keep both copies; " +
+    `add the selector "annotations: {${GENERATED_BY}: ${fn}}"`;
+  return source ? [resultOf("warning", message, subjectOf(source))] : [];
+}
+
+/** Tells a host that keeps files where each new item goes: after what stays in that file. */
+function withFiles(ledger: Ledger): Item[] {
+  const { items } = ledger;
+  const fileKey = (host: Item["host"], path = pathOf(host)) => `${packagePathOf(host)}/${path}`;
+  const nextIndex = new Map<string, number>();
+  for (const { host, file } of items) {
+    if (!file?.endsWith(".precast.yaml") || pathOf(host) === undefined) continue;
+    nextIndex.set(
+      fileKey(host),
+      Math.max(nextIndex.get(fileKey(host)) ?? 0, indexOf(host) + 1 || 0),
+    );
+  }
+
+  return items.map((item) => {
+    let origin = item;
+    for (let source = ledger.sourceOf(item); source; source = ledger.sourceOf(source)) {
+      origin = source;
+    }
+    const sourcePath = origin === item ? undefined : pathOf(origin.host);
+    if (sourcePath === undefined) return item;
+    // Whatever the source's own path says, the output stays inside the package.
+    const inside = joinPaths(sourcePath).replace(/^(\.\.\/|\/)+/, "");
+    const path = outputFileOf(inside, generatorOf(item.object) ?? "");
+    const index = nextIndex.get(fileKey(origin.host, path)) ?? 0;
+    nextIndex.set(fileKey(origin.host, path), index + 1);
+    return { ...item, host: placeAt(path, index, origin.host) };
+  });
+}

@@ -1,0 +1,4 @@
+import type { KrmFunction } from "./krm/function.ts";
+
+/** precast's functions, in the order in which they run: each sees the output of those before it. */
+export const FUNCTIONS: readonly KrmFunction[] = [];
