@@ -1,0 +1,42 @@
+import { writeManifests } from "../krm/manifests.ts";
+import { hasErrors, orderResults } from "../krm/result.ts";
+import { choice, type Command, parseArguments } from "./command.ts";
+import { EXIT } from "./exit.ts";
+import { RENDER_OPTIONS, RENDER_OPTIONS_HELP, renderPaths } from "./rendering.ts";
+import { print, printMessage, printResults } from "./stdio.ts";
+
+export const command: Command = {
+  help: `Usage: precast render [OPTIONS] [PATH...]
+
+A PATH is a file, a directory, or - for stdin; by default, the current directory. No file is changed.
+
+Options:
+  -o, --output FORMAT  yaml (the default), or json for one List
+  --strict             Fail on warnings too
+${RENDER_OPTIONS_HELP}
+
+Example:
+  precast render deploy/ --set functions=snapshot | kubectl apply -f -
+`,
+
+  async run(args) {
+    const { values, positionals } = parseArguments(args, {
+      ...RENDER_OPTIONS,
+      output: { type: "string", short: "o" },
+      strict: { type: "boolean" },
+    });
+    const format = choice("--output", values.output, ["yaml", "json"]);
+    const rendering = await renderPaths(positionals, values);
+    const written = writeManifests(rendering.items, format);
+    const results = orderResults([...rendering.results, ...written.results]);
+
+    printResults(results);
+    if (hasErrors(results)) return EXIT.failed;
+    if (values.strict && results.some(({ severity }) => severity === "warning")) {
+      printMessage("error: there are warnings, and --strict is set");
+      return EXIT.failed;
+    }
+    print(written.output);
+    return EXIT.ok;
+  },
+};

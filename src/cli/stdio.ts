@@ -1,0 +1,77 @@
+import { InputError } from "../data/error.ts";
+import { LIMITS, mebibytes } from "../data/limits.ts";
+import { formatResult, type Result } from "../krm/result.ts";
+import { decodeText } from "./decode.ts";
+
+export const TOO_MUCH_INPUT = `the input is over the limit of ${mebibytes(LIMITS.inputBytes)}`;
+
+/** All of standard input. Throws an InputError if there is too much, or if it is not text. */
+export function readStdin(): string {
+  // The system hands over memory only as it is written to, so the size of this costs nothing.
+  const buffer = new Uint8Array(LIMITS.inputBytes + 1);
+  let length = 0;
+  while (length < buffer.length) {
+    const count = patiently(() => Deno.stdin.readSync(buffer.subarray(length, length + CHUNK)));
+    if (count === null) return decodeText(buffer.subarray(0, length));
+    length += count;
+  }
+  throw new InputError(TOO_MUCH_INPUT);
+}
+
+const CHUNK = 1 << 18;
+
+/** Writes all of the pieces to standard output. */
+export function print(pieces: string | readonly string[]): void {
+  writeAll(Deno.stdout, typeof pieces === "string" ? [pieces] : pieces);
+}
+
+/** Writes one line to standard error. */
+export function printMessage(line: string): void {
+  writeAll(Deno.stderr, [line, "\n"]);
+}
+
+export function printResults(results: readonly Result[]): void {
+  writeAll(Deno.stderr, results.map((result) => `${formatResult(result)}\n`));
+}
+
+function writeAll(
+  stream: { writeSync(bytes: Uint8Array): number },
+  pieces: readonly string[],
+): void {
+  const encoder = new TextEncoder();
+  const buffer = new Uint8Array(CHUNK);
+  let filled = 0;
+  // A write can be short, and a host takes output that was cut off for success.
+  const flush = () => {
+    for (let done = 0; done < filled;) {
+      done += patiently(() => stream.writeSync(buffer.subarray(done, filled)));
+    }
+    filled = 0;
+  };
+  try {
+    for (let piece of pieces) {
+      while (piece !== "") {
+        const { read, written } = encoder.encodeInto(piece, buffer.subarray(filled));
+        filled += written;
+        piece = piece.slice(read);
+        if (piece !== "") flush();
+      }
+    }
+    flush();
+  } catch (error) {
+    // The reader has seen enough, as `head` does.
+    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+  }
+}
+
+/** Waits on a pipe that the parent process has left in non-blocking mode. */
+function patiently<T>(transfer: () => T): T {
+  while (true) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (!(error instanceof Deno.errors.WouldBlock)) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
