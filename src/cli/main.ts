@@ -20,7 +20,7 @@ async function main(args: string[]): Promise<number> {
   const [name = "-", ...rest] = args;
   const functions = FUNCTIONS.map((fn) => fn.name);
   if (name.startsWith("-") || functions.includes(name)) return functionCommand(args);
-  if (name === "help") return main([...rest, "--help"]);
+  if (name === "help") return functionCommand(["--help"]);
   if (!isCommand(name)) {
     throw new UsageError(
       `unknown command "${name}"${suggestion(name, [...functions, ...Object.keys(COMMANDS)])}`,

@@ -1,10 +1,11 @@
 // Settings given as text under dotted keys, in a ConfigMap or with `--set`.
-import * as z from "zod/mini";
+// By way of `z.core`, these classes would bring all of zod into the bundle.
+import * as core from "zod/v4/core";
 import { setIn } from "../data/path.ts";
 import { type Fields, own, type Value } from "../data/value.ts";
 import { parseYaml } from "../yaml/read.ts";
 
-type Schema = z.core.$ZodType;
+type Schema = core.$ZodType;
 
 /**
  * Sets one dotted key. The schema tells how to read the text, so `123` is a string where a string
@@ -15,7 +16,7 @@ export function setDotted(settings: Fields, schema: Schema, key: string, text: s
   let forms = formsOf(schema);
   for (let rest = key.split("."); rest.length > 0;) {
     const values = forms.flatMap((form) =>
-      form instanceof z.core.$ZodRecord ? formsOf(form._zod.def.valueType) : []
+      form instanceof core.$ZodRecord ? formsOf(form._zod.def.valueType) : []
     );
     const isLastKey = values.length > 0 && !values.some(isMapForm);
     const name = rest.slice(0, isLastKey ? rest.length : 1).join(".");
@@ -28,34 +29,34 @@ export function setDotted(settings: Fields, schema: Schema, key: string, text: s
 
 /** The schemas that input may match, with options, defaults, conversions and unions peeled off. */
 function formsOf(schema: Schema): Schema[] {
-  if (schema instanceof z.core.$ZodUnion) return schema._zod.def.options.flatMap(formsOf);
-  if (schema instanceof z.core.$ZodLazy) return formsOf(schema._zod.innerType);
-  if (schema instanceof z.core.$ZodPipe) {
+  if (schema instanceof core.$ZodUnion) return schema._zod.def.options.flatMap(formsOf);
+  if (schema instanceof core.$ZodLazy) return formsOf(schema._zod.innerType);
+  if (schema instanceof core.$ZodPipe) {
     const { in: input, out: output } = schema._zod.def;
-    return formsOf(input instanceof z.core.$ZodTransform ? output : input);
+    return formsOf(input instanceof core.$ZodTransform ? output : input);
   }
-  const isWrapper = schema instanceof z.core.$ZodOptional || schema instanceof z.core.$ZodDefault ||
-    schema instanceof z.core.$ZodPrefault || schema instanceof z.core.$ZodNullable;
+  const isWrapper = schema instanceof core.$ZodOptional || schema instanceof core.$ZodDefault ||
+    schema instanceof core.$ZodPrefault || schema instanceof core.$ZodNullable;
   return isWrapper ? formsOf(schema._zod.def.innerType) : [schema];
 }
 
 function fieldForms(form: Schema, name: string): Schema[] {
-  const field = form instanceof z.core.$ZodObject ? own(form._zod.def.shape, name) : undefined;
+  const field = form instanceof core.$ZodObject ? own(form._zod.def.shape, name) : undefined;
   return field ? formsOf(field) : [];
 }
 
 function isMapForm(form: Schema): boolean {
-  return form instanceof z.core.$ZodObject || form instanceof z.core.$ZodRecord;
+  return form instanceof core.$ZodObject || form instanceof core.$ZodRecord;
 }
 
 function isTextForm(form: Schema): boolean {
-  return form instanceof z.core.$ZodString || form instanceof z.core.$ZodEnum;
+  return form instanceof core.$ZodString || form instanceof core.$ZodEnum;
 }
 
 function readAs(forms: readonly Schema[], text: string): Value {
   if (forms.some(isTextForm) && !(forms.some(isMapForm) && /^\s*\{/.test(text))) return text;
   const isListOfWords = forms.some((form) =>
-    form instanceof z.core.$ZodArray && formsOf(form._zod.def.element).some(isTextForm)
+    form instanceof core.$ZodArray && formsOf(form._zod.def.element).some(isTextForm)
   );
   if (isListOfWords && !/^\s*(\[|- )/.test(text)) return text.split(/[\s,]+/).filter(Boolean);
   return parseYaml(text);

@@ -108,9 +108,7 @@ function complaint(issue: z.core.$ZodRawIssue): string {
       return `cannot be ${sortOf(issue.input)}`;
     case "unrecognized_keys":
       // Only here is the schema at hand. `faultsOf` makes one message of this for each key.
-      return issue.inst instanceof z.core.$ZodObject
-        ? Object.keys(issue.inst._zod.def.shape).join(" ")
-        : "";
+      return issue.inst instanceof z.ZodMiniObject ? Object.keys(issue.inst.shape).join(" ") : "";
     default:
       return "is not valid";
   }
