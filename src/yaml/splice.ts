@@ -124,7 +124,11 @@ function fillBlockGap(text: string, { previous, removed, added, next }: Gap): Sp
   }));
   if (previous) {
     const at = entryEnd(text, previous);
-    return [{ start: at, end: at, text: lines }, ...removals];
+    const insertion = { start: at, end: at, text: lines };
+    if (!endsInBlockScalar(previous.node)) return [insertion, ...removals];
+    // Blank lines left behind would become part of a `|+` text above them.
+    const blanks = (end: number) => /^(?: *\n)*/.exec(text.slice(end))?.[0].length ?? 0;
+    return [insertion, ...removals.map((span) => ({ ...span, end: span.end + blanks(span.end) }))];
   }
 
   // The first entry may share its line with its parent's dash, so that line's indent has to stay.
@@ -133,12 +137,17 @@ function fillBlockGap(text: string, { previous, removed, added, next }: Gap): Sp
   const between = removals.map((removal, i) =>
     text.slice(removals[i - 1]?.end ?? start, removal.start)
   );
-  const rest = lines + between.join("") + (next ? text.slice(end, next.start) : "");
-  const lead = text.slice(start, first.start);
-  const joined = rest.startsWith(indent)
-    ? lead + rest.slice(indent.length)
-    : `${lead.trimEnd()}\n${rest}`;
-  return [{ start, end: next?.start ?? end, text: lead === indent ? rest : joined }];
+  const beforeNext = next ? text.slice(end, next.start - indent.length) + indent : "";
+  const rest = lines + between.join("") + beforeNext;
+  const stop = next?.start ?? end;
+  if (text.slice(start, first.start) === indent) return [{ start, end: stop, text: rest }];
+  const afterDash = rest.startsWith(indent) ? rest.slice(indent.length) : `\n${rest}`;
+  return [{ start: first.start, end: stop, text: afterDash }];
+}
+
+function endsInBlockScalar({ kind, style, entries }: Node): boolean {
+  const last = entries.at(-1);
+  return last ? endsInBlockScalar(last.node) : kind === "scalar" && style === "block";
 }
 
 const COMMENT_LINE = /(?: *\n)*( *)#[^\n]*\n/y;

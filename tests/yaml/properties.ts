@@ -1,0 +1,84 @@
+// What must hold of the YAML layer for any input. Tests and the fuzzer both check these.
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { InputError } from "../../src/data/error.ts";
+import { equal } from "../../src/data/value.ts";
+import { editYaml } from "../../src/yaml/edit.ts";
+import { asListItem, parseItems, sliceItems } from "../../src/yaml/items.ts";
+import { readQuickly } from "../../src/yaml/quick.ts";
+import { normalize, parseYaml } from "../../src/yaml/read.ts";
+import { parseTree } from "../../src/yaml/tree.ts";
+import { writeFlow, writeJson, writeYaml } from "../../src/yaml/write.ts";
+import { change, document, mutated, value } from "./arbitraries.ts";
+
+/** The result of `work`, or undefined if it fails cleanly. */
+function attempt(work) {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+}
+
+const anyText = fc.oneof(document, mutated(document), mutated(value.map(writeYaml))).map(normalize);
+const list = fc.array(document, { minLength: 1, maxLength: 3 }).map((texts) =>
+  `kind: List\nitems:\n${texts.map((text) => asListItem(text, "")).join("")}after: 1\n`
+);
+
+export const PROPERTIES = {
+  "writing and then reading gives the same value": fc.property(value, (value) => {
+    for (const write of [writeYaml, writeFlow, writeJson]) {
+      assert.deepEqual(parseYaml(write(value)), value);
+    }
+  }),
+
+  "an edit of the text equals the same edit of the value": fc.property(
+    document,
+    change,
+    (text, change) => {
+      const after = change(parseYaml(text));
+      assert.ok(equal(parseYaml(editYaml(text, after).text), after));
+    },
+  ),
+
+  "an edit that changes no value changes no text": fc.property(document, (text) => {
+    assert.equal(editYaml(text, parseYaml(text)).text, text);
+  }),
+
+  "adding a field keeps all of the text, and removing it restores it": fc.property(
+    document,
+    value,
+    (text, added) => {
+      const before = parseYaml(text);
+      fc.pre(!text.includes("*") && Object.keys(before.metadata ?? {}).length > 0);
+      const edited = editYaml(text, { ...before, metadata: { ...before.metadata, added } }).text;
+      assert.equal(editYaml(edited, before).text, text);
+    },
+  ),
+
+  "the quick reader agrees with the full parser, or gives up": fc.property(anyText, (text) => {
+    const quick = readQuickly(text);
+    if (quick === undefined) return;
+    const { root, warnings } = parseTree(text);
+    assert.deepEqual(quick, root.value);
+    assert.deepEqual(warnings, []);
+  }),
+
+  "slicing a list agrees with parsing it whole, or gives up": fc.property(
+    fc.oneof(list, mutated(list)),
+    (source) => {
+      const text = normalize(source);
+      const sliced = sliceItems(text);
+      if (sliced) assert.deepEqual(sliced.value, parseItems(text).value);
+    },
+  ),
+
+  "damaged text is read, and then edited, or else refused cleanly": fc.property(
+    anyText,
+    change,
+    (text, change) => {
+      attempt(() => parseYaml(text));
+      attempt(() => editYaml(text, change(parseTree(text).root.value)));
+    },
+  ),
+};
