@@ -12,6 +12,12 @@ export const LIMITS = {
   aliasBytes: 4 * MiB,
   generatedObjects: 100_000,
   outputBytes: 400 * MiB,
+  /** A Go template, what it renders to, and any string that it makes on the way. */
+  templateBytes: 1 * MiB,
+  /** The work of one template: its tokens, its evaluations, and each 16 bytes that it handles. */
+  templateSteps: 250_000,
+  /** A template's blocks, `else if` branches and parentheses inside each other. */
+  templateDepth: 200,
 } as const;
 
 /** A limit as messages give it. */
