@@ -1,5 +1,160 @@
+// Runs a program for a function, within limits of time and output. Only --allow-exec leads here.
 import { InputError } from "../data/error.ts";
-import type { Exec } from "../krm/function.ts";
+import { LIMITS, mebibytes } from "../data/limits.ts";
+import type { Exec, ExecRequest } from "../krm/function.ts";
 
-export const runProgram: Exec = () =>
-  Promise.reject(new InputError("running programs is not supported"));
+/** A longer delay would overflow the timer, which would then fire at once. */
+const MAX_DELAY = 2 ** 31 - 1;
+
+export const runProgram: Exec = async (request) => {
+  const child = start(request);
+  using _group = processGroup(child);
+  const stderr = new Tail(LIMITS.programStderrBytes);
+  try {
+    return await outputOf(child, request, stderr);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const said = stderr.text();
+    const detail = request.isConfidential
+      ? "; its stderr is not shown, as it was given a Secret"
+      : `; its stderr: ${said}`;
+    throw new InputError(`"${request.command[0]}" ${error.message}${said && detail}`);
+  }
+};
+
+function start({ command: [program = "", ...args], env }: ExecRequest): Deno.ChildProcess {
+  try {
+    const PATH = Deno.env.get("PATH");
+    return new Deno.Command(program, {
+      args,
+      clearEnv: true,
+      env: { ...PATH !== undefined && { PATH }, ...env },
+      stdin: "piped",
+      stdout: "piped",
+      stderr: "piped",
+      // In a process group of its own, so that all it starts can be ended with it.
+      detached: true,
+    }).spawn();
+  } catch (error) {
+    throw new InputError(`cannot run "${program}": ${whyNotStarted(program, error)}`);
+  }
+}
+
+/** Deno's own messages hold absolute paths, and may quote the environment. */
+function whyNotStarted(program: string, error: unknown): string {
+  if (error instanceof Deno.errors.NotCapable) {
+    return 'this script has no permission to run programs; use "precast synthesis --allow-exec"';
+  }
+  if (error instanceof Deno.errors.NotFound) {
+    return program.includes("/")
+      ? "there is no such file; a relative path starts from the host's working directory"
+      : "it is not on the PATH";
+  }
+  if (error instanceof Deno.errors.PermissionDenied) return "it is not executable";
+  return "it is not a program, or its arguments or environment are too long or hold a NUL";
+}
+
+const INTERRUPTS = ["SIGHUP", "SIGINT", "SIGTERM"] as const;
+
+/** Ends the child and all that it started: when disposed of, or when precast is told to stop. */
+function processGroup({ pid }: Deno.ChildProcess): Disposable {
+  const listeners = INTERRUPTS.map((signal) => ({
+    signal,
+    listener() {
+      end();
+      Deno.kill(Deno.pid, signal);
+    },
+  }));
+  for (const { signal, listener } of listeners) Deno.addSignalListener(signal, listener);
+
+  function end(): void {
+    for (const { signal, listener } of listeners) Deno.removeSignalListener(signal, listener);
+    try {
+      Deno.kill(-pid, "SIGKILL");
+    } catch {
+      // They have all exited.
+    }
+  }
+  return { [Symbol.dispose]: end };
+}
+
+/** Throws an InputError that says what the program did wrong. */
+async function outputOf(
+  child: Deno.ChildProcess,
+  { stdin, timeoutMs }: ExecRequest,
+  stderr: Tail,
+): Promise<string> {
+  const abandon = new AbortController();
+  const { signal } = abandon;
+  // A program need not read its input.
+  new Blob([stdin]).stream().pipeTo(child.stdin, { signal }).catch(() => {});
+
+  let hasExited = false;
+  const finished = Promise.all([
+    child.status.finally(() => hasExited = true),
+    readCapped(child.stdout, signal),
+    child.stderr.pipeTo(new WritableStream(stderr), { signal }),
+  ]);
+  const overdue = Promise.withResolvers<never>();
+  const timer = setTimeout(() => {
+    const state = hasExited ? "exited, but left a process that held its output" : "was running";
+    overdue.reject(
+      new InputError(`${state} at the timeout of ${timeoutMs / 1000}s, and was killed`),
+    );
+  }, Math.min(timeoutMs, MAX_DELAY));
+
+  try {
+    const [status, stdout] = await Promise.race([finished, overdue.promise]);
+    if (status.signal) throw new InputError(`was ended by signal ${status.signal}`);
+    if (!status.success) throw new InputError(`exited with status ${status.code}`);
+    return decode(stdout);
+  } finally {
+    clearTimeout(timer);
+    abandon.abort();
+  }
+}
+
+async function readCapped(
+  stream: ReadableStream<Uint8Array>,
+  signal: AbortSignal,
+): Promise<Uint8Array[]> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  const write = (chunk: Uint8Array) => {
+    size += chunk.length;
+    if (size > LIMITS.programStdoutBytes) {
+      const limit = mebibytes(LIMITS.programStdoutBytes);
+      throw new InputError(`wrote more than ${limit} to stdout, which is the limit`);
+    }
+    chunks.push(chunk);
+  };
+  await stream.pipeTo(new WritableStream({ write }), { signal });
+  return chunks;
+}
+
+function decode(chunks: readonly Uint8Array[]): string {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  try {
+    return chunks.map((chunk) => decoder.decode(chunk, { stream: true })).join("") +
+      decoder.decode();
+  } catch {
+    throw new InputError("wrote something to stdout that is not UTF-8");
+  }
+}
+
+/** The end of a stream, where a program says why it failed. */
+class Tail {
+  #bytes = new Uint8Array();
+  #isCut = false;
+
+  constructor(private readonly limit: number) {}
+
+  write(chunk: Uint8Array): void {
+    this.#isCut ||= this.#bytes.length + chunk.length > this.limit;
+    this.#bytes = Uint8Array.of(...this.#bytes, ...chunk.subarray(-this.limit)).slice(-this.limit);
+  }
+
+  text(): string {
+    return (this.#isCut ? "..." : "") + new TextDecoder().decode(this.#bytes).trim();
+  }
+}

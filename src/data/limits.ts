@@ -18,6 +18,10 @@ export const LIMITS = {
   templateSteps: 250_000,
   /** A template's blocks, `else if` branches and parentheses inside each other. */
   templateDepth: 200,
+  /** What one program may write to stdout under --allow-exec. */
+  programStdoutBytes: 32 * MiB,
+  /** How much of the end of its stderr a failure quotes. */
+  programStderrBytes: 2048,
 } as const;
 
 /** A limit as messages give it. */

@@ -97,4 +97,6 @@ export interface ExecRequest {
   readonly env: Readonly<Record<string, string>>;
   readonly stdin: string;
   readonly timeoutMs: number;
+  /** Whether its input holds a secret, so that a failure must not quote its stderr. */
+  readonly isConfidential: boolean;
 }
