@@ -1,4 +1,5 @@
 import type { KrmFunction } from "./krm/function.ts";
+import { synthesis } from "./synthesis/mod.ts";
 
 /** precast's functions, in the order in which they run: each sees the output of those before it. */
-export const FUNCTIONS: readonly KrmFunction[] = [];
+export const FUNCTIONS: readonly KrmFunction[] = [synthesis];

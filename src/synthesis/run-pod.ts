@@ -1,0 +1,86 @@
+// `run: pod`: emits the workload that would do a synthesis in the cluster.
+import type { Path } from "../data/path.ts";
+import type { Context } from "../krm/function.ts";
+import { GENERATED_BY, PRECAST_PREFIX, RENDERED_BY_PARENT, SOURCE } from "../krm/marks.ts";
+import { type Resource, titleOf } from "../krm/resource.ts";
+import { dnsSubdomainFault, labelValueFault } from "../kube/names.ts";
+import { annotationsOf } from "../kube/object.ts";
+import { derivedUuid, digestOf, workloadName } from "./digest.ts";
+import type { Synthesis } from "./plan.ts";
+import { identifyingLabels, workloadOf } from "./pod.ts";
+import { requiredNodeTermsOf } from "./scheduling.ts";
+import type { Settings } from "./settings.ts";
+
+export function emitWorkloads(syntheses: readonly Synthesis[], context: Context<Settings>): void {
+  const { settings } = context;
+  if (syntheses.length > 0 && !settings.executorImage) {
+    const message = "is required to build a Pod; give the image of your Eno controller";
+    context.error(undefined, message, ["executorImage"]);
+  }
+  // Where the source of an edit may be out of sight, no later function would make the edit again.
+  const edited = context.view === "full" ? [] : context.withdrawn.filter(isEditedSince);
+  const earlier = new Map(edited.map((output) => [output.name, output]));
+
+  for (const synthesis of syntheses) {
+    const { composition, liveUuid } = synthesis;
+    const fault = dnsSubdomainFault(composition.name) ?? labelValueFault(composition.name);
+    if (fault) {
+      context.error(composition, `${fault}, as it is a label of the Pod`, ["metadata", "name"]);
+      continue;
+    }
+    warnOfOverrides(synthesis, context);
+    warnOfRenames(synthesis, context);
+
+    const unnamed = workloadOf(synthesis, settings, { name: "", uuid: liveUuid ?? "" });
+    const digest = digestOf(synthesis, unnamed);
+    const name = workloadName(composition.name, digest);
+    const uuid = liveUuid ?? derivedUuid(digest);
+    const same = earlier.get(name);
+    if (same) context.reinstate(same);
+    else context.generate(workloadOf(synthesis, settings, { name, uuid }), composition);
+  }
+}
+
+/** Whether it bears the record that another function leaves of its edit. */
+function isEditedSince({ object }: Resource): boolean {
+  return Object.keys(annotationsOf(object)).some((key) =>
+    key.startsWith(PRECAST_PREFIX) && !OWNERSHIP_MARKS.includes(key)
+  );
+}
+
+const OWNERSHIP_MARKS = [GENERATED_BY, SOURCE, RENDERED_BY_PARENT];
+
+function warnOfOverrides(synthesis: Synthesis, context: Context<Settings>): void {
+  const { settings } = context;
+  const { resource, spec: { podOverrides } } = synthesis.synthesizer;
+  const ignored = "is ignored, as Eno finds its Pods by this label";
+  for (const key of Object.keys(identifyingLabels(synthesis, ""))) {
+    if (key in settings.podLabelOverrides) {
+      context.warn(undefined, ignored, ["podLabelOverrides", key]);
+    }
+    if (key in podOverrides.labels) {
+      context.warn(resource, ignored, ["spec", "podOverrides", "labels", key]);
+    }
+  }
+  if (settings.nodeAffinityKey && requiredNodeTermsOf(podOverrides.affinity).length > 0) {
+    context.warn(
+      resource,
+      "Kubernetes ORs these required terms with that of the setting nodeAffinityKey, " +
+        "so the Pod may run on a node that meets only one side",
+      ["spec", "podOverrides", "affinity", "nodeAffinity"],
+    );
+  }
+}
+
+/** The executor follows the references as they are written, and kustomize does not know them. */
+function warnOfRenames(synthesis: Synthesis, context: Context): void {
+  const { composition, synthesizer, synthesizerName, inputs } = synthesis;
+  const check = (name: string, resource: Resource | undefined, path: Path) => {
+    if (!resource || resource.name === name) return;
+    const message = `kustomize has renamed "${name}" to ${titleOf(resource)}, ` +
+      "which Eno will not find; write the new name here";
+    context.warn(composition, message, path);
+  };
+  check(synthesizerName, synthesizer.resource, ["spec", "synthesizer", "name"]);
+  for (const { name, resource, path } of inputs) check(name, resource, path);
+}
