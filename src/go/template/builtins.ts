@@ -45,6 +45,13 @@ export function findBuiltin(name: string): Builtin {
   throw new InputError(`there is no function "${name}"${suggestion(name, Object.keys(BUILTINS))}`);
 }
 
+export function checkCount(name: string, { least, most = Infinity }: Builtin, count: number): void {
+  if (count >= least && count <= most) return;
+  const [side, bound] = count < least ? ["at least ", least] : ["at most ", most];
+  const wanted = `${least === most ? "" : side}${bound} argument${bound === 1 ? "" : "s"}`;
+  throw new InputError(`${name} takes ${wanted}, not ${count}`);
+}
+
 function refuse(name: string, value: Value): never {
   throw new InputError(`${name} cannot take ${describe(value)}`);
 }

@@ -1,5 +1,6 @@
 import { InputError } from "../../data/error.ts";
 import { suggestion } from "../../data/suggest.ts";
+import { checkCount } from "./builtins.ts";
 import { toBytes } from "./bytes.ts";
 import { type Meter, Output } from "./meter.ts";
 import { NO_VALUE, printValue } from "./print.ts";
@@ -98,14 +99,8 @@ export function evaluate(template: readonly Node[], root: Struct, meter: Meter):
       }
       return operand(head, dot);
     }
-    const { least, most = Infinity, stopsAt, call } = term.builtin;
-    const count = args.length + piped.length;
-    if (count < least || count > most) {
-      const wanted = `${least === most ? "" : count < least ? "at least " : "at most "}`;
-      const bound = count < least ? least : most;
-      const noun = bound === 1 ? "argument" : "arguments";
-      throw new InputError(`${term.name} takes ${wanted}${bound} ${noun}, not ${count}`);
-    }
+    const { stopsAt, call } = term.builtin;
+    checkCount(term.name, term.builtin, args.length + piped.length);
     const values: Value[] = [];
     for (const arg of args) {
       const value = operand(arg, dot);

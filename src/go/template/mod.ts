@@ -1,10 +1,11 @@
 /**
- * Go's text/template, with `join LIST SEP` added. A template gives what Go gives, or an error.
+ * Go's text/template, with `join LIST SEP` added. A template gives what Go 1.26 gives, or an error.
  *
  * Refused though Go accepts them: `define`, `template`, `block`, `call`, `html` and `js`; complex
  * and hexadecimal floating-point numbers; `%b`, `%x` and the `#` flag on a float; `%p` and `%#v` on
  * a list or map; printing the type of the data; slicing a list past its length; and output that is
- * not UTF-8.
+ * not UTF-8. One result differs: `%q` and `%#U` show a character that is newer than Go's Unicode
+ * tables as it is, where Go escapes it or leaves it out.
  */
 import { InputError } from "../../data/error.ts";
 import type { StringMap } from "../../data/value.ts";

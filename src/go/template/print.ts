@@ -33,7 +33,9 @@ export function printArgument(out: Output, value: Value, spec: Spec): void {
   const { verb, flags } = spec;
   const isComposite = Array.isArray(value) || isMap(value) || isStruct(value);
   if (isComposite && (verb === "p" || "vw".includes(verb) && flags.includes("#"))) {
-    throw new InputError(`%${verb === "p" ? "" : "#"}${verb} of a list or map is not supported`);
+    throw new InputError(
+      `%${verb === "p" ? "" : "#"}${verb} of a list, map or struct is not supported`,
+    );
   }
   if (verb === "T" && value !== undefined) printValue(out, typeName(value), { ...spec, verb: "s" });
   else if (verb === "w") printBadVerb(out, value, spec);
@@ -67,7 +69,8 @@ export function printValue(out: Output, value: Value, spec = PLAIN): void {
     else printBadVerb(out, value, spec);
   } else {
     if (typeof value === "number") out.meter.step(FLOAT_BYTES);
-    if (typeof value === "string" && spec !== PLAIN) out.meter.step(value.length);
+    // A verb may look at each character, which costs more than to copy it.
+    if (typeof value === "string" && spec !== PLAIN) out.meter.step(value.length * 4);
     const text = formatScalar(value, spec);
     if (text === undefined) printBadVerb(out, value, spec);
     else out.write(text);

@@ -2,7 +2,6 @@
 import { InputError } from "../../data/error.ts";
 import { encodeRune, hex, isRune, runes } from "./bytes.ts";
 import { formatFloat } from "./float.ts";
-import { checkSize } from "./meter.ts";
 import { canBackquote, isPrintable, quote } from "./quote.ts";
 import type { Byte } from "./value.ts";
 
@@ -69,11 +68,10 @@ function signOf(isNegative: boolean, { flags }: Spec): string {
 
 function formatString(bytes: string, spec: Spec): string | undefined {
   const { verb, flags, precision } = spec;
-  checkSize(bytes.length);
   if (verb === "x" || verb === "X") {
     const prefix = flags.includes("#") ? "0x" : "";
     const pairs = Array.from(bytes.slice(0, precision), (byte) => hex(byte.charCodeAt(0)));
-    const text = bytes && precision !== 0
+    const text = pairs.length > 0
       ? prefix + pairs.join(flags.includes(" ") ? ` ${prefix}` : "")
       : "";
     return pad(verb === "X" ? text.toUpperCase() : text, spec);
