@@ -5,7 +5,7 @@ import type { Fields, Value } from "../data/value.ts";
 import type { Kind, Resource } from "./resource.ts";
 
 /** A KRM function. It does no I/O: all that it reads and writes goes through its context. */
-export interface KrmFunction<Settings = unknown> {
+export interface KrmFunction<Settings = unknown, Undone = unknown> {
   /** Its command, its section of the settings, and the mark on what it generates. */
   readonly name: string;
   /** One line for the help. */
@@ -14,15 +14,18 @@ export interface KrmFunction<Settings = unknown> {
   readonly settings: z.ZodMiniType<Settings>;
   /** The kinds it reads. An object that looks like a misspelling of one is an error. */
   readonly kinds: readonly Kind[];
-  /** Takes its earlier edits off the user's objects. Generated objects and marks need no help. */
-  undo?(context: Context<Settings>): void;
+  /**
+   * Takes its earlier edits off the user's objects. Generated objects and marks need no help.
+   * What it returns is handed to `withdraws` and `run`, which can no longer see those edits.
+   */
+  undo?(context: Context<Settings>): Undone;
   /**
    * Whether an object that it generated earlier is taken out before it runs. By default: in a full
    * view, or when the object's source is in view. One that stays is replaced if it is made again.
    */
-  withdraws?(output: Resource, context: Context<Settings>): boolean;
+  withdraws?(output: Resource, context: Context<Settings>, undone?: Undone): boolean;
   /** Does the work. */
-  run(context: Context<Settings>): void | Promise<void>;
+  run(context: Context<Settings>, undone?: Undone): void | Promise<void>;
 }
 
 /**

@@ -41,15 +41,15 @@ export async function runFunctions(
   const isReadOnly = readOnlyTest(items, root, functions.map(({ name }) => name));
   const run: Run = { ledger, view, root, exec, isReadOnly };
   const before = ledger.items;
-  const undone = stages.toReversed().map((stage) => undo(run, stage, before)).reverse();
+  const prepared = stages.toReversed().map((stage) => undo(run, stage, before)).reverse();
 
   const results: Result[] = [];
-  for (const { stage, withdrawn, reported } of undone) {
+  for (const { stage, undone, withdrawn, reported } of prepared) {
     const context = createContext(run, stage, withdrawn, reported);
     const own = context.resources.map((resource) => ledger.itemOf(resource));
     const misspelled = misspelledKinds(own, stage.fn.kinds);
     try {
-      await stage.fn.run(context);
+      await stage.fn.run(context, undone);
     } catch (error) {
       if (!(error instanceof InputError || error instanceof TooManyObjects)) throw error;
       reported.push(resultOf("error", error.message));
@@ -68,18 +68,19 @@ function undo(
   run: Run,
   stage: Stage,
   before: readonly Item[],
-): { stage: Stage; withdrawn: Item[]; reported: Result[] } {
+): { stage: Stage; undone: unknown; withdrawn: Item[]; reported: Result[] } {
   const { ledger } = run;
   const { fn } = stage;
   const reported: Result[] = [];
   const context = createContext(run, stage, [], reported);
-  fn.undo?.(context);
+  const undone = fn.undo?.(context);
 
   const own = context.resources.map((resource) => ledger.itemOf(resource));
   const outputs = own.filter(({ object }) => generatorOf(object) === fn.name);
   const sourceOf = sourceFinder(outputs.length > 0 && run.view !== "full" ? before : []);
   const withdrawn = outputs.filter((output) =>
-    fn.withdraws?.(output, context) ?? (run.view === "full" || sourceOf(output) !== undefined)
+    fn.withdraws?.(output, context, undone) ??
+      (run.view === "full" || sourceOf(output) !== undefined)
   );
   for (const output of withdrawn) ledger.remove(output);
   for (const item of own) {
@@ -87,7 +88,7 @@ function undo(
       ledger.update(item, released(item.object));
     }
   }
-  return { stage, withdrawn, reported };
+  return { stage, undone, withdrawn, reported };
 }
 
 /** A function that runs by default may fail on objects that the user never meant for it. */
