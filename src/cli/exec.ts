@@ -2,13 +2,14 @@
 import { InputError } from "../data/error.ts";
 import { LIMITS, mebibytes } from "../data/limits.ts";
 import type { Exec, ExecRequest } from "../krm/function.ts";
+import { ProcessGroup } from "./process-group.ts";
 
 /** A longer delay would overflow the timer, which would then fire at once. */
 const MAX_DELAY = 2 ** 31 - 1;
 
 export const runProgram: Exec = async (request) => {
-  const child = start(request);
-  using _group = processGroup(child);
+  using group = new ProcessGroup();
+  const child = start(request, group);
   const stderr = new Tail(LIMITS.programStderrBytes);
   try {
     return await outputOf(child, request, stderr);
@@ -22,19 +23,20 @@ export const runProgram: Exec = async (request) => {
   }
 };
 
-function start({ command: [program = "", ...args], env }: ExecRequest): Deno.ChildProcess {
+function start(
+  { command: [program = "", ...args], env }: ExecRequest,
+  group: ProcessGroup,
+): Deno.ChildProcess {
   try {
     const PATH = Deno.env.get("PATH");
-    return new Deno.Command(program, {
+    return group.spawn(program, {
       args,
       clearEnv: true,
       env: { ...PATH !== undefined && { PATH }, ...env },
       stdin: "piped",
       stdout: "piped",
       stderr: "piped",
-      // In a process group of its own, so that all it starts can be ended with it.
-      detached: true,
-    }).spawn();
+    });
   } catch (error) {
     throw new InputError(`cannot run "${program}": ${whyNotStarted(program, error)}`);
   }
@@ -52,30 +54,6 @@ function whyNotStarted(program: string, error: unknown): string {
   }
   if (error instanceof Deno.errors.PermissionDenied) return "it is not executable";
   return "it is not a program, or its arguments or environment are too long or hold a NUL";
-}
-
-const INTERRUPTS = ["SIGHUP", "SIGINT", "SIGTERM"] as const;
-
-/** Ends the child and all that it started: when disposed of, or when precast is told to stop. */
-function processGroup({ pid }: Deno.ChildProcess): Disposable {
-  const listeners = INTERRUPTS.map((signal) => ({
-    signal,
-    listener() {
-      end();
-      Deno.kill(Deno.pid, signal);
-    },
-  }));
-  for (const { signal, listener } of listeners) Deno.addSignalListener(signal, listener);
-
-  function end(): void {
-    for (const { signal, listener } of listeners) Deno.removeSignalListener(signal, listener);
-    try {
-      Deno.kill(-pid, "SIGKILL");
-    } catch {
-      // They have all exited.
-    }
-  }
-  return { [Symbol.dispose]: end };
 }
 
 /** Throws an InputError that says what the program did wrong. */
