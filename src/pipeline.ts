@@ -1,5 +1,6 @@
 import type { KrmFunction } from "./krm/function.ts";
+import { step } from "./step/mod.ts";
 import { synthesis } from "./synthesis/mod.ts";
 
 /** precast's functions, in the order in which they run: each sees the output of those before it. */
-export const FUNCTIONS: readonly KrmFunction[] = [synthesis];
+export const FUNCTIONS: readonly KrmFunction[] = [step, synthesis];

@@ -1,0 +1,41 @@
+// The JSON that the controller hashes and hands to the runner. A JavaScript object cannot hold its
+// key order, since keys such as "10" always come first, so the order is taken from the schema.
+import * as z from "zod/mini";
+import { isFields, isList, keysOf, own, type Value } from "../data/value.ts";
+import { compareUtf8, marshal, marshalString } from "../go/json.ts";
+
+type Schema = z.core.$ZodType | undefined;
+
+/** Dataflow was built with Go 1.16, which had no short form for these two. */
+const OLD_ESCAPES: Readonly<Record<string, string>> = { "\\b": "\\u0008", "\\f": "\\u000c" };
+
+/** Writes what `schema` gave: a struct's fields in the schema's order, and all other keys sorted. */
+export function marshalAs(schema: Schema, value: Value): string {
+  return write(schema, value).replace(/\\./g, (escape) => OLD_ESCAPES[escape] ?? escape);
+}
+
+function write(schema: Schema, value: Value): string {
+  if (!isList(value) && !isFields(value)) return marshal(value);
+  const type = unwrapped(schema);
+  if (isList(value)) {
+    const element = type instanceof z.core.$ZodArray ? type._zod.def.element : undefined;
+    return `[${value.map((item) => write(element, item)).join(",")}]`;
+  }
+  const shape = type instanceof z.core.$ZodObject ? type._zod.def.shape : {};
+  const entry = type instanceof z.core.$ZodRecord ? type._zod.def.valueType : undefined;
+  const keys = [
+    ...Object.keys(shape).filter((key) => value[key] !== undefined),
+    ...keysOf(value).filter((key) => !Object.hasOwn(shape, key)).sort(compareUtf8),
+  ];
+  const members = keys.map((key) =>
+    `${marshalString(key)}:${write(own(shape, key) ?? entry, value[key] ?? null)}`
+  );
+  return `{${members.join(",")}}`;
+}
+
+function unwrapped(schema: Schema): Schema {
+  if (schema instanceof z.core.$ZodPipe) return unwrapped(schema._zod.def.in);
+  const isWrapper = schema instanceof z.core.$ZodOptional || schema instanceof z.core.$ZodDefault ||
+    schema instanceof z.core.$ZodNullable;
+  return isWrapper ? unwrapped(schema._zod.def.innerType) : schema;
+}

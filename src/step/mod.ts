@@ -1,0 +1,88 @@
+// step: Argo Dataflow's Pipelines and Steps as the Pods and Services that its controller would make.
+import { nearest } from "../data/suggest.ts";
+import type { Context, KrmFunction } from "../krm/function.ts";
+import { type Resource, titleOf } from "../krm/resource.ts";
+import { grantAccess, isAccess } from "./access.ts";
+import { PIPELINE, STEP } from "./dataflow.ts";
+import { faultsOf } from "./faults.ts";
+import { manifestsOf } from "./manifests.ts";
+import { FUNCTION_NAME, type UnseenStep, unseenSteps } from "./output.ts";
+import { readSteps } from "./read.ts";
+import { type Settings, settings } from "./settings.ts";
+import { aboutStep, placeOf, type Step } from "./step.ts";
+import { warningsOf } from "./warnings.ts";
+
+const KINDS = [PIPELINE, STEP];
+
+export const step: KrmFunction<Settings> = {
+  name: FUNCTION_NAME,
+  summary: "Argo Dataflow Pipelines and Steps to Pods and Services",
+  settings,
+  kinds: KINDS,
+
+  // Sources that a selector hides may depend on the same account.
+  withdraws: (output, { view }) => view === "selection" && isAccess(output) ? false : undefined,
+
+  run(context) {
+    const sources = context.resources.filter(isSource);
+    const declared = sources.flatMap((source) => readSteps(source, context));
+    const steps = distinct(declared, context).filter((step) => check(step, context));
+    const unseen = unseenSteps(context.resources);
+
+    grantAccess(context.settings.rbac ? steps : [], unseen, context);
+    for (const step of steps) {
+      for (const object of manifestsOf(step, context.settings)) {
+        context.generate(object, step.source);
+      }
+    }
+    for (const source of sources) context.consume(source);
+    warnOfUnusedPending([...declared, ...unseen], context);
+  },
+};
+
+function isSource({ apiVersion, kind }: Resource): boolean {
+  return KINDS.some((known) => known.kind === kind && known.apiVersion === apiVersion);
+}
+
+/** The first step of each full name. The others are reported. */
+function distinct(steps: readonly Step[], context: Context): Step[] {
+  const firsts = new Map<string, Step>();
+  for (const step of steps) {
+    const { source, fullName, spec, path } = step;
+    const place = placeOf(source.namespace, fullName, context);
+    const first = firsts.get(place);
+    if (first) {
+      const message = `its full name, "${fullName}", is also that of step ` +
+        `"${first.spec.name}" of ${titleOf(first.source)}; rename one of them`;
+      context.error(source, aboutStep(spec.name, message), path);
+    } else firsts.set(place, step);
+  }
+  return [...firsts.values()];
+}
+
+/** Reports the step's faults and warnings, and gives whether it can be rendered. */
+function check(step: Step, context: Context<Settings>): boolean {
+  const { source, spec: { name } } = step;
+  const faults = faultsOf(step, context.settings);
+  for (const { message, path } of faults) {
+    context.error(source, aboutStep(name, message), [...step.path, ...path]);
+  }
+  for (const { message, path } of warningsOf(step, context.settings)) {
+    context.warn(source, aboutStep(name, message), [...step.path, ...path]);
+  }
+  return faults.length === 0;
+}
+
+function warnOfUnusedPending(
+  steps: readonly (Step | UnseenStep)[],
+  context: Context<Settings>,
+): void {
+  if (context.view === "selection") return;
+  const known = new Set(steps.map(({ fullName }) => fullName));
+  for (const name of Object.keys(context.settings.pending).sort()) {
+    if (known.has(name)) continue;
+    const match = nearest(name, [...known]);
+    const hint = match ? `did you mean "${match}"?` : "it is <pipeline>-<step>, or a Step's name";
+    context.warn(undefined, `no step has this full name; ${hint}`, ["pending", name]);
+  }
+}

@@ -1,0 +1,48 @@
+// The status of a Step, from which the sidecar carries on counting. Fields are in JSON order.
+import * as z from "zod/mini";
+import { quantity } from "../../kube/quantity.ts";
+import { converted } from "../../kube/schema.ts";
+import { defaulted, omitEmpty, text, uint32, uint64 } from "./fields.ts";
+
+/** Kubernetes writes Go's zero time as null. */
+const ZERO_TIME = "0001-01-01T00:00:00Z";
+
+const time = defaulted(
+  converted(
+    z.iso.datetime({ offset: true, error: 'must be a time such as "2021-06-04T07:30:00Z"' }),
+    (given) => {
+      const utc = new Date(given).toISOString().replace(/\.\d+Z$/, "Z");
+      return utc === ZERO_TIME ? null : utc;
+    },
+  ),
+  ZERO_TIME,
+);
+
+const words = z._default(z.string(), "");
+
+const lastMessage = z.optional(z.strictObject({ data: words, time }));
+const lastError = z.optional(z.strictObject({ message: words, time }));
+const metrics = omitEmpty(z.record(
+  z.string(),
+  z.strictObject({
+    total: omitEmpty(uint64),
+    errors: omitEmpty(uint64),
+    rate: defaulted(quantity, "0"),
+  }),
+));
+
+const source = z.strictObject({ lastMessage, lastError, pending: z.optional(uint64), metrics });
+const sink = z.strictObject({ lastMessage, lastError, metrics });
+
+export const stepStatus = z.strictObject({
+  phase: z._default(z.enum(["", "Pending", "Running", "Succeeded", "Failed"]), ""),
+  reason: words,
+  message: words,
+  replicas: z._default(uint32, 0),
+  selector: text,
+  lastScaledAt: time,
+  sourceStatuses: z._default(z.nullable(z.record(z.string(), source)), null),
+  sinkStatuses: z._default(z.nullable(z.record(z.string(), sink)), null),
+});
+
+export type StepStatus = z.output<typeof stepStatus>;
