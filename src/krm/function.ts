@@ -20,10 +20,11 @@ export interface KrmFunction<Settings = unknown, Undone = unknown> {
    */
   undo?(context: Context<Settings>): Undone;
   /**
-   * Whether an object that it generated earlier is taken out before it runs. By default: in a full
-   * view, or when the object's source is in view. One that stays is replaced if it is made again.
+   * Whether an object that it generated earlier is taken out before it runs. By default, and if
+   * this gives undefined: in a full view, or when the object's source is in view. One that stays is
+   * replaced if it is made again.
    */
-  withdraws?(output: Resource, context: Context<Settings>, undone?: Undone): boolean;
+  withdraws?(output: Resource, context: Context<Settings>, undone?: Undone): boolean | undefined;
   /** Does the work. */
   run(context: Context<Settings>, undone?: Undone): void | Promise<void>;
 }
