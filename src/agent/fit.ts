@@ -1,0 +1,111 @@
+// Whether the agent can live in a pod beside what is there already.
+import { formatPath, type Path } from "../data/path.ts";
+import type { Context } from "../krm/function.ts";
+import type { Agent } from "./agent.ts";
+import { CONTAINER, INJECTION } from "./names.ts";
+import type { Pod, Port } from "./pod.ts";
+import type { Settings } from "./settings.ts";
+import { CONTAINER_GROUPS, pathOf, type Workload } from "./workload.ts";
+
+interface Finding {
+  readonly message: string;
+  readonly path: Path;
+}
+
+/** A port of a container that runs alongside the agent. */
+interface Neighbour extends Port {
+  readonly container: string | undefined;
+  readonly path: Path;
+}
+
+const OPT_OUT = `annotate the pod with ${INJECTION}: "false"`;
+
+/** Reports what is in the way. Gives false if the settings say to pass over this workload. */
+export function checkFit(
+  context: Context<Settings>,
+  agent: Agent,
+  workload: Workload,
+  pod: Pod,
+): boolean {
+  const { hostNetwork, portConflict } = context.settings;
+  const { resource } = workload;
+  const report = (severity: "error" | "warn", findings: readonly Finding[]) =>
+    findings.forEach(({ message, path }) => context[severity](resource, message, path));
+
+  if (pod.spec.hostNetwork && hostNetwork === "skip") {
+    context.warn(
+      resource,
+      "not injected, as the agent would take ports of the node; " +
+        `use the setting "hostNetwork: inject", or ${OPT_OUT}`,
+      [...workload.pod, "spec", "hostNetwork"],
+    );
+    return false;
+  }
+
+  const neighbours = neighboursOf(workload, pod);
+  const clashes = portClashes(agent, neighbours, portConflict === "skip" ? "not injected: " : "");
+  report(portConflict === "error" ? "error" : "warn", clashes);
+  if (clashes.length > 0 && portConflict === "skip") return false;
+
+  report("error", [...stubPortFaults(agent, workload, pod), ...nameClashes(agent, workload, pod)]);
+  report("warn", [...sharedPortNames(agent, neighbours), ...blockedCompletion(workload, pod)]);
+  return true;
+}
+
+function neighboursOf(workload: Workload, { spec }: Pod): Neighbour[] {
+  return CONTAINER_GROUPS.flatMap((list) =>
+    spec[list]?.flatMap(({ name: container, restartPolicy, ports = [] }, index) => {
+      const keepsRunning = list === "containers" || restartPolicy === "Always";
+      if (container === CONTAINER || !keepsRunning) return [];
+      const path = pathOf(workload, { list, index });
+      return ports.map((port, i) => ({ ...port, container, path: [...path, "ports", i] }));
+    }) ?? []
+  );
+}
+
+function portClashes({ ports }: Agent, neighbours: readonly Neighbour[], lead: string): Finding[] {
+  return neighbours.flatMap(({ container, containerPort, protocol, path }) => {
+    const port = ports.find(({ number }) => number === containerPort);
+    if (!port || (protocol || "TCP") !== "TCP") return [];
+    const message = `${lead}container "${container}" and the agent both listen on port ` +
+      `${containerPort}; change ${formatPath(port.field)} in the Agent, or ${OPT_OUT}`;
+    return { message, path };
+  });
+}
+
+function sharedPortNames({ ports }: Agent, neighbours: readonly Neighbour[]): Finding[] {
+  return neighbours.flatMap(({ container, name, containerPort, path }) => {
+    if (!ports.some((port) => port.name === name && port.number !== containerPort)) return [];
+    const message = `container "${container}" and the agent both have a port named "${name}", ` +
+      "so a Service that targets that name may reach the wrong one; rename it";
+    return { message, path };
+  });
+}
+
+function stubPortFaults({ ports }: Agent, workload: Workload, { stub }: Pod): Finding[] {
+  return stub?.ports.flatMap(({ name, containerPort }, i) => {
+    const port = ports.find((port) => (port.name === name) !== (port.number === containerPort));
+    if (!port) return [];
+    const message = `matches only in part the agent's port "${port.name}", which is ` +
+      `${port.number} by ${
+        formatPath(port.field)
+      }; give it both that name and number, or remove it`;
+    return { message, path: [...pathOf(workload, stub), "ports", i] };
+  }) ?? [];
+}
+
+function nameClashes({ spec }: Agent, workload: Workload, pod: Pod): Finding[] {
+  return pod.spec.containers.flatMap(({ name }, index) => {
+    if (!spec.initContainers.some((container) => container.name === name)) return [];
+    return {
+      message: `the Agent adds an init container that is also named "${name}"; rename one`,
+      path: [...pathOf(workload, { list: "containers", index }), "name"],
+    };
+  });
+}
+
+function blockedCompletion(workload: Workload, { stub, hasStub, finishes }: Pod): Finding[] {
+  if (!finishes || !hasStub || stub?.list !== "containers") return [];
+  const message = `the pod cannot finish while the agent runs; move ${CONTAINER} to initContainers`;
+  return [{ message, path: pathOf(workload, stub) }];
+}

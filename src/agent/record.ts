@@ -1,0 +1,67 @@
+// The annotation that says what was injected into a workload, so that it can be taken out again.
+import * as z from "zod/mini";
+import { InputError } from "../data/error.ts";
+import { asText, type Value } from "../data/value.ts";
+import { validate } from "../kube/validate.ts";
+import { CONTAINER, RECORD } from "./names.ts";
+
+/** The fields of the container that are filled whole, in the order in which they are written. */
+export const SINGLE_FIELDS = [
+  "image",
+  "imagePullPolicy",
+  "restartPolicy",
+  "command",
+  "args",
+  "resources.limits",
+  "resources.requests",
+  "securityContext",
+  "lifecycle",
+  "livenessProbe",
+  "readinessProbe",
+] as const;
+
+export type SingleField = typeof SINGLE_FIELDS[number];
+
+const keys = z.optional(z.array(z.string()));
+
+const schema = z.strictObject({
+  /** The stub's image was `auto`. */
+  auto: z.optional(z.boolean()),
+  /** There was no stub. */
+  created: z.optional(z.boolean()),
+  env: keys,
+  envFrom: keys,
+  fields: z.optional(z.array(z.enum(SINGLE_FIELDS))),
+  imagePullSecrets: keys,
+  initContainers: keys,
+  ports: keys,
+  volumeMounts: keys,
+  volumes: keys,
+});
+
+export type InjectionRecord = Readonly<z.output<typeof schema>>;
+
+const SORTED_KEYS = Object.keys(schema.shape).sort();
+
+export function formatRecord(record: InjectionRecord): string {
+  return JSON.stringify(record, SORTED_KEYS);
+}
+
+/** Throws an InputError unless `annotation` is what `formatRecord` writes. */
+export function parseRecord(annotation: Value): InjectionRecord {
+  const checked = validate(schema, parseJson(asText(annotation) ?? ""));
+  if (checked.ok) return checked.value;
+  throw new InputError(
+    "cannot read this record of the earlier injection; restore it from version control, " +
+      `or remove it along with the ${CONTAINER} container and its volumes`,
+    ["metadata", "annotations", RECORD],
+  );
+}
+
+function parseJson(text: string): Value | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

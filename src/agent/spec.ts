@@ -1,0 +1,154 @@
+// The part of an Agent's `spec` that sidecar mode reads, with the operator's defaults.
+import * as z from "zod/mini";
+import { InputError } from "../data/error.ts";
+import {
+  dnsLabelFault,
+  dnsSubdomainFault,
+  labelValueFault,
+  qualifiedNameFault,
+} from "../kube/names.ts";
+import { canonicalQuantity } from "../kube/quantity.ts";
+import {
+  anyFields,
+  anyValue,
+  checkedText,
+  converted,
+  nonEmptyText,
+  openObject,
+} from "../kube/schema.ts";
+
+/** A map that may be left out, in which case its fields take their defaults. */
+function section<Shape extends z.core.$ZodShape>(shape: Shape): z.ZodMiniPrefault<Section<Shape>> {
+  return z.prefault<Section<Shape>>(z.object(shape), {});
+}
+
+type Section<Shape extends z.core.$ZodShape> = z.ZodMiniType<z.output<z.ZodMiniObject<Shape>>>;
+
+function listOf<Item extends z.ZodMiniType>(item: Item): z.ZodMiniDefault<z.ZodMiniArray<Item>> {
+  return z._default(z.array(item), []);
+}
+
+/** A string for which empty means the same as absent. */
+function textOr(
+  fallback: string,
+  fault?: (text: string) => string | undefined,
+): z.ZodMiniType<string> {
+  const text = checkedText((given) => given === "" ? undefined : fault?.(given));
+  return converted(z.optional(text), (given) => given || fallback);
+}
+
+const off = z._default(z.boolean(), false);
+const atLeast = (minimum: number) => z.int().check(z.minimum(minimum));
+
+const probe = section({
+  enabled: z._default(z.boolean(), true),
+  initialDelaySeconds: z._default(atLeast(0), 15),
+  periodSeconds: z._default(atLeast(1), 15),
+  timeoutSeconds: z._default(atLeast(1), 5),
+  failureThreshold: z._default(atLeast(1), 6),
+  successThreshold: z._default(atLeast(1), 1),
+});
+
+/** `host:port`, of which only the port matters here. */
+const address = converted(z.string(), (text) => {
+  const [, host = "", digits] = /^([^:]*):(\d+)$/.exec(text) ?? [];
+  const port = Number(digits);
+  if (port >= 1 && port <= 65535 && (host === "" || !dnsSubdomainFault(host.toLowerCase()))) {
+    return port;
+  }
+  throw new InputError(
+    'must be host:port, as in ":8080", with no host, a name or an IPv4 address, ' +
+      "and a port from 1 to 65535",
+  );
+});
+
+const otelPort = (fallback: number) => z._default(atLeast(0).check(z.maximum(65535)), fallback);
+
+export const agentGroup = checkedText((group) =>
+  group === "aperture-cloud" ? `"${group}" is reserved; choose another agent group` : undefined
+);
+
+const config = section({
+  server: section({
+    addr: z.optional(address),
+    listener: section({ addr: z.optional(address) }),
+    tls: section({ enabled: off }),
+  }),
+  dist_cache: section({
+    bind_addr: z._default(address, 3320),
+    memberlist_bind_addr: z._default(address, 3322),
+  }),
+  otel: section({
+    ports: section({
+      debug_port: otelPort(8888),
+      health_check_port: otelPort(13133),
+      pprof_port: otelPort(1777),
+      zpages_port: otelPort(55679),
+    }),
+  }),
+  agent_info: section({ agent_group: z._default(agentGroup, "default") }),
+  agent_functions: section({
+    endpoints: listOf(z.string()),
+    client: section({ grpc: section({ tls: section({ ca_file: textOr("") }) }) }),
+  }),
+  fluxninja: section({}),
+});
+
+/** Checked, and then copied as written. */
+const quantity = converted(anyValue, (value) => {
+  canonicalQuantity(value);
+  return value;
+});
+const quantities = z.optional(z.record(z.string(), quantity));
+const metadataKey = checkedText(qualifiedNameFault);
+
+export const agentSpec = z.object({
+  sidecar: section({ enabled: off, enableNamespacesByDefault: listOf(z.string()) }),
+  image: section({
+    registry: z._default(z.string(), "docker.io/fluxninja"),
+    repository: textOr("aperture-agent"),
+    tag: textOr("latest"),
+    digest: textOr(""),
+    pullPolicy: z._default(z.enum(["Always", "Never", "IfNotPresent"]), "IfNotPresent"),
+    pullSecrets: listOf(nonEmptyText),
+  }),
+  command: listOf(z.string()),
+  args: listOf(z.string()),
+  lifecycleHooks: z.optional(anyFields),
+  resources: section({ limits: quantities, requests: quantities }),
+  containerSecurityContext: section({
+    enabled: off,
+    runAsUser: z._default(atLeast(0), 1001),
+    runAsGroup: z.optional(atLeast(0)),
+    runAsNonRoot: off,
+    readOnlyRootFilesystem: off,
+  }),
+  livenessProbe: probe,
+  readinessProbe: probe,
+  customLivenessProbe: z.optional(anyFields),
+  customReadinessProbe: z.optional(anyFields),
+  extraEnvVars: listOf(openObject({ name: nonEmptyText, value: z.optional(z.string()) })),
+  extraEnvVarsCM: textOr(""),
+  extraEnvVarsSecret: textOr(""),
+  extraVolumes: listOf(openObject({ name: nonEmptyText })),
+  extraVolumeMounts: listOf(openObject({ name: nonEmptyText, mountPath: nonEmptyText })),
+  initContainers: listOf(openObject({ name: nonEmptyText })),
+  secrets: section({
+    fluxNinjaExtension: section({
+      create: off,
+      secretKeyRef: section({ name: textOr(""), key: textOr("apiKey") }),
+      value: textOr(""),
+    }),
+  }),
+  name_override: textOr("aperture-agent", dnsSubdomainFault),
+  controller_client_cert: section({
+    // It also names a volume, for which the rule is stricter than for a ConfigMap.
+    configMapName: textOr("", dnsLabelFault),
+    clientCertKeyName: textOr("controller-ca.pem"),
+  }),
+  labels: z.optional(z.record(metadataKey, checkedText(labelValueFault))),
+  annotations: z.optional(z.record(metadataKey, z.string())),
+  config,
+});
+
+export type AgentSpec = z.output<typeof agentSpec>;

@@ -1,0 +1,74 @@
+// Objects that run pods, and the agent's container in them.
+import { InputError } from "../data/error.ts";
+import { getIn, type Path } from "../data/path.ts";
+import { asFields, asList, type Fields, isFields, isList, type Value } from "../data/value.ts";
+import { isKind, type Resource } from "../krm/resource.ts";
+import { isLocalConfig } from "../kube/object.ts";
+import { WORKLOADS } from "../kube/workloads.ts";
+import { nameOf } from "./lists.ts";
+import { CONTAINER } from "./names.ts";
+
+export interface Workload {
+  readonly resource: Resource;
+  /** Where the pod's `metadata` and `spec` are. */
+  readonly pod: readonly string[];
+}
+
+/** A container named as the agent's. */
+export interface Stub {
+  readonly container: Fields;
+  readonly list: typeof CONTAINER_GROUPS[number];
+  readonly index: number;
+}
+
+export const CONTAINER_GROUPS = ["containers", "initContainers"] as const;
+
+export function workloadsIn(resources: readonly Resource[]): Workload[] {
+  return resources.flatMap((resource) => {
+    const kind = WORKLOADS.find((kind) => isKind(resource, kind));
+    return kind ? { resource, pod: kind.pod } : [];
+  });
+}
+
+/** Whether it is applied and has containers. A wrong type on the way counts, to be reported. */
+export function runsPods({ resource: { object }, pod }: Workload): boolean {
+  let value: Value | undefined = object;
+  for (const key of [...pod, "spec", "containers"]) if (isFields(value)) value = value[key];
+  return !isUnset(value) && !isLocalConfig(object);
+}
+
+export function isUnset(value: Value | undefined): boolean {
+  return value === undefined || value === null || (isList(value) && value.length === 0);
+}
+
+export function podSpecOf({ resource, pod }: Workload): Fields {
+  return asFields(asFields(getIn(resource.object, pod)).spec);
+}
+
+export function stubsOf(workload: Workload): Stub[] {
+  const spec = podSpecOf(workload);
+  return CONTAINER_GROUPS.flatMap((list) =>
+    asList(spec[list]).flatMap((container, index) =>
+      nameOf(container) === CONTAINER ? { container: asFields(container), list, index } : []
+    )
+  );
+}
+
+/** Throws an InputError if there are two, as there is no telling which is the user's. */
+export function onlyStubOf(workload: Workload): Stub | undefined {
+  const [stub, second] = stubsOf(workload);
+  if (!second) return stub;
+  throw new InputError(
+    `a second container is named ${CONTAINER}; remove one`,
+    pathOf(workload, second),
+  );
+}
+
+export function pathOf({ pod }: Workload, { list, index }: Omit<Stub, "container">): Path {
+  return [...pod, "spec", list, index];
+}
+
+/** Whether the container leaves its image to the Agent. */
+export function lacksImage({ image }: Fields): boolean {
+  return isUnset(image) || image === "" || image === "auto";
+}
