@@ -16,7 +16,7 @@ export const nonEmptyText: z.ZodMiniString<string> = z.string().check(z.minLengt
 /** A map whose listed fields are checked and whose others are kept as written. */
 export function openObject<Shape extends z.core.$ZodShape>(
   shape: Shape,
-): z.ZodMiniObject<Shape, z.core.$catchall<typeof anyValue>> {
+): z.ZodMiniObject<Shape, z.core.$catchall<z.ZodMiniType<Value | undefined>>> {
   return z.catchall(z.object(shape), anyValue);
 }
 
