@@ -1,0 +1,78 @@
+// The fields of a FlinkCluster's spec (operator v0.6.0), and which of them a FlinkDeployment has.
+import { getIn, type Path } from "../data/path.ts";
+import { suggestion } from "../data/suggest.ts";
+import { asFields, keysOf } from "../data/value.ts";
+import type { Cluster } from "./cluster.ts";
+
+interface Section {
+  /** Its dotted path. */
+  readonly at: string;
+  /** Names, separated by white space. */
+  readonly portable: string;
+  readonly clusterOnly?: string;
+}
+
+const ROLE = `replicas resources podLabels podAnnotations nodeSelector affinity tolerations
+  securityContext hostAliases initContainers sidecars volumes volumeMounts volumeClaimTemplates
+  extraPorts livenessProbe readinessProbe`;
+const ROLE_CLUSTER_ONLY = "ports memoryProcessRatio memoryOffHeapRatio memoryOffHeapMin";
+
+const SECTIONS: readonly Section[] = [
+  {
+    at: "spec",
+    portable: `flinkVersion image serviceAccountName flinkProperties logConfig envVars envFrom
+      hadoopConfig gcpConfig jobManager taskManager job`,
+    clusterOnly: `batchScheduler batchSchedulerName podDisruptionBudget recreateOnUpdate
+      revisionHistoryLimit`,
+  },
+  { at: "spec.image", portable: "name pullPolicy pullSecrets" },
+  { at: "spec.hadoopConfig", portable: "configMapName mountPath" },
+  { at: "spec.gcpConfig", portable: "serviceAccount" },
+  { at: "spec.gcpConfig.serviceAccount", portable: "secretName keyFile mountPath" },
+  {
+    at: "spec.jobManager",
+    portable: `${ROLE} accessScope ingress`,
+    clusterOnly: `${ROLE_CLUSTER_ONLY} ServiceLabels ServiceAnnotations`,
+  },
+  { at: "spec.jobManager.resources", portable: "requests limits claims" },
+  { at: "spec.jobManager.ingress", portable: "hostFormat annotations useTls tlsSecretName" },
+  {
+    at: "spec.taskManager",
+    portable: ROLE,
+    clusterOnly: `${ROLE_CLUSTER_ONLY} deploymentType horizontalPodAutoscaler`,
+  },
+  { at: "spec.taskManager.resources", portable: "requests limits claims" },
+  {
+    at: "spec.job",
+    portable: `jarFile className args parallelism fromSavepoint allowNonRestoredState savepointsDir
+      autoSavepointSeconds savepointGeneration volumes volumeMounts initContainers mode
+      restartPolicy takeSavepointOnUpdate`,
+    clusterOnly: `cleanupPolicy classPath pyFile pyFiles pyModule noLoggingToStdout cancelRequested
+      maxStateAgeToRestoreSeconds savepointFormatType resources podLabels podAnnotations
+      nodeSelector affinity tolerations securityContext hostAliases`,
+  },
+];
+
+/** A field that a FlinkDeployment has no place for. */
+export interface UnportableField {
+  readonly path: Path;
+  /** The message to give if a FlinkCluster has no such field either. */
+  readonly unknown?: string;
+}
+
+export function unportableFields(cluster: Cluster): UnportableField[] {
+  return SECTIONS.flatMap(({ at, portable, clusterOnly = "" }) => {
+    const path = at.split(".");
+    const allowed = namesIn(portable);
+    const others = keysOf(asFields(getIn(cluster, path))).filter((key) => !allowed.includes(key));
+    return others.map((key) => {
+      const known = [...allowed, ...namesIn(clusterOnly)];
+      const unknown = known.includes(key) ? undefined : `unknown field${suggestion(key, known)}`;
+      return { path: [...path, key], unknown };
+    });
+  });
+}
+
+function namesIn(list: string): string[] {
+  return list.match(/\w+/g) ?? [];
+}

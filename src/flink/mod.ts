@@ -1,0 +1,60 @@
+// flink: each FlinkJob becomes a FlinkCluster (Spotify's operator) or a FlinkDeployment (Apache's).
+import type { Context, KrmFunction } from "../krm/function.ts";
+import { isKind, type Resource } from "../krm/resource.ts";
+import { serviceNameFault } from "../kube/names.ts";
+import { checkCluster } from "./checks.ts";
+import { artifactsOf, buildCluster } from "./cluster.ts";
+import { checkControl } from "./control.ts";
+import { buildDeployment } from "./deployment/deployment.ts";
+import { reportFor } from "./report.ts";
+import { FLINK_JOB, type FlinkJob, flinkJob } from "./schema/job.ts";
+import { type Settings, settings } from "./schema/settings.ts";
+import { warnAboutCluster } from "./warnings.ts";
+
+export { flinkJob };
+
+export const flink: KrmFunction<Settings> = {
+  name: "flink",
+  summary: "Turns each FlinkJob into a FlinkCluster or a FlinkDeployment.",
+  settings,
+  kinds: [FLINK_JOB],
+  run(context) {
+    for (const source of context.resources) {
+      if (isKind(source, FLINK_JOB)) renderJob(source, context);
+    }
+  },
+};
+
+/** The operators make the names of Services and Pods by adding to the job's. */
+const NAME_LIMITS = { FlinkCluster: 48, FlinkDeployment: 45 };
+
+function renderJob(source: Resource, context: Context<Settings>): void {
+  const { settings, defaultNamespace } = context;
+  const nameFault = serviceNameFault(source.name, NAME_LIMITS[settings.target]);
+  if (nameFault) context.error(source, nameFault, ["metadata", "name"]);
+  const job = readJob(source, context);
+  if (!job || nameFault) return;
+
+  const report = reportFor(context, source, job);
+  const cluster = buildCluster(job, settings, defaultNamespace, report);
+  checkCluster(cluster, report);
+  checkControl(cluster, job, report);
+  if (settings.target === "FlinkCluster") {
+    warnAboutCluster(cluster, report);
+    context.generate(cluster, source);
+  } else {
+    context.generate(buildDeployment(cluster, job, settings, report), source);
+  }
+  context.consume(source);
+}
+
+function readJob(source: Resource, context: Context<Settings>): FlinkJob | undefined {
+  const job = context.parse(source, flinkJob);
+  if (!job) return undefined;
+  for (const field of ["kubernetesClusterName", "kubernetesClusterRegion"] as const) {
+    if (job.spec[field]) context.warn(source, "has no effect; remove it", ["spec", field]);
+  }
+  if (artifactsOf(job).length > 0) return job;
+  context.error(source, "needs a jar, unless jflyte.artifacts has one", ["spec", "jarFiles"]);
+  return undefined;
+}
