@@ -7,3 +7,16 @@ const encoder = new TextEncoder();
 export function sha256(text: string): Uint8Array {
   return digest(encoder.encode(text));
 }
+
+/** A SHA-256 under way. It never changes, so texts that start alike can share the work. */
+export class PartialHash {
+  constructor(private readonly state = digest.create()) {}
+
+  followedBy(text: string): PartialHash {
+    return new PartialHash(this.state.clone().update(encoder.encode(text)));
+  }
+
+  digest(): Uint8Array {
+    return this.state.clone().digest();
+  }
+}
