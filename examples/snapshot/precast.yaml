@@ -1,0 +1,11 @@
+apiVersion: precast.dev/v1alpha1
+kind: Precast
+metadata:
+  name: settings
+  annotations:
+    config.kubernetes.io/local-config: "true"
+    config.kubernetes.io/function: "exec: {path: precast}"
+spec:
+  functions: [snapshot]
+  snapshot:
+    configMapSelector: {} # freeze every ConfigMap that a template uses

@@ -1,0 +1,46 @@
+// The annotations that snapshot reads and writes. They are stored in Git and in clusters.
+import { asText } from "../data/value.ts";
+import { generatorOf, PRECAST_PREFIX } from "../krm/marks.ts";
+import type { Resource } from "../krm/resource.ts";
+import { annotationsOf } from "../kube/object.ts";
+import type { Settings } from "./settings.ts";
+
+/** The user's choice for one object, "true" or "false", which overrides the selectors. */
+export const CHOICE = `${PRECAST_PREFIX}snapshot`;
+
+/** On a source: the name of its current snapshot or copy. */
+export const SNAPSHOT_NAME = `${PRECAST_PREFIX}snapshot-name`;
+
+/** On a snapshot or a copy: the name of its source. */
+export const SNAPSHOT_OF = `${PRECAST_PREFIX}snapshot-of`;
+
+/** On a copy: its source is local-config, so rendered output has the copy alone. */
+export const LOCAL_SOURCE = `${PRECAST_PREFIX}local-source`;
+
+/** On a rewritten object: JSON, from each name that was put in to the name that it replaced. */
+export const PINS = `${PRECAST_PREFIX}pins`;
+
+/** One of the controller's annotations. */
+export function controllerKey(
+  { annotationPrefix }: Settings,
+  name: "template" | "candidate" | "observed" | "published",
+): string {
+  return `${annotationPrefix}/${name}`;
+}
+
+export function noteOf({ object }: Resource, key: string): string | undefined {
+  return asText(annotationsOf(object)[key]);
+}
+
+/** Whether precast made it as a snapshot or a copy. */
+export function isOutput(resource: Resource): boolean {
+  return noteOf(resource, SNAPSHOT_OF) !== undefined || generatorOf(resource.object) === "snapshot";
+}
+
+/** The snapshot that an earlier render has recorded on each of the templates that has one. */
+export function snapshotNamesOn(templates: readonly Resource[]): Map<Resource, string> {
+  return new Map(templates.flatMap((template) => {
+    const name = noteOf(template, SNAPSHOT_NAME);
+    return name ? [[template, name]] : [];
+  }));
+}
