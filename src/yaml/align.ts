@@ -20,6 +20,7 @@ export function alignItems(
     origins[--afterEnd] = --beforeEnd;
   }
   if (from === beforeEnd || from === afterEnd) return origins;
+  if (from + 1 === beforeEnd && from + 1 === afterEnd) return origins.with(from, from);
 
   const places = new Map<string, number[]>();
   for (let i = beforeEnd - 1; i >= from; i--) {

@@ -45,14 +45,14 @@ interface Plan {
 }
 
 /**
- * Gives the text of a document the value `value`. The result is read back and compared, so that a
- * flaw in the editing can only ever be an error, never a changed value.
+ * Gives the text of a document the value `value`. Unless all that it took was to append lines, the
+ * result is read back and compared, so that a flaw in the editing is an error, not a changed value.
  */
 export function editYaml(source: string, value: Value, isHostKey?: IsHostKey): Edited {
   const text = source.endsWith("\n") ? source : `${source}\n`;
   const { root } = parseTree(text, isHostKey);
-  const edited = planEdit(text, root, value);
-  if (!readsAs(edited.text, value, isHostKey)) {
+  const { onlyAppends, ...edited } = planEdit(text, root, value);
+  if (!onlyAppends && !readsAs(edited.text, value, isHostKey)) {
     throw new InputError(
       "cannot edit this YAML without changing its meaning; write it in a plainer style",
     );
@@ -70,7 +70,7 @@ export function readsAs(text: string, value: Value, isHostKey?: IsHostKey): bool
   }
 }
 
-function planEdit(text: string, root: Node, rootValue: Value): Edited {
+function planEdit(text: string, root: Node, rootValue: Value): Edited & { onlyAppends: boolean } {
   const page: Page = {
     text,
     isJson: root.style === "flow" && text[root.entries[0]?.start ?? 0] === '"',
@@ -121,7 +121,10 @@ function planEdit(text: string, root: Node, rootValue: Value): Edited {
   }
 
   const isUpdated = update(root, rootValue);
-  return { text: isUpdated ? applySplices(text, splices) : writeYaml(rootValue), hasShifted };
+  if (!isUpdated) return { text: writeYaml(rootValue), hasShifted, onlyAppends: false };
+  const onlyAppends = !hasAliases && !hasShifted && !text.includes("<<") &&
+    splices.every(({ start, end }) => start === end && text[start - 1] === "\n");
+  return { text: applySplices(text, splices), hasShifted, onlyAppends };
 }
 
 function unchanged({ entries }: Node): Plan {

@@ -1,6 +1,6 @@
 // Reads a document that has an `items` list, so that each item keeps the text it was written in.
 import { InputError } from "../data/error.ts";
-import { asFields, asList, type Fields, isFields, isList, type Value } from "../data/value.ts";
+import { asFields, asList, isList, type Value } from "../data/value.ts";
 import { readsAs } from "./edit.ts";
 import type { Remark } from "./error.ts";
 import { countLines, readDocument, type Reading } from "./read.ts";
@@ -21,6 +21,8 @@ export interface Listing extends Omit<Reading, "value"> {
   readonly value: Value;
   readonly items: readonly Fragment[];
 }
+
+const STAND_IN = "items: here\n";
 
 /** Cuts a block list apart by its dashes. The items' texts are slices of `text`, all of one indent. */
 export function sliceItems(text: string, isHostKey?: IsHostKey): Listing | undefined {
@@ -58,11 +60,15 @@ export function sliceItems(text: string, isHostKey?: IsHostKey): Listing | undef
       start = index + 1;
       isLast = found.length <= 1;
     }
-    const around = [read(0, opening.index) ?? {}, read(start, text.length) ?? {}];
-    if (!around.every((part): part is Fields => isFields(part) && !("items" in part))) {
+    // Each side is read with a stand-in for the list, which shows that the list is a key of the root.
+    const around = [text.slice(0, opening.index) + STAND_IN, STAND_IN + text.slice(start)]
+      .map((part) => readDocument(part, isHostKey));
+    const [before, after] = around.map(({ value }) => asFields(value));
+    if (around.some(({ warnings }) => warnings.length > 0) || after?.items !== "here") {
       return undefined;
     }
-    const value = { ...around[0], ...around[1], items: items.map((item) => item.value) };
+    growth += around.reduce((sum, part) => sum + part.growth, 0);
+    const value = { ...before, ...after, items: items.map((item) => item.value) };
     return { value, items, warnings, growth };
   } catch (error) {
     if (error instanceof InputError) return undefined;

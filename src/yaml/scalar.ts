@@ -12,16 +12,21 @@ const WORDS = new Map([
   ...spellings("n N no No NO off Off OFF false False FALSE", false),
 ]);
 
+// Nearly all scalars are settled by these two.
+const MAYBE_NOT_TEXT = /^(?:[-+.\d]|(?:y|n|yes|no|on|off|true|false|null|~|)$)/i;
+const SMALL_INTEGER = /^[1-9]\d{0,14}$/;
+
 const INTEGER = /^([-+]?)(0x[\da-f]+|0o?[0-7]+|0b[01]+|0|[1-9]\d*)$/i;
 const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
 const NOT_FINITE = /^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/;
 
 /** The value of unquoted text. */
 export function resolvePlain(text: string): Scalar {
-  const word = text.length <= 5 ? WORDS.get(text) : undefined;
+  if (!MAYBE_NOT_TEXT.test(text)) return text;
+  if (SMALL_INTEGER.test(text)) return Number(text);
+  const word = WORDS.get(text);
   if (word !== undefined) return word;
-  // Nearly all text starts with a letter, and every letter comes after "9".
-  if (text.charCodeAt(0) > 0x39 || !/^[-+.\d]/.test(text)) return text;
+  if (!/^[-+.\d]/.test(text)) return text;
   if (NOT_FINITE.test(text)) {
     throw new InputError("Kubernetes has no infinity or NaN; put the value in quotes");
   }
