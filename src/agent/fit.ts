@@ -42,7 +42,7 @@ export function checkFit(
     return false;
   }
 
-  const neighbours = neighboursOf(workload, pod);
+  const neighbours = neighboursOf(agent, workload, pod);
   const clashes = portClashes(agent, neighbours, portConflict === "skip" ? "not injected: " : "");
   report(portConflict === "error" ? "error" : "warn", clashes);
   if (clashes.length > 0 && portConflict === "skip") return false;
@@ -52,14 +52,17 @@ export function checkFit(
   return true;
 }
 
-function neighboursOf(workload: Workload, { spec }: Pod): Neighbour[] {
+function neighboursOf(agent: Agent, workload: Workload, { spec }: Pod): Neighbour[] {
+  const { containers, initContainers: own = [] } = spec;
+  const added = agent.spec.initContainers.filter((a) => !own.some((b) => a.name === b.name));
+  const groups = { containers, initContainers: [...own, ...added] };
   return CONTAINER_GROUPS.flatMap((list) =>
-    spec[list]?.flatMap(({ name: container, restartPolicy, ports = [] }, index) => {
+    groups[list].flatMap(({ name: container, restartPolicy, ports = [] }, index) => {
       const keepsRunning = list === "containers" || restartPolicy === "Always";
       if (container === CONTAINER || !keepsRunning) return [];
       const path = pathOf(workload, { list, index });
       return ports.map((port, i) => ({ ...port, container, path: [...path, "ports", i] }));
-    }) ?? []
+    })
   );
 }
 

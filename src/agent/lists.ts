@@ -4,16 +4,14 @@ import { asFields, asList, asText, type Fields, type Value } from "../data/value
 export const CONTAINER_LISTS = ["ports", "env", "envFrom", "volumeMounts"] as const;
 export const POD_LISTS = ["imagePullSecrets", "initContainers", "volumes"] as const;
 
-export type ContainerList = typeof CONTAINER_LISTS[number];
-export type PodList = typeof POD_LISTS[number];
-export type ListName = ContainerList | PodList;
+export type ListName = typeof CONTAINER_LISTS[number] | typeof POD_LISTS[number];
 
 export function nameOf(entry: Value | undefined): string | undefined {
   return asText(asFields(entry).name);
 }
 
 /** What stands for an entry in the record. */
-export function keyOf(list: ListName, entry: Value): string {
+function keyOf(list: ListName, entry: Value): string {
   const { name, mountPath, configMapRef, secretRef } = asFields(entry);
   if (list === "envFrom") {
     return configMapRef ? `configMap/${nameOf(configMapRef)}` : `secret/${nameOf(secretRef)}`;

@@ -2,7 +2,7 @@
 import type { V1EnvVar, V1Probe, V1SecurityContext } from "@kubernetes/client-node";
 import { type Fields, nonEmpty, type Value } from "../data/value.ts";
 import { type Agent, API_KEY_VARIABLE } from "./agent.ts";
-import { type ContainerList, lacking, type ListName, type PodList } from "./lists.ts";
+import { lacking, type ListName } from "./lists.ts";
 import type { SingleField } from "./record.ts";
 import type { AgentSpec } from "./spec.ts";
 
@@ -12,7 +12,7 @@ const CONFIG_VOLUME = "aperture-agent-config";
 
 export interface Sidecar {
   readonly fields: Readonly<Record<SingleField, Value | undefined>>;
-  readonly lists: Readonly<Record<ContainerList | PodList, readonly Fields[]>>;
+  readonly lists: Readonly<Record<ListName, readonly Fields[]>>;
 }
 
 /** The two ways in which the sidecar differs between pods. */

@@ -102,6 +102,16 @@ const quantity = converted(anyValue, (value) => {
 const quantities = z.optional(z.record(z.string(), quantity));
 const metadataKey = checkedText(qualifiedNameFault);
 
+const initContainer = openObject({
+  name: nonEmptyText,
+  restartPolicy: z.optional(z.string()),
+  ports: z.optional(z.array(openObject({
+    name: z.optional(z.string()),
+    containerPort: z.int(),
+    protocol: z.optional(z.string()),
+  }))),
+});
+
 export const agentSpec = z.object({
   sidecar: section({ enabled: off, enableNamespacesByDefault: listOf(z.string()) }),
   image: section({
@@ -132,7 +142,7 @@ export const agentSpec = z.object({
   extraEnvVarsSecret: textOr(""),
   extraVolumes: listOf(openObject({ name: nonEmptyText })),
   extraVolumeMounts: listOf(openObject({ name: nonEmptyText, mountPath: nonEmptyText })),
-  initContainers: listOf(openObject({ name: nonEmptyText })),
+  initContainers: listOf(initContainer),
   secrets: section({
     fluxNinjaExtension: section({
       create: off,

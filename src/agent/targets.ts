@@ -38,12 +38,11 @@ export function targetsOf(context: Context<Settings>, agent: Agent, undone: Undo
   return workloadsIn(context.resources).flatMap((workload) => {
     const { resource } = workload;
     const additions = undone.get(resource);
-    const pod = isSelected(context, workload, select(workload), undone.has(resource))
-      ? readPod(context, workload, additions)
-      : "unselected";
-    if (pod === undefined) return [];
-    if (pod !== "unselected" && checkFit(context, agent, workload, pod)) {
-      return { workload, pod, namespace: resource.namespace ?? context.defaultNamespace };
+    if (isSelected(context, workload, select(workload), undone.has(resource))) {
+      const pod = readPod(context, workload, additions);
+      if (!pod) return [];
+      const namespace = resource.namespace ?? context.defaultNamespace;
+      if (checkFit(context, agent, workload, pod)) return { workload, pod, namespace };
     }
     passOver(context, workload, additions);
     return [];
@@ -118,7 +117,7 @@ function warnOfSubpackages(
     context.warn(
       resource,
       "not injected, as its subpackage runs precast itself; give the subpackage an Agent, or " +
-        'list agent under "functions" in the settings of the parent and not of the subpackage',
+        'list agent under "functions" in the parent and leave it out of that list in the subpackage',
     );
   }
 }

@@ -1,6 +1,6 @@
 // Takes an earlier injection out of each workload, going by its record.
 import { setIn, unsetIn } from "../data/path.ts";
-import { asList, type Fields, keysOf, type Value } from "../data/value.ts";
+import { asList, type Fields, keysOf } from "../data/value.ts";
 import type { Context } from "../krm/function.ts";
 import type { Resource } from "../krm/resource.ts";
 import { annotationOf, withoutAnnotation } from "../kube/object.ts";
@@ -18,7 +18,7 @@ export type Undone = ReadonlyMap<Resource, Stub | undefined>;
 
 export function undoInjections(context: Context): Undone {
   const undone = new Map<Resource, Stub | undefined>();
-  const recordOf = memoized((annotation: Value) => parseRecord(annotation));
+  const recordOf = memoized(parseRecord);
   for (const workload of workloadsIn(context.resources)) {
     const { resource } = workload;
     const annotation = annotationOf(resource.object, RECORD);
