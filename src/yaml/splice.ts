@@ -44,7 +44,7 @@ export function replaceValue(page: Page, parent: Node, entry: Entry, value: Valu
     return [{
       start,
       end,
-      text: colon + (keepQuotes(text[start], value) ?? inBrackets(page, value)),
+      text: colon + (keepQuotes(text, node, value, writeFlow) ?? inBrackets(page, value)),
     }];
   }
 
@@ -53,7 +53,7 @@ export function replaceValue(page: Page, parent: Node, entry: Entry, value: Valu
     return [{ start: end, end, text: `\n${indent}: ${writeFlow(value)}` }];
   }
   if (!isBlock(value)) {
-    const line = keepQuotes(text[start], value) ??
+    const line = keepQuotes(text, node, value, writeScalar) ??
       (typeof value === "object" ? writeFlow(value) : writeScalar(value));
     const staysPut = node.style !== "block" && start < end;
     return [
@@ -69,11 +69,20 @@ export function replaceValue(page: Page, parent: Node, entry: Entry, value: Valu
   ];
 }
 
-/** A string that replaces a quoted one is quoted in the same way. */
-function keepQuotes(quote: string | undefined, value: Value): string | undefined {
-  if (typeof value !== "string") return undefined;
+/**
+ * A string that replaces a quoted one is quoted in the same way. Quotes that `write` gives the old
+ * value anyway are no sign of a style: an earlier edit may have put them there.
+ */
+function keepQuotes(
+  text: string,
+  old: Node,
+  value: Value,
+  write: (value: string) => string,
+): string | undefined {
+  if (typeof value !== "string" || typeof old.value !== "string") return undefined;
+  const quote = text[old.start];
   if (quote === "'" && /^[ -~]*$/.test(value)) return `'${value.replaceAll("'", "''")}'`;
-  return quote === '"' ? writeJson(value) : undefined;
+  return quote === '"' && !write(old.value).startsWith('"') ? writeJson(value) : undefined;
 }
 
 function inBrackets({ isJson }: Page, value: Value): string {

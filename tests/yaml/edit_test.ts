@@ -27,6 +27,11 @@ const CASES = {
     set(["m", "b"], "x, y"),
     'm: {a: 1, b: "x, y"} # c\n',
   ],
+  "double quotes are kept if they were a choice": [
+    'chosen: "a"\nneeded: "1a"\nm: {needed: "a:1"}\n',
+    () => ({ chosen: "b", needed: "b", m: { needed: "b" } }),
+    'chosen: "b"\nneeded: b\nm: {needed: b}\n',
+  ],
   "JSON stays JSON": [
     '{"m": {"a": 1.0}}\n',
     set(["m", "b"], ["x"]),
