@@ -3,7 +3,9 @@
 import type { V1RoleBinding } from "@kubernetes/client-node";
 import type { Fields } from "../data/value.ts";
 import type { Context } from "../krm/function.ts";
+import { SOURCE, sourceNote } from "../krm/marks.ts";
 import { isKind, type Kind, type Resource } from "../krm/resource.ts";
+import { annotationOf } from "../kube/object.ts";
 import { isOwnOutput, type UnseenStep } from "./output.ts";
 import { rulesFor } from "./role.ts";
 import { placeOf, type Step } from "./step.ts";
@@ -36,6 +38,7 @@ export function grantAccess(
   unseen: readonly UnseenStep[],
   context: Context,
 ): void {
+  if (steps.length + unseen.length === 0) return;
   const place = (namespace: string | undefined, name: string) => placeOf(namespace, name, context);
   const accountOf = accountFinder(context);
 
@@ -55,16 +58,36 @@ export function grantAccess(
     const [first] = users;
     if (!first) continue;
     const account = accountOf(first.source.namespace, first.spec.serviceAccountName);
-    const earlier = context.find(ROLE, account.namespace, account.role);
-    if (context.view === "selection" && earlier && isOwnOutput(earlier)) {
-      // The rest was settled by a render that may have seen more, such as the user's own account.
-      context.edit(earlier, (role) => ({ ...role, rules: rulesFor(users, role) }));
-      continue;
-    }
-    const rules = rulesFor(users, inUse.has(key) ? earlier?.object : undefined);
-    // As the first source's output they are applied before any Pod that needs them.
-    for (const object of manifestsOf(account, rules)) context.generate(object, first.source);
+    grant(account, users, first.source, inUse.has(key), context);
   }
+}
+
+/** The objects are output of `source`, the first to need them, so they come before every Pod. */
+function grant(
+  account: Account,
+  users: readonly Step[],
+  source: Resource,
+  hasUnseenUsers: boolean,
+  context: Context,
+): void {
+  const { namespace, name, role } = account;
+  const found = context.find(ROLE, namespace, role);
+  const earlier = found && isOwnOutput(found) ? found : undefined;
+  const isPartial = earlier !== undefined && context.view === "selection";
+  const rules = rulesFor(users, isPartial || hasUnseenUsers ? earlier?.object : undefined);
+
+  if (isPartial && annotationOf(earlier.object, SOURCE) !== sourceNote(source, namespace)) {
+    // An earlier render saw more, so the objects stay with the source that it chose.
+    context.edit(earlier, (object) => ({ ...object, rules }));
+    return;
+  }
+  // If that render made no ServiceAccount, it saw one that the selection hides.
+  const isHidden = isPartial && !context.find(SERVICE_ACCOUNT, namespace, name);
+  if (!account.isProvided && !isHidden) {
+    context.generate({ ...SERVICE_ACCOUNT, metadata: { name, namespace } }, source);
+  }
+  context.generate({ ...ROLE, metadata: { name: role, namespace }, rules }, source);
+  context.generate(roleBinding(account), source);
 }
 
 function accountFinder(context: Context): (namespace: string | undefined, name: string) => Account {
@@ -90,16 +113,11 @@ function accountFinder(context: Context): (namespace: string | undefined, name: 
   };
 }
 
-function manifestsOf({ namespace, name, role, isProvided }: Account, rules: Fields[]): Fields[] {
-  const metadata = { name: role, namespace };
-  return [
-    ...isProvided ? [] : [{ ...SERVICE_ACCOUNT, metadata: { name, namespace } }],
-    { ...ROLE, metadata, rules },
-    {
-      ...ROLE_BINDING,
-      metadata,
-      roleRef: { apiGroup: RBAC, kind: ROLE.kind, name: role },
-      subjects: [{ kind: SERVICE_ACCOUNT.kind, name, namespace }],
-    } satisfies V1RoleBinding,
-  ];
+function roleBinding({ namespace, name, role }: Account): Fields {
+  return {
+    ...ROLE_BINDING,
+    metadata: { name: role, namespace },
+    roleRef: { apiGroup: RBAC, kind: ROLE.kind, name: role },
+    subjects: [{ kind: SERVICE_ACCOUNT.kind, name, namespace }],
+  } satisfies V1RoleBinding;
 }

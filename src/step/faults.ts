@@ -20,7 +20,17 @@ import type { StepSpec } from "./schema/spec.ts";
 import type { Settings } from "./settings.ts";
 import { hasService, isStatefulSet, replicasOf, type Step } from "./step.ts";
 
-const STEP_TYPES = "cat container handler git filter map group flatten expand".split(" ");
+const STEP_TYPES = [
+  "cat",
+  "container",
+  "handler",
+  "git",
+  "filter",
+  "map",
+  "group",
+  "flatten",
+  "expand",
+];
 const SOURCE_KINDS = ["cron", "stan", "kafka", "http"];
 const SINK_KINDS = ["stan", "kafka", "log", "http"];
 

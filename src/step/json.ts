@@ -34,6 +34,7 @@ function write(schema: Schema, value: Value): string {
 }
 
 function unwrapped(schema: Schema): Schema {
+  if (schema instanceof z.core.$ZodLazy) return unwrapped(schema._zod.innerType);
   if (schema instanceof z.core.$ZodPipe) return unwrapped(schema._zod.def.in);
   const isWrapper = schema instanceof z.core.$ZodOptional || schema instanceof z.core.$ZodDefault ||
     schema instanceof z.core.$ZodNullable;

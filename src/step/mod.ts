@@ -1,4 +1,4 @@
-// step: Argo Dataflow's Pipelines and Steps as the Pods and Services that its controller would make.
+// Argo Dataflow's Pipelines and Steps as the Pods and Services that its controller would make.
 import { nearest } from "../data/suggest.ts";
 import type { Context, KrmFunction } from "../krm/function.ts";
 import { type Resource, titleOf } from "../krm/resource.ts";

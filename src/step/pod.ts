@@ -49,6 +49,8 @@ export function fromPod(fieldPath: string): Fields {
 export function podTemplate(step: Step, settings: Settings): PodTemplate {
   const { spec, source: { namespace } } = step;
   const specJson = marshalAs(stepSpec, spec);
+  const specValue = unexpandable(specJson);
+  const statusValue = unexpandable(marshalAs(stepStatus, step.status));
   const runnerEnv = (replica: Fields) => [
     { name: "ARGO_DATAFLOW_PIPELINE_NAME", value: step.pipeline },
     {
@@ -56,8 +58,8 @@ export function podTemplate(step: Step, settings: Settings): PodTemplate {
       ...namespace ? { value: namespace } : fromPod("metadata.namespace"),
     },
     { name: "ARGO_DATAFLOW_REPLICA", ...replica },
-    { name: "ARGO_DATAFLOW_STEP_SPEC", value: unexpandable(specJson) },
-    { name: "ARGO_DATAFLOW_STEP_STATUS", value: unexpandable(marshalAs(stepStatus, step.status)) },
+    { name: "ARGO_DATAFLOW_STEP_SPEC", value: specValue },
+    { name: "ARGO_DATAFLOW_STEP_STATUS", value: statusValue },
     { name: "ARGO_DATAFLOW_UPDATE_INTERVAL", value: settings.updateInterval },
     { name: "ARGO_DATAFLOW_BEARER_TOKEN", valueFrom: { secretKeyRef: settings.bearerTokenSecret } },
   ];

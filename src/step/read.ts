@@ -28,8 +28,6 @@ const pipelineObject = z.extend(stepObject, {
   spec: z.strictObject({ steps: z.optional(z.array(anyValue)) }),
 });
 
-const EMPTY_STATUS = stepStatus.parse({});
-
 /** The steps that are well formed. The faults of the others are reported. */
 export function readSteps(source: Resource, context: Context): Step[] {
   return source.kind === PIPELINE.kind ? readPipeline(source, context) : readStep(source, context);
@@ -37,12 +35,13 @@ export function readSteps(source: Resource, context: Context): Step[] {
 
 function readPipeline(source: Resource, context: Context): Step[] {
   const isValid = context.parse(source, pipelineObject) !== undefined;
+  const status = stepStatus.parse({});
   return asList(getIn(source.object, ["spec", "steps"])).flatMap((entry, index) => {
     const path = ["spec", "steps", index];
     const spec = parserFor(source, entry, context)(stepSpec, entry, path);
     if (!isValid || !spec) return [];
     const fullName = `${source.name}-${spec.name}`;
-    return { source, path, pipeline: source.name, fullName, spec, status: EMPTY_STATUS };
+    return { source, path, pipeline: source.name, fullName, spec, status };
   });
 }
 

@@ -5,7 +5,17 @@ import type { Value } from "../../data/value.ts";
 import { dnsLabelFault, labelValueFault, qualifiedNameFault } from "../../kube/names.ts";
 import { quantity } from "../../kube/quantity.ts";
 import { checkedText, openObject, stringMap } from "../../kube/schema.ts";
-import { defaulted, flag, int32, int64, listOf, omitEmpty, text, texts } from "./fields.ts";
+import {
+  defaulted,
+  flag,
+  int32,
+  int64,
+  listOf,
+  omitEmpty,
+  openStruct,
+  text,
+  texts,
+} from "./fields.ts";
 
 export const labels = omitEmpty(
   z.record(checkedText(qualifiedNameFault), checkedText(labelValueFault)),
@@ -24,45 +34,45 @@ const resourceFieldRef = z.optional(
 );
 const keyRef = z.optional(openObject({ name: text, key: z.string(), optional }));
 
-export const envVar = openObject({
+export const envVar = openStruct(() => ({
   name: z.string(),
   value: text,
   valueFrom: z.optional(
     openObject({ fieldRef, resourceFieldRef, configMapKeyRef: keyRef, secretKeyRef: keyRef }),
   ),
-});
+}));
 
-export const volumeMount = openObject({
+export const volumeMount = openStruct(() => ({
   name: z.string(),
   readOnly: flag,
   mountPath: z.string(),
   subPath: text,
   mountPropagation: text,
   subPathExpr: text,
-});
+}));
 
-export const toleration = openObject({
+export const toleration = openStruct(() => ({
   key: text,
   operator: text,
   value: text,
   effect: text,
   tolerationSeconds: z.optional(int64),
-});
+}));
 
 const items = listOf(openObject({ key: z.string(), path: z.string(), mode }));
 const downwardItems = listOf(openObject({ path: z.string(), fieldRef, resourceFieldRef, mode }));
 const projectedKeys = z.optional(openObject({ name: text, items, optional }));
 
-const projection = openObject({
+const projection = openStruct(() => ({
   secret: projectedKeys,
   downwardAPI: z.optional(openObject({ items: downwardItems })),
   configMap: projectedKeys,
   serviceAccountToken: z.optional(
     openObject({ audience: text, expirationSeconds: z.optional(int64), path: z.string() }),
   ),
-});
+}));
 
-export const volume = openObject({
+export const volume = openStruct(() => ({
   name: checkedText(dnsLabelFault),
   hostPath: z.optional(openObject({ path: z.string(), type: z.optional(z.string()) })),
   emptyDir: z.optional(openObject({ medium: text, sizeLimit: z.optional(quantity) })),
@@ -79,28 +89,28 @@ export const volume = openObject({
     volumeAttributes: omitEmpty(stringMap),
     nodePublishSecretRef: z.optional(openObject({ name: text })),
   })),
-});
+}));
 
 const expressions = listOf(openObject({ key: z.string(), operator: z.string(), values: texts }));
-const nodeTerm = openObject({ matchExpressions: expressions, matchFields: expressions });
-const podTerm = openObject({
+const nodeTerm = openStruct(() => ({ matchExpressions: expressions, matchFields: expressions }));
+const podTerm = openStruct(() => ({
   labelSelector: z.optional(
     openObject({ matchLabels: omitEmpty(stringMap), matchExpressions: expressions }),
   ),
   namespaces: texts,
   topologyKey: z.string(),
-});
+}));
 
 const podRules = rules(listOf(podTerm), openObject({ weight: int32, podAffinityTerm: podTerm }));
 
-export const affinity = openObject({
+export const affinity = openStruct(() => ({
   nodeAffinity: rules(
     z.optional(openObject({ nodeSelectorTerms: z.array(nodeTerm) })),
     openObject({ weight: int32, preference: nodeTerm }),
   ),
   podAffinity: podRules,
   podAntiAffinity: podRules,
-});
+}));
 
 type OptionalValue = z.ZodMiniOptional<z.ZodMiniType<Value | undefined>>;
 

@@ -2,7 +2,17 @@
 import * as z from "zod/mini";
 import { dnsSubdomainFault, labelValueFault } from "../../kube/names.ts";
 import { checkedText, nonEmptyText } from "../../kube/schema.ts";
-import { defaulted, flag, int32, listOf, omitEmpty, text, texts, uint32 } from "./fields.ts";
+import {
+  defaulted,
+  flag,
+  int32,
+  listOf,
+  omitEmpty,
+  struct,
+  text,
+  texts,
+  uint32,
+} from "./fields.ts";
 import {
   affinity,
   annotations,
@@ -21,82 +31,82 @@ const parallel = defaulted(z.int().check(z.gte(1), z.lt(2 ** 32)), 1);
 /** A choice that has no options of its own, as in `cat: {}`. */
 const marker = z.optional(z.strictObject({}));
 
-const container = z.strictObject({
+const container = struct(() => ({
   image: nonEmptyText,
   volumeMounts: listOf(volumeMount),
   in: z.optional(z.strictObject({ fifo: flag, http: marker })),
   command: texts,
   args: texts,
   env: listOf(envVar),
-});
+}));
 
-const handler = z.strictObject({
+const handler = struct(() => ({
   runtime: z.enum(["go1-16", "java16", "python3-9"]),
   code: z.string(),
-});
+}));
 
-const git = z.strictObject({
+const git = struct(() => ({
   image: nonEmptyText,
   command: texts,
   url: z.string(),
   path: defaulted(z.string(), "."),
   branch: defaulted(z.string(), "main"),
   env: listOf(envVar),
-});
+}));
 
-const group = z.strictObject({
+const group = struct(() => ({
   key: z.string(),
   endOfGroup: z.string(),
   format: omitEmpty(z.enum(["", "JSONBytesArray", "JSONStringArray"])),
   storage: z.optional(z.strictObject({ name: z.string(), subPath: text })),
-});
+}));
 
-const scale = z.strictObject({
+const scale = struct(() => ({
   minReplicas: int32,
   maxReplicas: z.optional(uint32),
   replicaRatio: omitEmpty(uint32),
-});
+}));
 
-const stan = z.strictObject({
+const stan = struct(() => ({
   name,
   natsUrl: text,
   clusterId: text,
   subject: z.string(),
   subjectPrefix: omitEmpty(z.enum(["", "None", "NamespaceName", "NamespacedPipelineName"])),
   parallel,
-});
+}));
 
-const kafka = z.strictObject({
+const kafka = struct(() => ({
   name,
   brokers: texts,
   topic: z.string(),
   version: text,
   net: z.optional(z.strictObject({ tls: marker })),
   parallel,
-});
+}));
 
-const cron = z.strictObject({
+const cron = struct(() => ({
   schedule: z.string(),
   layout: defaulted(z.string(), "2006-01-02T15:04:05Z07:00"),
-});
+}));
 
-const source = z.strictObject({
+const source = struct(() => ({
   name,
   cron: z.optional(cron),
   stan: z.optional(stan),
   kafka: z.optional(kafka),
   http: marker,
-});
+}));
 
-const sink = z.strictObject({
+const sink = struct(() => ({
   name,
   stan: z.optional(stan),
   kafka: z.optional(kafka),
   log: marker,
   http: z.optional(z.strictObject({ url: z.string() })),
-});
+}));
 
-export const stepSpec = z.strictObject({
+export const stepSpec = struct(() => ({
   name: defaulted(checkedText(labelValueFault), DEFAULT_NAME),
   cat: marker,
   container: z.optional(container),
@@ -119,6 +129,6 @@ export const stepSpec = z.strictObject({
   nodeSelector: labels,
   affinity: z.optional(affinity),
   tolerations: listOf(toleration),
-});
+}));
 
 export type StepSpec = z.output<typeof stepSpec>;

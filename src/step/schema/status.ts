@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { quantity } from "../../kube/quantity.ts";
 import { converted } from "../../kube/schema.ts";
-import { defaulted, omitEmpty, text, uint32, uint64 } from "./fields.ts";
+import { defaulted, omitEmpty, struct, text, uint32, uint64 } from "./fields.ts";
 
 /** Kubernetes writes Go's zero time as null. */
 const ZERO_TIME = "0001-01-01T00:00:00Z";
@@ -31,10 +31,10 @@ const metrics = omitEmpty(z.record(
   }),
 ));
 
-const source = z.strictObject({ lastMessage, lastError, pending: z.optional(uint64), metrics });
-const sink = z.strictObject({ lastMessage, lastError, metrics });
+const source = struct(() => ({ lastMessage, lastError, pending: z.optional(uint64), metrics }));
+const sink = struct(() => ({ lastMessage, lastError, metrics }));
 
-export const stepStatus = z.strictObject({
+export const stepStatus = struct(() => ({
   phase: z._default(z.enum(["", "Pending", "Running", "Succeeded", "Failed"]), ""),
   reason: words,
   message: words,
@@ -43,6 +43,6 @@ export const stepStatus = z.strictObject({
   lastScaledAt: time,
   sourceStatuses: z._default(z.nullable(z.record(z.string(), source)), null),
   sinkStatuses: z._default(z.nullable(z.record(z.string(), sink)), null),
-});
+}));
 
 export type StepStatus = z.output<typeof stepStatus>;
