@@ -44,7 +44,7 @@ type PodMetadata = Pick<RoleSpec, "podLabels" | "podAnnotations">;
 const MEANINGFUL_WHEN_EMPTY = ["ingress", "podDisruptionBudget", "livenessProbe", "readinessProbe"];
 
 /** The URIs of the job's jars. */
-export function artifactsOf({ spec }: FlinkJob): string[] {
+function artifactsOf({ spec }: FlinkJob): string[] {
   return spec.jarFiles ?? spec.jflyte?.artifacts?.map(({ location }) => location) ?? [];
 }
 

@@ -2,14 +2,13 @@
 import { getIn, type Path } from "../data/path.ts";
 import { suggestion } from "../data/suggest.ts";
 import { asFields, keysOf } from "../data/value.ts";
-import type { Cluster } from "./cluster.ts";
+import type { ClusterSpec } from "./schema/cluster.ts";
 
 interface Section {
   /** Its dotted path. */
   readonly at: string;
-  /** Names, separated by white space. */
-  readonly portable: string;
-  readonly clusterOnly?: string;
+  readonly portable: readonly string[];
+  readonly clusterOnly?: readonly string[];
 }
 
 const ROLE = `replicas resources podLabels podAnnotations nodeSelector affinity tolerations
@@ -20,36 +19,45 @@ const ROLE_CLUSTER_ONLY = "ports memoryProcessRatio memoryOffHeapRatio memoryOff
 const SECTIONS: readonly Section[] = [
   {
     at: "spec",
-    portable: `flinkVersion image serviceAccountName flinkProperties logConfig envVars envFrom
+    portable: namesIn(
+      `flinkVersion image serviceAccountName flinkProperties logConfig envVars envFrom
       hadoopConfig gcpConfig jobManager taskManager job`,
-    clusterOnly: `batchScheduler batchSchedulerName podDisruptionBudget recreateOnUpdate
-      revisionHistoryLimit`,
+    ),
+    clusterOnly: namesIn(`batchScheduler batchSchedulerName podDisruptionBudget recreateOnUpdate
+      revisionHistoryLimit`),
   },
-  { at: "spec.image", portable: "name pullPolicy pullSecrets" },
-  { at: "spec.hadoopConfig", portable: "configMapName mountPath" },
-  { at: "spec.gcpConfig", portable: "serviceAccount" },
-  { at: "spec.gcpConfig.serviceAccount", portable: "secretName keyFile mountPath" },
+  { at: "spec.image", portable: namesIn("name pullPolicy pullSecrets") },
+  { at: "spec.hadoopConfig", portable: namesIn("configMapName mountPath") },
+  { at: "spec.gcpConfig", portable: namesIn("serviceAccount") },
+  { at: "spec.gcpConfig.serviceAccount", portable: namesIn("secretName keyFile mountPath") },
   {
     at: "spec.jobManager",
-    portable: `${ROLE} accessScope ingress`,
-    clusterOnly: `${ROLE_CLUSTER_ONLY} ServiceLabels ServiceAnnotations`,
+    portable: namesIn(`${ROLE} accessScope ingress`),
+    clusterOnly: namesIn(`${ROLE_CLUSTER_ONLY} ServiceLabels ServiceAnnotations`),
   },
-  { at: "spec.jobManager.resources", portable: "requests limits claims" },
-  { at: "spec.jobManager.ingress", portable: "hostFormat annotations useTls tlsSecretName" },
+  { at: "spec.jobManager.resources", portable: namesIn("requests limits claims") },
+  {
+    at: "spec.jobManager.ingress",
+    portable: namesIn("hostFormat annotations useTls tlsSecretName"),
+  },
   {
     at: "spec.taskManager",
-    portable: ROLE,
-    clusterOnly: `${ROLE_CLUSTER_ONLY} deploymentType horizontalPodAutoscaler`,
+    portable: namesIn(ROLE),
+    clusterOnly: namesIn(`${ROLE_CLUSTER_ONLY} deploymentType horizontalPodAutoscaler`),
   },
-  { at: "spec.taskManager.resources", portable: "requests limits claims" },
+  { at: "spec.taskManager.resources", portable: namesIn("requests limits claims") },
   {
     at: "spec.job",
-    portable: `jarFile className args parallelism fromSavepoint allowNonRestoredState savepointsDir
+    portable: namesIn(
+      `jarFile className args parallelism fromSavepoint allowNonRestoredState savepointsDir
       autoSavepointSeconds savepointGeneration volumes volumeMounts initContainers mode
       restartPolicy takeSavepointOnUpdate`,
-    clusterOnly: `cleanupPolicy classPath pyFile pyFiles pyModule noLoggingToStdout cancelRequested
+    ),
+    clusterOnly: namesIn(
+      `cleanupPolicy classPath pyFile pyFiles pyModule noLoggingToStdout cancelRequested
       maxStateAgeToRestoreSeconds savepointFormatType resources podLabels podAnnotations
       nodeSelector affinity tolerations securityContext hostAliases`,
+    ),
   },
 ];
 
@@ -60,13 +68,12 @@ export interface UnportableField {
   readonly unknown?: string;
 }
 
-export function unportableFields(cluster: Cluster): UnportableField[] {
-  return SECTIONS.flatMap(({ at, portable, clusterOnly = "" }) => {
+export function unportableFields(spec: ClusterSpec): UnportableField[] {
+  return SECTIONS.flatMap(({ at, portable, clusterOnly = [] }) => {
     const path = at.split(".");
-    const allowed = namesIn(portable);
-    const others = keysOf(asFields(getIn(cluster, path))).filter((key) => !allowed.includes(key));
+    const others = keysOf(asFields(getIn({ spec }, path))).filter((key) => !portable.includes(key));
     return others.map((key) => {
-      const known = [...allowed, ...namesIn(clusterOnly)];
+      const known = [...portable, ...clusterOnly];
       const unknown = known.includes(key) ? undefined : `unknown field${suggestion(key, known)}`;
       return { path: [...path, key], unknown };
     });

@@ -1,13 +1,15 @@
 // flink: each FlinkJob becomes a FlinkCluster (Spotify's operator) or a FlinkDeployment (Apache's).
+import { getIn } from "../data/path.ts";
+import { asList } from "../data/value.ts";
 import type { Context, KrmFunction } from "../krm/function.ts";
 import { isKind, type Resource } from "../krm/resource.ts";
 import { serviceNameFault } from "../kube/names.ts";
 import { checkCluster } from "./checks.ts";
-import { artifactsOf, buildCluster } from "./cluster.ts";
+import { buildCluster } from "./cluster.ts";
 import { checkControl } from "./control.ts";
 import { buildDeployment } from "./deployment/deployment.ts";
 import { reportFor } from "./report.ts";
-import { FLINK_JOB, type FlinkJob, flinkJob } from "./schema/job.ts";
+import { ARTIFACT_LISTS, FLINK_JOB, type FlinkJob, flinkJob } from "./schema/job.ts";
 import { type Settings, settings } from "./schema/settings.ts";
 import { warnAboutCluster } from "./warnings.ts";
 
@@ -33,28 +35,28 @@ function renderJob(source: Resource, context: Context<Settings>): void {
   const nameFault = serviceNameFault(source.name, NAME_LIMITS[settings.target]);
   if (nameFault) context.error(source, nameFault, ["metadata", "name"]);
   const job = readJob(source, context);
-  if (!job || nameFault) return;
+  if (!job) return;
 
   const report = reportFor(context, source, job);
   const cluster = buildCluster(job, settings, defaultNamespace, report);
   checkCluster(cluster, report);
   checkControl(cluster, job, report);
-  if (settings.target === "FlinkCluster") {
-    warnAboutCluster(cluster, report);
-    context.generate(cluster, source);
-  } else {
-    context.generate(buildDeployment(cluster, job, settings, report), source);
-  }
+  const isCluster = settings.target === "FlinkCluster";
+  if (isCluster) warnAboutCluster(cluster, report);
+  const output = isCluster ? cluster : buildDeployment(cluster, job, settings, report);
+  if (nameFault) return;
+
+  context.generate(output, source);
   context.consume(source);
 }
 
 function readJob(source: Resource, context: Context<Settings>): FlinkJob | undefined {
   const job = context.parse(source, flinkJob);
-  if (!job) return undefined;
   for (const field of ["kubernetesClusterName", "kubernetesClusterRegion"] as const) {
-    if (job.spec[field]) context.warn(source, "has no effect; remove it", ["spec", field]);
+    if (job?.spec[field]) context.warn(source, "has no effect; remove it", ["spec", field]);
   }
-  if (artifactsOf(job).length > 0) return job;
-  context.error(source, "needs a jar, unless jflyte.artifacts has one", ["spec", "jarFiles"]);
+  // Read from the object as written, so that this fault is reported along with the schema's.
+  if (ARTIFACT_LISTS.some((path) => asList(getIn(source.object, path)).length > 0)) return job;
+  context.error(source, "must list a jar, unless jflyte.artifacts does", ["spec", "jarFiles"]);
   return undefined;
 }

@@ -5,7 +5,7 @@ import { type Fields, own } from "../data/value.ts";
 import type { Context } from "../krm/function.ts";
 import type { Resource } from "../krm/resource.ts";
 import { CONTROL_PATH } from "./control.ts";
-import type { FlinkJob } from "./schema/job.ts";
+import { ARTIFACT_LISTS, type FlinkJob } from "./schema/job.ts";
 import type { Settings } from "./schema/settings.ts";
 
 /** Takes what is found about one job. Paths are those of its FlinkCluster. */
@@ -63,7 +63,7 @@ function originsOf(path: Path): Origin[] {
     inSettings("defaultFlinkCluster", ...path),
     ...field === "podLabels" ? originsOf(["metadata", "labels", ...rest]) : [],
     ...field === "podAnnotations" ? originsOf(["metadata", "annotations", ...rest]) : [],
-    ...isJarFile ? [inJob("spec", "jarFiles"), inJob("spec", "jflyte", "artifacts")] : [],
+    ...isJarFile ? ARTIFACT_LISTS.map((list) => inJob(...list)) : [],
   ];
 }
 

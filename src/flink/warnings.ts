@@ -22,7 +22,7 @@ export function warnAboutCluster(cluster: Cluster, report: Report): void {
     report.warn(["spec", "jobManager", "replicas"], "the CRD of operator v0.6.0 allows only 1");
   }
   // A later operator may know such a field, so it is passed on.
-  for (const { path, unknown } of unportableFields(cluster)) {
+  for (const { path, unknown } of unportableFields(cluster.spec)) {
     if (unknown) report.warn(path, unknown);
   }
 }

@@ -1,15 +1,13 @@
 // What a FlinkCluster may say and a FlinkDeployment cannot.
-import { getIn } from "../../data/path.ts";
-import { asFields, keysOf, nonEmpty } from "../../data/value.ts";
+import { keysOf, nonEmpty } from "../../data/value.ts";
 import { type Cluster, ROLES } from "../cluster.ts";
-import { defaultsFor } from "../defaults.ts";
 import { unportableFields } from "../fields.ts";
 import type { Report } from "../report.ts";
-import type { FlinkJob } from "../schema/job.ts";
-import type { Settings } from "../schema/settings.ts";
+import type { PartialCluster } from "../schema/cluster.ts";
 import { isAtLeast, parseVersion } from "../version.ts";
 
 const LOG_FILES = ["log4j-console.properties", "logback-console.xml"];
+const PROBES = ["livenessProbe", "readinessProbe"] as const;
 const PROBE_HANDLERS = ["exec", "httpGet", "tcpSocket", "grpc"];
 
 /** How a FlinkDeployment's job always behaves. */
@@ -19,57 +17,39 @@ const FIXED_JOB_FIELDS = {
   takeSavepointOnUpdate: true,
 };
 
-export function checkPortability(
-  cluster: Cluster,
-  job: FlinkJob,
-  settings: Settings,
-  report: Report,
-): void {
-  const { spec } = cluster;
-  // The submitter Pod's copy of the job's own labels is no loss, so only what was written counts.
-  const written = defaultsFor(job, settings).spec?.job;
-  const { podLabels, podAnnotations } = written ?? {};
-  const asWritten = {
+/** `defaults` is the cluster that the job started from. */
+export function checkFields({ spec }: Cluster, defaults: PartialCluster, report: Report): void {
+  // The submitter Pod's copy of the job's labels is no loss, so only what was written for it counts.
+  const job = {
     ...spec.job,
-    podLabels: nonEmpty(podLabels),
-    podAnnotations: nonEmpty(podAnnotations),
+    podLabels: nonEmpty(defaults.spec?.job?.podLabels),
+    podAnnotations: nonEmpty(defaults.spec?.job?.podAnnotations),
   };
-  for (
-    const { path, unknown } of unportableFields({ ...cluster, spec: { ...spec, job: asWritten } })
-  ) {
+  for (const { path, unknown } of unportableFields({ ...spec, job })) {
     report.error(path, unknown ?? "has no counterpart in a FlinkDeployment; remove it");
   }
-  for (const [field, fixed] of Object.entries(FIXED_JOB_FIELDS)) {
-    if ((spec.job[field] ?? fixed) !== fixed) {
-      report.error(["spec", "job", field], `can only be ${fixed} in a FlinkDeployment`);
-    }
-  }
+}
 
+export function checkValues({ spec }: Cluster, report: Report): void {
   const version = parseVersion(spec.flinkVersion);
   if (spec.flinkVersion === "" || (version && !isAtLeast(version, 1, 15))) {
     report.error(["spec", "flinkVersion"], "a FlinkDeployment needs a version of 1.15 or later");
   }
-  for (const file of keysOf(spec.logConfig ?? {}).filter((file) => !LOG_FILES.includes(file))) {
-    report.error(
-      ["spec", "logConfig", file],
-      `a FlinkDeployment takes only ${LOG_FILES.join(" and ")}`,
-    );
+  for (const [field, fixed] of Object.entries(FIXED_JOB_FIELDS)) {
+    if ((spec.job[field] ?? fixed) === fixed) continue;
+    report.error(["spec", "job", field], `can only be ${fixed} in a FlinkDeployment`);
   }
-  for (
-    const path of ROLES.flatMap((
-      role,
-    ) => [["spec", role, "livenessProbe"], ["spec", role, "readinessProbe"]])
-  ) {
-    const probe = getIn(cluster, path);
-    if (probe && !PROBE_HANDLERS.some((handler) => asFields(probe)[handler])) {
-      report.error(path, `needs a handler in a FlinkDeployment: ${PROBE_HANDLERS.join(", ")}`);
+  for (const file of keysOf(spec.logConfig ?? {})) {
+    if (LOG_FILES.includes(file)) continue;
+    const message = `a FlinkDeployment takes only ${LOG_FILES.join(" and ")}`;
+    report.error(["spec", "logConfig", file], message);
+  }
+  for (const role of ROLES) {
+    for (const field of PROBES) {
+      const probe = spec[role][field];
+      if (!probe || PROBE_HANDLERS.some((handler) => probe[handler])) continue;
+      const message = `needs a handler in a FlinkDeployment: one of ${PROBE_HANDLERS.join(", ")}`;
+      report.error(["spec", role, field], message);
     }
-  }
-  if ((spec.serviceAccountName || "default") === "default") {
-    report.warn(
-      ["spec", "serviceAccountName"],
-      'the job manager creates Pods, which the service account "default" usually may not; ' +
-        "name one that may, here or as the job's serviceAccount",
-    );
   }
 }

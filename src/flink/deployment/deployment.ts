@@ -3,11 +3,12 @@
 import { type Fields, filterFields, nonEmpty } from "../../data/value.ts";
 import type { Cluster } from "../cluster.ts";
 import { CONTROL } from "../control.ts";
+import { defaultsFor } from "../defaults.ts";
 import type { Report } from "../report.ts";
 import type { FlinkJob } from "../schema/job.ts";
 import type { Settings } from "../schema/settings.ts";
 import { parseVersion } from "../version.ts";
-import { checkPortability } from "./checks.ts";
+import { checkFields, checkValues } from "./checks.ts";
 import { configurationOf } from "./configuration.ts";
 import { jobOf } from "./job.ts";
 import { podTemplateOf } from "./pod.ts";
@@ -20,7 +21,8 @@ export function buildDeployment(
   settings: Settings,
   report: Report,
 ): Fields {
-  checkPortability(cluster, job, settings, report);
+  checkFields(cluster, defaultsFor(job, settings), report);
+  checkValues(cluster, report);
   const { metadata, spec } = cluster;
   const version = parseVersion(spec.flinkVersion);
   const { parallelism, replicas } = scaleOf(cluster, job, settings, report);
@@ -36,7 +38,7 @@ export function buildDeployment(
       flinkVersion: version && `v${version.major}_${version.minor}`,
       image: spec.image?.name,
       imagePullPolicy: spec.image?.pullPolicy,
-      serviceAccount: spec.serviceAccountName || "default",
+      serviceAccount: serviceAccountOf(cluster, report),
       flinkConfiguration: nonEmpty(configurationOf(cluster, report)),
       logConfiguration: spec.logConfig,
       ingress: ingressOf(cluster, report),
@@ -53,6 +55,18 @@ export function buildDeployment(
       job: { ...jobOf(cluster, report), parallelism },
     },
   };
+}
+
+function serviceAccountOf({ spec }: Cluster, report: Report): string {
+  const account = spec.serviceAccountName || "default";
+  if (account === "default") {
+    report.warn(
+      ["spec", "serviceAccountName"],
+      'the job manager creates Pods, which the service account "default" usually may not; ' +
+        "name one that may",
+    );
+  }
+  return account;
 }
 
 function ingressOf({ metadata, spec }: Cluster, report: Report): Fields | undefined {

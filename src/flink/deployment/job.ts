@@ -50,6 +50,7 @@ function jarUriOf({ spec }: Cluster, report: Report): string | undefined {
   return jarFile;
 }
 
+/** The operator refuses `savepoint` unless it has a directory for savepoints and for checkpoints. */
 function upgradeModeOf({ spec }: Cluster, report: Report): string {
   const path = ["spec", "job", "savepointsDir"];
   if (spec.job.savepointsDir) {

@@ -49,7 +49,7 @@ const claim = z.lazy(() =>
   })
 );
 
-/** What both roles and the job submitter say of their Pods. */
+/** What both roles and the job submitter say of their Pods. `def.getter()` builds a lazy schema. */
 const pod = z.lazy(() =>
   openObject({
     resources: z.optional(resources),

@@ -21,6 +21,9 @@ export const FLINK_JOB: Kind = { apiVersion: "precast.dev/v1alpha1", kind: "Flin
 /** What the Spotify operator can be asked to do to a running job. */
 export const CONTROLS = ["job-cancel", "savepoint"] as const;
 
+/** Where a job lists its jars. The first that is not empty counts. */
+export const ARTIFACT_LISTS = [["spec", "jarFiles"], ["spec", "jflyte", "artifacts"]];
+
 const volume = z.lazy(() =>
   z.strictObject({
     type: described(
