@@ -39,7 +39,7 @@ export class Catalog {
     namespaces: readonly (string | undefined)[],
   ): Resource | undefined {
     const candidates = namespaces.flatMap((namespace) =>
-      this.#lookUp(group, kind, name, namespace ?? "")
+      this.#lookUp(group, kind, name, namespace)
     );
     return candidates.find(({ apiVersion }) =>
       !version || apiVersion.split("/").at(-1) === version
@@ -49,7 +49,7 @@ export class Catalog {
   /** The Synthesizer that `composition` names. If there is no sound one, an error is reported. */
   synthesizerOf(composition: Resource, name: string): Synthesizer | undefined {
     const path = ["spec", "synthesizer", "name"];
-    const named = this.#lookUp(composition.group, SYNTHESIZER.kind, name, ANY_NAMESPACE);
+    const named = this.#lookUp(composition.group, SYNTHESIZER.kind, name);
     const copies = named.filter((it) => this.#ownSynthesizers.has(it));
     const [resource, ...others] = copies.length > 0 ? copies : named;
     if (!resource) {
@@ -74,7 +74,7 @@ export class Catalog {
   }
 
   /** kustomize shows new names but old references, so a former name will do if no other has it. */
-  #lookUp(group: string, kind: string, name: string, namespace: string): Resource[] {
+  #lookUp(group: string, kind: string, name: string, namespace = ""): Resource[] {
     const type = `${group}/${kind}`;
     const index = this.#kinds.get(type) ??
       indexed(this.#resources.filter((it) => it.kind === kind && it.group === group));
@@ -85,17 +85,14 @@ export class Catalog {
   }
 }
 
-/** Synthesizers are cluster-scoped, whatever namespace they are written with. */
-const ANY_NAMESPACE = "*";
-
 function indexed(resources: readonly Resource[]): Map<string, Resource[]> {
   const index = new Map<string, Resource[]>();
   for (const resource of resources) {
+    // A Synthesizer is cluster-scoped, whatever namespace it is written with.
+    const namespace = isKind(resource, SYNTHESIZER) ? "" : resource.namespace ?? "";
     for (const name of new Set([resource.name, ...resource.formerNames])) {
-      for (const namespace of [resource.namespace ?? "", ANY_NAMESPACE]) {
-        const key = `${namespace}/${name}`;
-        if (!index.get(key)?.push(resource)) index.set(key, [resource]);
-      }
+      const key = `${namespace}/${name}`;
+      index.set(key, [...index.get(key) ?? [], resource]);
     }
   }
   return index;

@@ -25,7 +25,8 @@ export function emitWorkloads(syntheses: readonly Synthesis[], context: Context<
     const { composition, liveUuid } = synthesis;
     const fault = dnsSubdomainFault(composition.name) ?? labelValueFault(composition.name);
     if (fault) {
-      context.error(composition, `${fault}, as it is a label of the Pod`, ["metadata", "name"]);
+      const message = `cannot name and label a Pod after it: ${fault}`;
+      context.error(composition, message, ["metadata", "name"]);
       continue;
     }
     warnOfOverrides(synthesis, context);

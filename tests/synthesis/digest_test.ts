@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import * as z from "zod/mini";
 import { dnsSubdomainFault } from "../../src/kube/names.ts";
-import { boundTo, composition, configMap, podOf, synthesizer } from "./fixtures.ts";
+import { synthesis } from "../../src/synthesis/mod.ts";
+import { boundTo, composition, configMap, podOf, render, synthesizer } from "./fixtures.ts";
 
 const uuidOf = (pod) => pod.metadata.labels["eno.azure.io/synthesis-uuid"];
 
@@ -63,4 +65,22 @@ Deno.test("key order, bookkeeping and what a server adds do not change the name"
   const clean = await podOf(boundTo([configMap("a", { x: "1", y: "2" })]));
   const items = boundTo([configMap("a", { y: "2", x: "1" })], { command: ["synthesize"] });
   assert.equal((await podOf(items.map(exported))).metadata.name, clean.metadata.name);
+});
+
+Deno.test("a later function's edit of an input does not change the name", async () => {
+  const setting = (size) => (context) => {
+    const input = context.resources.find(({ kind }) => kind === "ConfigMap");
+    context.edit(input, (object) => ({ ...object, data: { size } }));
+  };
+  const later = {
+    name: "later",
+    settings: z.object(),
+    kinds: [],
+    undo: setting("1"),
+    run: setting("2"),
+  };
+  const options = { functions: [synthesis, later], command: undefined };
+  const first = await render(boundTo([configMap("a")]), {}, options);
+  assert.equal(first.one("ConfigMap").data.size, "2");
+  assert.deepEqual(await podOf(first.items, {}, options), first.one("Pod"));
 });
