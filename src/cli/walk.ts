@@ -43,12 +43,12 @@ export function findFiles(paths: readonly string[]): { files: string[]; results:
   function visitDirectory(dir: string, outer: Place): void {
     const entries = [...Deno.readDirSync(dir)].sort((a, b) => compareUtf8(a.name, b.name));
     const has = (wanted: string) => entries.some(({ name }) => name === wanted);
+    // As in kpt, what a package ignores has no bearing on the inside of a subpackage.
+    const inherited = has("Kptfile") ? [] : outer.ignores;
     const place: Place = {
       root: outer.root,
       isInPackage: outer.isInPackage || has("Kptfile"),
-      ignores: has(".krmignore")
-        ? [...outer.ignores, { dir, rules: readIgnore(dir) }]
-        : outer.ignores,
+      ignores: has(".krmignore") ? [...inherited, { dir, rules: readIgnore(dir) }] : inherited,
     };
     const isIgnored = (path: string) =>
       place.ignores.some(({ dir, rules }) => rules.ignores(path.slice(dir.length + 1)));

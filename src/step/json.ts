@@ -1,10 +1,10 @@
 // The JSON that the controller hashes and hands to the runner. A JavaScript object cannot hold its
 // key order, since keys such as "10" always come first, so the order is taken from the schema.
-import * as z from "zod/mini";
+import * as core from "zod/v4/core";
 import { isFields, isList, keysOf, own, type Value } from "../data/value.ts";
 import { compareUtf8, marshal, marshalString } from "../go/json.ts";
 
-type Schema = z.core.$ZodType | undefined;
+type Schema = core.$ZodType | undefined;
 
 /** Dataflow was built with Go 1.16, which had no short form for these two. */
 const OLD_ESCAPES: Readonly<Record<string, string>> = { "\\b": "\\u0008", "\\f": "\\u000c" };
@@ -18,11 +18,11 @@ function write(schema: Schema, value: Value): string {
   if (!isList(value) && !isFields(value)) return marshal(value);
   const type = unwrapped(schema);
   if (isList(value)) {
-    const element = type instanceof z.core.$ZodArray ? type._zod.def.element : undefined;
+    const element = type instanceof core.$ZodArray ? type._zod.def.element : undefined;
     return `[${value.map((item) => write(element, item)).join(",")}]`;
   }
-  const shape = type instanceof z.core.$ZodObject ? type._zod.def.shape : {};
-  const entry = type instanceof z.core.$ZodRecord ? type._zod.def.valueType : undefined;
+  const shape = type instanceof core.$ZodObject ? type._zod.def.shape : {};
+  const entry = type instanceof core.$ZodRecord ? type._zod.def.valueType : undefined;
   const keys = [
     ...Object.keys(shape).filter((key) => value[key] !== undefined),
     ...keysOf(value).filter((key) => !Object.hasOwn(shape, key)).sort(compareUtf8),
@@ -34,9 +34,9 @@ function write(schema: Schema, value: Value): string {
 }
 
 function unwrapped(schema: Schema): Schema {
-  if (schema instanceof z.core.$ZodLazy) return unwrapped(schema._zod.innerType);
-  if (schema instanceof z.core.$ZodPipe) return unwrapped(schema._zod.def.in);
-  const isWrapper = schema instanceof z.core.$ZodOptional || schema instanceof z.core.$ZodDefault ||
-    schema instanceof z.core.$ZodNullable;
+  if (schema instanceof core.$ZodLazy) return unwrapped(schema._zod.innerType);
+  if (schema instanceof core.$ZodPipe) return unwrapped(schema._zod.def.in);
+  const isWrapper = schema instanceof core.$ZodOptional || schema instanceof core.$ZodDefault ||
+    schema instanceof core.$ZodNullable;
   return isWrapper ? unwrapped(schema._zod.def.innerType) : schema;
 }
