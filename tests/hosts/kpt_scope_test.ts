@@ -4,15 +4,11 @@ import { isLocalConfig } from "../../src/kube/object.ts";
 import { scratch } from "../support/files.ts";
 import { kptfile, kptRender, objectsIn } from "../support/kpt.ts";
 import { output, PRECAST, spawn, testWith } from "../support/process.ts";
-import { assertMentions, objects } from "../support/run.ts";
+import { assertMentions, objects, sortObjects } from "../support/run.ts";
 import { pipeline, PRECAST_MUTATOR, settings, SHOP } from "./shop.ts";
 
 const test = (name, fn) => testWith(["kpt"], name, fn);
 const withRunner = (image) => settings(`{functions: [step], step: {runnerImage: ${image}}}`);
-const sorted = (items) =>
-  items.toSorted((a, b) =>
-    `${a.kind}/${a.metadata.name}` < `${b.kind}/${b.metadata.name}` ? -1 : 1
-  );
 
 /** The runner image of each generated Pod, by file. */
 function runners(files) {
@@ -66,8 +62,8 @@ test("precast render agrees with kpt on subpackages", async () => {
   using dir = scratch(TREE);
   const printed = objects(await output(PRECAST, ["render", dir.path]));
   assert.deepEqual(
-    sorted(printed),
-    sorted(objectsIn(await kptRender(dir)).filter((item) => !isLocalConfig(item))),
+    sortObjects(printed),
+    sortObjects(objectsIn(await kptRender(dir)).filter((item) => !isLocalConfig(item))),
   );
 });
 

@@ -88,3 +88,9 @@ export function assertMentions(messages, ...words) {
     `no message has ${words.join(" and ")}:\n${lines.join("\n")}`,
   );
 }
+
+/** Objects in an order that does not depend on the host. */
+export function sortObjects(items) {
+  const key = ({ kind, metadata }) => `${kind}/${metadata.namespace}/${metadata.name}`;
+  return items.toSorted((a, b) => key(a) < key(b) ? -1 : 1);
+}

@@ -1,0 +1,145 @@
+apiVersion: argoproj.io/v1alpha1
+kind: WorkflowTemplate
+metadata:
+  name: build
+  namespace: ci
+  annotations:
+    precast.dev/snapshot-name: tpl-3qj7gyeei5l73lkg
+spec:
+  entrypoint: test
+  hooks:
+    exit:
+      templateRef:
+        name: notify
+        template: chat
+  volumes:
+  - name: scripts
+    configMap:
+      name: scripts
+  templates:
+  - name: test
+    container:
+      image: golang:1.24
+      command: [sh, /scripts/job.sh, "https://git.example.com/shop/api.git"]
+      volumeMounts:
+      - name: scripts
+        mountPath: /scripts
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: act-7vj37sggzrwh2kom
+  namespace: ci
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    kustomize.toolkit.fluxcd.io/prune: disabled
+    cli-utils.sigs.k8s.io/on-remove: keep
+    precast.dev/snapshot-of: scripts
+    precast.dev/generated-by: snapshot
+    precast.dev/source: WorkflowTemplate.argoproj.io/build
+immutable: true
+data:
+  job.sh: |
+    set -eu
+    git clone --depth 1 "$1" /tmp/src
+    make -C /tmp/src test
+---
+apiVersion: argoproj.io/v1alpha1
+kind: WorkflowTemplate
+metadata:
+  name: tpl-3qj7gyeei5l73lkg
+  namespace: ci
+  annotations:
+    delivery.quorate.dev/template: build
+    argocd.argoproj.io/sync-options: Prune=false
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    kustomize.toolkit.fluxcd.io/prune: disabled
+    cli-utils.sigs.k8s.io/on-remove: keep
+    precast.dev/snapshot-of: build
+    precast.dev/generated-by: snapshot
+    precast.dev/source: WorkflowTemplate.argoproj.io/build
+spec:
+  entrypoint: test
+  hooks:
+    exit:
+      templateRef:
+        name: tpl-dxaplozs5mvfn37v
+        template: chat
+  volumes:
+  - name: scripts
+    configMap:
+      name: act-7vj37sggzrwh2kom
+  templates:
+  - name: test
+    container:
+      image: golang:1.24
+      command:
+      - sh
+      - /scripts/job.sh
+      - https://git.example.com/shop/api.git
+      volumeMounts:
+      - name: scripts
+        mountPath: /scripts
+---
+apiVersion: argoproj.io/v1alpha1
+kind: CronWorkflow
+metadata:
+  name: nightly
+  namespace: ci
+  annotations:
+    precast.dev/pins: "{\"tpl-3qj7gyeei5l73lkg\":\"build\"}"
+spec:
+  schedules: ["0 2 * * *"] # after the dependency mirror has synced
+  workflowSpec:
+    workflowTemplateRef:
+      name: tpl-3qj7gyeei5l73lkg
+---
+# Shared by every pipeline, so a change here gives each of them a new version.
+apiVersion: argoproj.io/v1alpha1
+kind: WorkflowTemplate
+metadata:
+  name: notify
+  namespace: ci
+  annotations:
+    precast.dev/snapshot-name: tpl-dxaplozs5mvfn37v
+spec:
+  templates:
+  - name: chat
+    http:
+      method: POST
+      url: http://chat-relay.ci.svc/builds
+      body: "{{workflow.name}}: {{workflow.status}}"
+---
+apiVersion: argoproj.io/v1alpha1
+kind: WorkflowTemplate
+metadata:
+  name: tpl-dxaplozs5mvfn37v
+  namespace: ci
+  annotations:
+    delivery.quorate.dev/template: notify
+    argocd.argoproj.io/sync-options: Prune=false
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    kustomize.toolkit.fluxcd.io/prune: disabled
+    cli-utils.sigs.k8s.io/on-remove: keep
+    precast.dev/snapshot-of: notify
+    precast.dev/generated-by: snapshot
+    precast.dev/source: WorkflowTemplate.argoproj.io/notify
+spec:
+  templates:
+  - name: chat
+    http:
+      method: POST
+      url: http://chat-relay.ci.svc/builds
+      body: "{{workflow.name}}: {{workflow.status}}"
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: scripts
+  namespace: ci
+data:
+  job.sh: |
+    set -eu
+    git clone --depth 1 "$1" /tmp/src
+    make -C /tmp/src test
