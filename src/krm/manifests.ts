@@ -55,6 +55,13 @@ export function readManifests(source: string, file: string, sizeLimit: number): 
   return found;
 }
 
+/** Reads an object or a List that has no text. Messages say that it is in `file`. */
+export function readValue(value: Value, file: string): Manifests {
+  const found: Manifests = { items: [], results: [], size: 0 };
+  addFragment(found, { value, text: undefined, hasDash: false }, file);
+  return found;
+}
+
 function addDocument(found: Manifests, { text, linesBefore }: DocumentText, file: string): void {
   const { value, warnings, growth } = readDocument(text, isHostKey);
   found.size += growth;
