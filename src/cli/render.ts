@@ -1,9 +1,8 @@
 import { writeManifests } from "../krm/manifests.ts";
-import { hasErrors, orderResults } from "../krm/result.ts";
 import { choice, type Command, parseArguments } from "./command.ts";
 import { EXIT } from "./exit.ts";
-import { RENDER_OPTIONS, RENDER_OPTIONS_HELP, renderPaths } from "./rendering.ts";
-import { print, printMessage, printResults } from "./stdio.ts";
+import { RENDER_OPTIONS, RENDER_OPTIONS_HELP, renderPaths, reportResults } from "./rendering.ts";
+import { print } from "./stdio.ts";
 
 export const command: Command = {
   help: `Usage: precast render [OPTIONS] [PATH...]
@@ -28,14 +27,7 @@ Example:
     const format = choice("--output", values.output, ["yaml", "json"]);
     const rendering = await renderPaths(positionals, values);
     const written = writeManifests(rendering.items, format);
-    const results = orderResults([...rendering.results, ...written.results]);
-
-    printResults(results);
-    if (hasErrors(results)) return EXIT.failed;
-    if (values.strict && results.some(({ severity }) => severity === "warning")) {
-      printMessage("error: there are warnings, and --strict is set");
-      return EXIT.failed;
-    }
+    if (!reportResults([...rendering.results, ...written.results], values)) return EXIT.failed;
     print(written.output);
     return EXIT.ok;
   },

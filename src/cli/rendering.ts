@@ -2,13 +2,14 @@
 import type { Item } from "../krm/item.ts";
 import { repeatedObjects } from "../krm/manifests.ts";
 import { renderTree } from "../krm/packages.ts";
-import { hasErrors } from "../krm/result.ts";
+import { hasErrors, orderResults, type Result } from "../krm/result.ts";
 import type { Outcome } from "../krm/run.ts";
 import { dnsLabelFault } from "../kube/names.ts";
 import { FUNCTIONS } from "../pipeline.ts";
 import { runProgram } from "./exec.ts";
 import { UsageError } from "./exit.ts";
 import { loadConfig, loadHiddenConfigs, loadPaths } from "./load.ts";
+import { printMessage, printResults } from "./stdio.ts";
 
 export const RENDER_OPTIONS = {
   config: { type: "string" },
@@ -61,6 +62,18 @@ export async function renderPaths(
     exec: flags["allow-exec"] ? runProgram : undefined,
   });
   return { inputs, items, results: [...ofReading, ...results, ...repeatedObjects(items)] };
+}
+
+/** Prints the results, and gives whether the command may go on. */
+export function reportResults(
+  results: readonly Result[],
+  { strict }: { readonly strict?: boolean } = {},
+): boolean {
+  printResults(orderResults(results));
+  if (hasErrors(results)) return false;
+  if (!strict || results.every(({ severity }) => severity !== "warning")) return true;
+  printMessage("error: there are warnings, and --strict is set");
+  return false;
 }
 
 /** The keys and values of `--set`. */
