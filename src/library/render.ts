@@ -1,0 +1,100 @@
+// Runs functions over a caller's objects, in this process.
+import type * as z from "zod/mini";
+import { InputError } from "../data/error.ts";
+import { suggestion } from "../data/suggest.ts";
+import { PRECAST } from "../krm/config.ts";
+import type { KrmFunction } from "../krm/function.ts";
+import type { Item } from "../krm/item.ts";
+import { isApplied, readValue, repeatedObjects } from "../krm/manifests.ts";
+import { renderTree } from "../krm/packages.ts";
+import { resultOf } from "../krm/result.ts";
+import { type Outcome, runFunctions } from "../krm/run.ts";
+import { FUNCTIONS } from "../pipeline.ts";
+import { type FunctionDefinition, toKrmFunction } from "./define.ts";
+import { toValue } from "./objects.ts";
+import { assertSound, type Rendered, renderedOf, RenderError } from "./outcome.ts";
+
+/**
+ * Gives the objects to apply, as `precast render` does. `settings` is the `spec` of a Precast; by
+ * default, that of the one Precast among the objects. Rejects with a {@link RenderError}.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { render } from "precast";
+ *
+ * const pipeline = {
+ *   apiVersion: "dataflow.argoproj.io/v1alpha1",
+ *   kind: "Pipeline",
+ *   metadata: { name: "clicks", namespace: "shop" },
+ *   spec: { steps: [{ name: "copy", cat: {} }] },
+ * };
+ * const { objects } = await render([pipeline], { functions: ["step"] });
+ * assert.deepEqual(objects.map(({ metadata }) => metadata.name), ["clicks-copy-0"]);
+ * ```
+ */
+export async function render(objects: readonly object[], settings?: object): Promise<Rendered> {
+  const { inputs, config } = readArguments(objects, settings);
+  const { items, results } = await renderTree(FUNCTIONS, inputs, { config, view: "list" });
+  return renderedOf({
+    items: items.filter(isApplied),
+    results: [...results, ...repeatedObjects(items)],
+  });
+}
+
+/**
+ * Runs one function: one of precast's by name, or your own. `settings` is that function's section.
+ * Gives what a host would get back, so local-config objects stay. Rejects with a {@link RenderError}.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { runFunction } from "precast";
+ *
+ * const pipeline = {
+ *   apiVersion: "dataflow.argoproj.io/v1alpha1",
+ *   kind: "Pipeline",
+ *   metadata: { name: "clicks", namespace: "shop" },
+ *   spec: { steps: [{ name: "copy", cat: {} }] },
+ * };
+ * const { objects } = await runFunction("step", [pipeline], { workload: "StatefulSet" });
+ * assert.deepEqual(objects.map(({ kind }) => kind), ["Pipeline", "StatefulSet"]);
+ * ```
+ */
+export async function runFunction<Shape extends z.core.$ZodShape>(
+  fn: string | FunctionDefinition<Shape>,
+  objects: readonly object[],
+  settings: object = {},
+): Promise<Rendered> {
+  const chosen = typeof fn === "string" ? builtIn(fn) : toKrmFunction(fn);
+  const { inputs, config } = readArguments(objects, { [chosen.name]: settings });
+  const options = { config, command: chosen.name, view: "list" } as const;
+  return renderedOf(await runFunctions([chosen], inputs, options));
+}
+
+function builtIn(name: string): KrmFunction {
+  const fn = FUNCTIONS.find((known) => known.name === name);
+  if (fn) return fn;
+  const hint = suggestion(name, FUNCTIONS.map((known) => known.name));
+  throw new RenderError([resultOf("error", `precast has no function "${name}"${hint}`)]);
+}
+
+function readArguments(
+  objects: readonly object[],
+  spec: object | undefined,
+): { inputs: Item[]; config: Item | undefined } {
+  if (!Array.isArray(objects)) {
+    throw new RenderError([resultOf("error", "must be an array", { file: "objects" })]);
+  }
+  const inputs = objects.map((object, i) => read(object, `objects[${i}]`));
+  const configs = spec === undefined ? [] : [read({ ...PRECAST, spec }, "settings")];
+  assertSound([...inputs, ...configs].flatMap(({ results }) => results));
+  return { inputs: inputs.flatMap(({ items }) => items), config: configs[0]?.items[0] };
+}
+
+function read(data: unknown, file: string): Outcome {
+  try {
+    return readValue(toValue(data), file);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { items: [], results: [resultOf("error", error.message, { file, path: error.path })] };
+  }
+}
