@@ -10,6 +10,10 @@ type Name = keyof typeof SUMMARIES;
 
 const COMMANDS: Record<Name, () => Promise<{ command: Command }>> = {
   render: () => import("./render.ts"),
+  diff: () => import("./diff.ts"),
+  check: () => import("./check.ts"),
+  graph: () => import("./graph.ts"),
+  schema: () => import("./schema.ts"),
 };
 
 function isCommand(name: string): name is Name {

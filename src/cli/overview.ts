@@ -3,6 +3,10 @@ import { FUNCTIONS } from "../pipeline.ts";
 /** The commands that are not functions, and what each does. */
 export const SUMMARIES = {
   render: "Print the manifests to apply, from files, directories or stdin",
+  diff: "Render two versions, and show what would change in the cluster and why",
+  check: "Fail on invalid input, or on a package whose rendered files are out of date",
+  graph: "Print a Mermaid flowchart of what is generated and what refers to it",
+  schema: "Print the JSON Schema of Precast and FlinkJob, for editors",
 } as const;
 
 /** What `precast --help` prints. */

@@ -1,0 +1,107 @@
+// Compares packages that were rendered in place with what another render would write to them.
+import { formatPath, type Path } from "../data/path.ts";
+import { equal } from "../data/value.ts";
+import { type Item, subjectOf } from "../krm/item.ts";
+import { generatorOf } from "../krm/marks.ts";
+import { identityOf } from "../krm/resource.ts";
+import { type Result, resultOf } from "../krm/result.ts";
+import { changedPaths, counted, listed } from "./fields.ts";
+import { bearsWork, renderedPackages, type Step } from "./in-place.ts";
+import { latest, type Pair, pairUp, sourceOf } from "./pairs.ts";
+
+/** `stored` is what the files hold, and `rendered` what a full render makes of it. */
+export function checkInPlace(stored: readonly Item[], rendered: readonly Item[]): Result[] {
+  const packages = renderedPackages(stored);
+  const isCompared = ({ packageDir }: Item) => packages.has(packageDir);
+  const [befores, afters] = [stored.filter(isCompared), rendered.filter(isCompared)];
+  const [filesBefore, filesAfter] = [outputFiles(befores), outputFiles(afters)];
+  const isWholeFile = ({ before, after }: Pair<Item>) =>
+    before ? !after && !filesAfter.has(before.file) : !filesBefore.has(after.file);
+
+  const results: Result[] = [];
+  const doubted: Step[] = [];
+  for (const pair of versionsOf(befores, afters)) {
+    const fault = faultOf(pair);
+    const { top, laterSteps } = packages.get(latest(pair).packageDir) ?? {};
+    if (fault === undefined || top === undefined) continue;
+    // A later function may change or rename an object, but it leaves it in its file.
+    const suspect = isWholeFile(pair)
+      ? undefined
+      : laterSteps?.find(({ selects }) => selects(pair.before ?? pair.after));
+    const message = `${fault}; run: ${renderCommand(top)}`;
+    if (suspect) doubted.push(suspect);
+    else results.push(resultOf("error", message, subjectOf(pair.before ?? pair.after)));
+  }
+
+  const warnings = [...Map.groupBy(doubted, (step) => step)].map(([step, { length }]) => {
+    const message = `could not check ${counted(length, "object")} that this function may have ` +
+      `changed after precast; to be sure, run: ${renderCommand(step.dir)} && git status --short`;
+    const path: Path = ["pipeline", "mutators", step.index];
+    return resultOf("warning", message, subjectOf(step.kptfile, path));
+  });
+  return [...results, ...warnings, ...strayWork(stored.filter((item) => !isCompared(item)))];
+}
+
+function outputFiles(items: readonly Item[]): Set<string | undefined> {
+  return new Set(items.filter(({ object }) => generatorOf(object)).map(({ file }) => file));
+}
+
+/** Each stored object with what the render makes of it, or makes in its place. */
+function versionsOf(stored: readonly Item[], rendered: readonly Item[]): Pair<Item>[] {
+  const survivors = new Map(rendered.map((item) => [item.original, item]));
+  const kept = stored.flatMap((before) => {
+    const after = survivors.get(before.original);
+    return after ? { before, after } : [];
+  });
+  const withdrawn = stored.filter(({ original }) => !survivors.has(original));
+  const generated = rendered.filter(({ original }) => original === undefined);
+
+  // Output that a selector hides is made again, and the stored copy is then the one to compare.
+  const hidden = new Map(kept.map(({ before }) => [identityOf(before), before]));
+  const replaced = [
+    ...Map.groupBy([...withdrawn, ...generated], (item) => item.packageDir).values(),
+  ]
+    .flatMap((items) =>
+      pairUp(items.filter(({ original }) => original), items.filter(({ original }) => !original))
+    )
+    .map((pair) => {
+      const before = pair.before ?? hidden.get(identityOf(pair.after));
+      return before && pair.after ? { before, after: pair.after } : pair;
+    });
+  return [...kept, ...replaced];
+}
+
+/** It names fields but never quotes a value, which may be a secret. */
+function faultOf({ before, after }: Pair<Item>): string | undefined {
+  if (!before) {
+    const { kind, name } = sourceOf(after);
+    return `is missing: a render would generate it from ${kind} ${name}`;
+  }
+  if (!after) return "is left over: a render would remove it";
+  const isGenerated = generatorOf(before.object) !== undefined;
+  if (isGenerated && before.name !== after.name) {
+    return `is stale: a render would replace it with ${after.name}`;
+  }
+  if (!equal(before.object, after.object)) {
+    const fields = listed(changedPaths(before.object, after.object).map(formatPath));
+    return `is stale${
+      isGenerated ? " or was edited by hand" : ""
+    }: a render would change ${fields}`;
+  }
+  return before.file === after.file
+    ? undefined
+    : `is in the wrong file: a render would move it to ${after.file}`;
+}
+
+/** Without a pipeline that names precast, there is no telling how a file was rendered. */
+function strayWork(items: readonly Item[]): Result[] {
+  const files = new Set(items.filter(bearsWork).map(({ file }) => file));
+  const message = "has precast's output, but no Kptfile among the paths runs precast on it, " +
+    "so it is validated and not compared";
+  return [...files].map((file) => resultOf("info", message, { file }));
+}
+
+function renderCommand(dir: string): string {
+  const word = /^[\w./-]+$/.test(dir) ? dir : `'${dir.replaceAll("'", String.raw`'\''`)}'`;
+  return `kpt fn render --allow-exec ${word}`;
+}

@@ -1,0 +1,97 @@
+// What applying one render in place of another would change.
+import { formatPath } from "../data/path.ts";
+import { equal, type Fields } from "../data/value.ts";
+import { isApplied } from "../krm/manifests.ts";
+import { identityOf, type Resource, titleOf } from "../krm/resource.ts";
+import { contentOf, masked } from "./content.ts";
+import { immutableChanges, willRoll } from "./effects.ts";
+import { type Hunk, hunksOf } from "./hunks.ts";
+import { latest, named, type Pair, pairUp, sourceOf } from "./pairs.ts";
+import { explainRenames, type Reason, type Rename } from "./renames.ts";
+
+export const ACTIONS = ["added", "changed", "renamed", "removed"] as const;
+
+/** One object that differs. Nothing in it is secret. */
+export interface Change {
+  readonly action: typeof ACTIONS[number];
+  /** A renamed object goes by its source's name. */
+  readonly title: string;
+  readonly hunks: readonly Hunk[];
+  readonly rename?: {
+    readonly from: string;
+    readonly to: string;
+    readonly reasons: readonly Reason[];
+  };
+  readonly willRoll?: boolean;
+  /** The changed fields that an update cannot change. */
+  readonly immutable?: readonly string[];
+}
+
+/** Each side is all that a render gave. The changes come in the new side's order. */
+export function diffRenders(before: readonly Resource[], after: readonly Resource[]): Change[] {
+  const pairs = pairUp(appliedOf(before), appliedOf(after));
+  const renames = explainRenames(
+    pairs.flatMap(({ before, after }) =>
+      before && after && before.name !== after.name ? { before, after } : []
+    ),
+    { before, after },
+  );
+  const changes = pairs.flatMap((pair) => changeOf(pair, renames.get(latest(pair))) ?? []);
+  return withoutEchoes(changes);
+}
+
+/** Of two objects with one identity, the last one applied counts. */
+function appliedOf(side: readonly Resource[]): Resource[] {
+  const entries = side.filter(isApplied).map((each) =>
+    [each.name ? identityOf(each) : each, each] as const
+  );
+  return [...new Map(entries).values()];
+}
+
+function changeOf(pair: Pair<Resource>, rename: Rename | undefined): Change | undefined {
+  const { before, after } = pair;
+  const [old, current] = [
+    rename?.adjusted ?? (before && contentOf(before)),
+    after && contentOf(after),
+  ];
+  if (!rename && equal(old, current)) return undefined;
+
+  const hunks = maskedHunks(old, current);
+  const title = titleOf({ ...latest(pair), ...named(latest(pair)) });
+  if (!before || !after) return { action: before ? "removed" : "added", title, hunks };
+  if (rename) {
+    return {
+      action: "renamed",
+      title: titleOf({ ...after, name: sourceOf(after).name }),
+      hunks,
+      rename: { from: before.name, to: after.name, reasons: rename.reasons },
+    };
+  }
+  return {
+    action: "changed",
+    title,
+    hunks,
+    willRoll: willRoll(before, after),
+    // An object with no name is made anew each time.
+    immutable: after.name ? immutableChanges(before, after).map(formatPath) : [],
+  };
+}
+
+function maskedHunks(old: Fields | undefined, current: Fields | undefined): Hunk[] {
+  return hunksOf(old && masked(old, current, "old"), current && masked(current, old, "new"));
+}
+
+/** A snapshot repeats its source, so the lines that the source's change shows are not shown again. */
+function withoutEchoes(changes: readonly Change[]): Change[] {
+  const edits = ({ lines }: Hunk) => lines.filter((line) => !line.startsWith(" "));
+  const shown = new Map(
+    changes.filter(({ action }) => action === "changed")
+      .map(({ title, hunks }) => [title, new Set(hunks.flatMap(edits))]),
+  );
+  return changes.map((change) => {
+    const seen = change.rename && shown.get(change.title);
+    if (!seen) return change;
+    const hunks = change.hunks.filter((hunk) => !edits(hunk).every((line) => seen.has(line)));
+    return { ...change, hunks };
+  });
+}
