@@ -15,7 +15,7 @@ export function checkInPlace(stored: readonly Item[], rendered: readonly Item[])
   const isCompared = ({ packageDir }: Item) => packages.has(packageDir);
   const [befores, afters] = [stored.filter(isCompared), rendered.filter(isCompared)];
   const [filesBefore, filesAfter] = [outputFiles(befores), outputFiles(afters)];
-  const isWholeFile = ({ before, after }: Pair<Item>) =>
+  const isWholeFile = ({ before, after }: Pair) =>
     before ? !after && !filesAfter.has(before.file) : !filesBefore.has(after.file);
 
   const results: Result[] = [];
@@ -47,7 +47,7 @@ function outputFiles(items: readonly Item[]): Set<string | undefined> {
 }
 
 /** Each stored object with what the render makes of it, or makes in its place. */
-function versionsOf(stored: readonly Item[], rendered: readonly Item[]): Pair<Item>[] {
+function versionsOf(stored: readonly Item[], rendered: readonly Item[]): Pair[] {
   const survivors = new Map(rendered.map((item) => [item.original, item]));
   const kept = stored.flatMap((before) => {
     const after = survivors.get(before.original);
@@ -72,7 +72,7 @@ function versionsOf(stored: readonly Item[], rendered: readonly Item[]): Pair<It
 }
 
 /** It names fields but never quotes a value, which may be a secret. */
-function faultOf({ before, after }: Pair<Item>): string | undefined {
+function faultOf({ before, after }: Pair): string | undefined {
   if (!before) {
     const { kind, name } = sourceOf(after);
     return `is missing: a render would generate it from ${kind} ${name}`;

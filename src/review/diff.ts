@@ -1,12 +1,13 @@
 // What applying one render in place of another would change.
 import { formatPath } from "../data/path.ts";
 import { equal, type Fields } from "../data/value.ts";
+import type { Item } from "../krm/item.ts";
 import { isApplied } from "../krm/manifests.ts";
-import { identityOf, type Resource, titleOf } from "../krm/resource.ts";
+import { identityOf, titleOf } from "../krm/resource.ts";
 import { contentOf, masked } from "./content.ts";
 import { immutableChanges, willRoll } from "./effects.ts";
 import { type Hunk, hunksOf } from "./hunks.ts";
-import { latest, named, type Pair, pairUp, sourceOf } from "./pairs.ts";
+import { latest, nameOf, originalOf, type Pair, pairUp } from "./pairs.ts";
 import { explainRenames, type Reason, type Rename } from "./renames.ts";
 
 export const ACTIONS = ["added", "changed", "renamed", "removed"] as const;
@@ -28,7 +29,7 @@ export interface Change {
 }
 
 /** Each side is all that a render gave. The changes come in the new side's order. */
-export function diffRenders(before: readonly Resource[], after: readonly Resource[]): Change[] {
+export function diffRenders(before: readonly Item[], after: readonly Item[]): Change[] {
   const pairs = pairUp(appliedOf(before), appliedOf(after));
   const renames = explainRenames(
     pairs.flatMap(({ before, after }) =>
@@ -41,14 +42,14 @@ export function diffRenders(before: readonly Resource[], after: readonly Resourc
 }
 
 /** Of two objects with one identity, the last one applied counts. */
-function appliedOf(side: readonly Resource[]): Resource[] {
+function appliedOf(side: readonly Item[]): Item[] {
   const entries = side.filter(isApplied).map((each) =>
     [each.name ? identityOf(each) : each, each] as const
   );
   return [...new Map(entries).values()];
 }
 
-function changeOf(pair: Pair<Resource>, rename: Rename | undefined): Change | undefined {
+function changeOf(pair: Pair, rename: Rename | undefined): Change | undefined {
   const { before, after } = pair;
   const [old, current] = [
     rename?.adjusted ?? (before && contentOf(before)),
@@ -57,12 +58,12 @@ function changeOf(pair: Pair<Resource>, rename: Rename | undefined): Change | un
   if (!rename && equal(old, current)) return undefined;
 
   const hunks = maskedHunks(old, current);
-  const title = titleOf({ ...latest(pair), ...named(latest(pair)) });
+  const title = titleOf({ ...latest(pair), name: nameOf(latest(pair)) });
   if (!before || !after) return { action: before ? "removed" : "added", title, hunks };
   if (rename) {
     return {
       action: "renamed",
-      title: titleOf({ ...after, name: sourceOf(after).name }),
+      title: titleOf({ ...after, name: originalOf(after).name }),
       hunks,
       rename: { from: before.name, to: after.name, reasons: rename.reasons },
     };

@@ -3,6 +3,7 @@ import { getIn } from "../data/path.ts";
 import { asText } from "../data/value.ts";
 import { generatorOf, sourceFinder } from "../krm/marks.ts";
 import { identityOf, isKind, type Resource } from "../krm/resource.ts";
+import { noteOf, SNAPSHOT_OF } from "../snapshot/annotations.ts";
 import { findEntries } from "../snapshot/tree.ts";
 import { allReferencesOf } from "../snapshot/usage.ts";
 import { step } from "../step/mod.ts";
@@ -10,7 +11,7 @@ import { COMPOSITION } from "../synthesis/api.ts";
 import { inputFinder } from "./bindings.ts";
 import { flowEdges, stepsOf } from "./flow.ts";
 import { type Edge, type Node, writeMermaid } from "./mermaid.ts";
-import { named } from "./pairs.ts";
+import { nameOf } from "./pairs.ts";
 
 /** `resources` is all that a render gave. Those that take no part are left out. */
 export function writeGraph(resources: readonly Resource[]): string {
@@ -22,12 +23,12 @@ export function writeGraph(resources: readonly Resource[]): string {
       ? stepNodes.get(placeOf(output, replicatedName(output) ?? output.name))
       : undefined;
   const nodeOf = nodeMaker(generated);
-  const sourceOf = sourceFinder(resources);
+  const originOf = originFinder(resources);
   const inputsOf = inputFinder(resources);
   const targetsOf = targetFinder(generated);
 
   const origins = generated.flatMap((output): Edge[] => {
-    const source = sourceOf(output);
+    const source = originOf(output);
     const from = stepOf(output) ?? (source && (stepsOf(source)[0]?.node ?? nodeOf(source)));
     return from ? [{ from, to: nodeOf(output), arrow: "generates" }] : [];
   });
@@ -40,6 +41,16 @@ export function writeGraph(resources: readonly Resource[]): string {
     ...steps.map(({ node }) => node),
     ...generated.map(nodeOf),
   ]);
+}
+
+/** A copy is drawn from its ConfigMap, although it belongs to the template that uses it. */
+function originFinder(resources: readonly Resource[]): (output: Resource) => Resource | undefined {
+  const byIdentity = new Map(resources.map((each) => [identityOf(each), each]));
+  const sourceOf = sourceFinder(resources);
+  return (output) => {
+    const name = noteOf(output, SNAPSHOT_OF);
+    return (name ? byIdentity.get(identityOf({ ...output, name })) : undefined) ?? sourceOf(output);
+  };
 }
 
 function placeOf({ namespace }: Pick<Resource, "namespace">, name: string): string {
@@ -58,13 +69,13 @@ function nodeMaker(generated: readonly Resource[]): (resource: Resource) => Node
   const keyOf = (resource: Resource) =>
     identityOf({
       ...resource,
-      name: replicatedName(resource)?.concat("-*") ?? named(resource).name,
+      name: replicatedName(resource)?.concat("-*") ?? nameOf(resource),
     });
   const replicas = Map.groupBy(generated, keyOf);
   return (resource) => {
     const key = keyOf(resource);
     const count = replicas.get(key)?.length ?? 0;
-    const name = count > 1 ? key.slice(key.lastIndexOf("/") + 1) : named(resource).name;
+    const name = count > 1 ? key.slice(key.lastIndexOf("/") + 1) : nameOf(resource);
     return {
       key,
       shape: count > 0 ? "generated" : "written",

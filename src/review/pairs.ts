@@ -1,46 +1,42 @@
 // Tells which object of one render is which of another, even where its content has renamed it.
 import { asFields, asText } from "../data/value.ts";
 import { marshal } from "../go/json.ts";
+import type { Item } from "../krm/item.ts";
 import { generatorOf, SOURCE } from "../krm/marks.ts";
 import { identityOf, type Resource } from "../krm/resource.ts";
-import { annotationOf } from "../kube/object.ts";
-import { allReferencesOf } from "../snapshot/usage.ts";
+import { noteOf, SNAPSHOT_OF } from "../snapshot/annotations.ts";
 
 /** An object in two renders. One that was added has no `before`, and one removed no `after`. */
-export type Pair<T> =
-  | { readonly before: T; readonly after: T }
-  | { readonly before: T; readonly after?: undefined }
-  | { readonly before?: undefined; readonly after: T };
+export type Pair =
+  | { readonly before: Item; readonly after: Item }
+  | { readonly before: Item; readonly after?: undefined }
+  | { readonly before?: undefined; readonly after: Item };
 
 /** The newer version, if there is one. */
-export function latest<T extends Resource>({ before, after }: Pair<T>): T {
+export function latest({ before, after }: Pair): Item {
   return after ? after : before;
 }
 
-type KeyOf = (resource: Resource) => string | undefined;
-
-/** The ways to know an object again, surest first. Each is given all the objects of one side. */
-const KEYS: readonly ((side: readonly Resource[]) => KeyOf)[] = [
-  () => (resource) => resource.name ? identityOf(resource) : marshal(resource.object),
-  () => (resource) => resource.name ? undefined : identityOf({ ...resource, ...named(resource) }),
-  lineages,
+/** The ways to know an object again, surest first. */
+const KEYS: readonly ((item: Item) => string | undefined)[] = [
+  (item) => item.name ? identityOf(item) : marshal(item.object),
+  (item) => item.name ? lineageOf(item) : identityOf({ ...item, name: nameOf(item) }),
 ];
 
 /** In the order of `afters`, and then what was removed. */
-export function pairUp<T extends Resource>(befores: readonly T[], afters: readonly T[]): Pair<T>[] {
+export function pairUp(befores: readonly Item[], afters: readonly Item[]): Pair[] {
   const unpaired = new Set(befores);
-  const partners = new Map<T, T>();
-  for (const keyFor of KEYS) {
-    const waiting = Map.groupBy([...unpaired].reverse(), keyFor(befores));
+  const partners = new Map<Item, Item>();
+  for (const keyOf of KEYS) {
+    const waiting = Map.groupBy([...unpaired].reverse(), keyOf);
     waiting.delete(undefined);
-    const keyOf = keyFor(afters);
     for (const after of afters.filter((after) => !partners.has(after))) {
       const before = waiting.get(keyOf(after))?.pop();
       if (before && unpaired.delete(before)) partners.set(after, before);
     }
   }
   return [
-    ...afters.map((after): Pair<T> => {
+    ...afters.map((after): Pair => {
       const before = partners.get(after);
       return before ? { before, after } : { after };
     }),
@@ -49,43 +45,27 @@ export function pairUp<T extends Resource>(befores: readonly T[], afters: readon
 }
 
 /** The object's name, or for one that the server will name, its `generateName` and a star. */
-export function named({ name, object }: Resource): { name: string } {
-  return { name: name || `${asText(asFields(object.metadata).generateName) ?? ""}*` };
-}
-
-/** Whether precast has made its name from its content. */
-export function isContentNamed({ object, name }: Resource): boolean {
-  const generator = generatorOf(object);
-  return generator === "snapshot" ||
-    (generator === "synthesis" && /^synthesis-.*-[\da-f]{10}$/.test(name));
+export function nameOf({ name, object }: Resource): string {
+  return name || `${asText(asFields(object.metadata).generateName) ?? ""}*`;
 }
 
 /** The kind and name of what a generated object was made from. */
-export function sourceOf({ object }: Resource): { kind: string; name: string } {
-  const parts = asText(annotationOf(object, SOURCE))?.split("/") ?? [];
+export function sourceOf(output: Resource): { kind: string; name: string } {
+  const parts = noteOf(output, SOURCE)?.split("/") ?? [];
   return { kind: parts[0]?.split(".")[0] ?? "", name: parts.at(-1) ?? "" };
 }
 
-/** Gives a look-up from the copy of a ConfigMap to the one snapshot that it was made for. */
-export function ownerFinder(side: readonly Resource[]): (copy: Resource) => Resource | undefined {
-  const snapshots = side.filter(({ object }) => generatorOf(object) === "snapshot" && object.spec);
-  const owners = new Map(
-    snapshots.flatMap((snapshot) =>
-      allReferencesOf(snapshot).filter(({ name }) => name.startsWith("act-")).map((
-        { name },
-      ) => [name, snapshot])
-    ),
-  );
-  return ({ name }) => owners.get(name);
+/** What a content-named object stands for. The source of a copy may be the template that uses it. */
+export function originalOf(output: Resource): { kind: string; name: string } {
+  const name = noteOf(output, SNAPSHOT_OF);
+  return name === undefined ? sourceOf(output) : { kind: output.kind, name };
 }
 
-/** What all versions of a content-named object share. */
-function lineages(side: readonly Resource[]): KeyOf {
-  const ownerOf = ownerFinder(side);
-  return (resource) => {
-    if (!isContentNamed(resource)) return undefined;
-    const owner = ownerOf(resource);
-    const name = `${annotationOf(resource.object, SOURCE)} ${owner ? sourceOf(owner).name : ""}`;
-    return identityOf({ ...resource, name });
-  };
+/** What all versions of a content-named object share. Undefined for any other object. */
+function lineageOf(resource: Resource): string | undefined {
+  const generator = generatorOf(resource.object);
+  const isContentNamed = generator === "snapshot" ||
+    (generator === "synthesis" && /^synthesis-.*-[\da-f]{10}$/.test(resource.name));
+  const name = `${noteOf(resource, SOURCE)} ${originalOf(resource).name}`;
+  return isContentNamed ? identityOf({ ...resource, name }) : undefined;
 }

@@ -7,7 +7,7 @@ import { COMPOSITION, ENO_PREFIX } from "../synthesis/api.ts";
 import { inputFinder } from "./bindings.ts";
 import { contentOf } from "./content.ts";
 import { changedPaths, fieldName } from "./fields.ts";
-import { ownerFinder, sourceOf } from "./pairs.ts";
+import { originalOf, sourceOf } from "./pairs.ts";
 
 interface Versions {
   readonly before: Resource;
@@ -45,7 +45,6 @@ export function explainRenames(
   const byOldName = Map.groupBy(renamed, ({ before }) => before.name);
   const nodes = renamed.map((versions) => nodeOf(versions, byOldName));
   const origins = originsOf(nodes);
-  const ownerOf = ownerFinder(sides.after);
   const [oldInputsOf, newInputsOf] = [inputsOfOutput(sides.before), inputsOfOutput(sides.after)];
 
   const reasonsOf = ({ before, after, ownFields, uses }: Node): Reason[] => {
@@ -59,14 +58,17 @@ export function explainRenames(
       return [[subject, { subject, fields: origin.ownFields, through }]];
     }));
     const reasons = [...ownFields.length > 0 ? [{ fields: ownFields }] : [], ...inherited.values()];
-    const owner = ownerOf(after);
-    return reasons.length > 0 || !owner ? reasons : [{ subject: subjectOf(owner), fields: [] }];
+    // A template's copies are named after its snapshot.
+    const { kind, name } = sourceOf(after);
+    return reasons.length > 0 || !after.name.startsWith("act-")
+      ? reasons
+      : [{ subject: `${kind} ${name}`, fields: [] }];
   };
   return new Map(nodes.map((node) => [node.after, { ...node, reasons: reasonsOf(node) }]));
 }
 
 function subjectOf(output: Resource): string {
-  const { kind, name } = sourceOf(output);
+  const { kind, name } = originalOf(output);
   return `${kind} ${name}`;
 }
 
