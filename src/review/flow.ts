@@ -28,7 +28,7 @@ export function stepsOf(source: Resource): FlowStep[] {
       fullName: isPipeline ? `${source.name}-${name}` : source.name,
       pipeline: asText(labelsOf(source.object)[PIPELINE_LABEL]) ?? source.name,
       spec,
-      node: { key, shape: "step", lines: [name], box: titleOf(source) },
+      node: { key, shape: "step", lines: [`step ${name}`, titleOf(source)] },
     };
   });
 }

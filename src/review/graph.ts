@@ -29,7 +29,7 @@ export function writeGraph(resources: readonly Resource[]): string {
 
   const origins = generated.flatMap((output): Edge[] => {
     const source = originOf(output);
-    const from = stepOf(output) ?? (source && (stepsOf(source)[0]?.node ?? nodeOf(source)));
+    const from = stepOf(output) ?? (source && nodeOf(source));
     return from ? [{ from, to: nodeOf(output), arrow: "generates" }] : [];
   });
   const uses = resources.flatMap((user) =>

@@ -5,8 +5,6 @@ export interface Node {
   readonly key: string;
   readonly shape: keyof typeof SHAPES;
   readonly lines: readonly string[];
-  /** The title of the box that it stands in. */
-  readonly box?: string;
 }
 
 export interface Edge {
@@ -35,25 +33,21 @@ export function writeMermaid(edges: readonly Edge[], loners: readonly Node[]): s
   const declare = ({ key, shape, lines }: Node) =>
     `${ids.get(key)}${SHAPES[shape][0]}"${lines.map(escaped).join("<br>")}"${SHAPES[shape][1]}`;
 
-  const declarations = [...Map.groupBy(nodes, ({ box }) => box)].flatMap(([box, members], i) =>
-    box === undefined ? members.map(declare) : [
-      `subgraph b${i}["${escaped(box)}"]`,
-      ...members.map((member) => `  ${declare(member)}`),
-      "end",
-    ]
-  );
   const links = new Set(
     edges.map(({ from, to, arrow }) => `${ids.get(from.key)} ${ARROWS[arrow]} ${ids.get(to.key)}`),
   );
   return `flowchart LR\n${
-    [...declarations, ...links, STYLE].map((line) => `  ${line}\n`).join("")
+    [...nodes.map(declare), ...links, STYLE].map((line) => `  ${line}\n`).join("")
   }`;
 }
 
-/** Mermaid reads a label as Markdown, HTML, TeX and icons, so all but the plainest text is coded. */
+/**
+ * Mermaid reads a label as Markdown, HTML, TeX and icons, so all but the plainest text is coded. It
+ * also takes any line with "direction TB" for a statement, quotes or not.
+ */
 function escaped(text: string): string {
   return text.replace(/\p{Cc}/gu, "\ufffd").replace(
-    /[^\p{L}\p{N} ./×-]|^[\d -]|(?<=www)\.|[ﬂ¶]/giu,
+    /[^\p{L}\p{N} ./×-]|(?<=www)\.|(?<=direction) /giu,
     (char) => `#${char.codePointAt(0)};`,
   );
 }
