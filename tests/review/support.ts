@@ -1,0 +1,58 @@
+import { writeYaml } from "../../src/yaml/write.ts";
+import { readTree, scratch } from "../support/files.ts";
+import { output, precast, ROOT } from "../support/process.ts";
+
+export const stream = (...objects) => objects.map(writeYaml).join("---\n");
+
+export function object(apiVersion, kind, name, rest = {}) {
+  return { apiVersion, kind, ...rest, metadata: { name, namespace: "ci", ...rest.metadata } };
+}
+
+export const configMap = (name, data) => object("v1", "ConfigMap", name, { data });
+
+export const template = (name, spec) =>
+  object("argoproj.io/v1alpha1", "WorkflowTemplate", name, { spec });
+
+export const pipeline = (name, steps) =>
+  object("dataflow.argoproj.io/v1alpha1", "Pipeline", name, { spec: { steps } });
+
+export function workload(kind, name, podSpec = {}, spec = {}) {
+  const labels = { app: name };
+  return object("apps/v1", kind, name, {
+    spec: {
+      selector: { matchLabels: labels },
+      template: {
+        metadata: { labels },
+        spec: { containers: [{ name: "main", image: "web:1" }], ...podSpec },
+      },
+      ...spec,
+    },
+  });
+}
+
+/** The files of an example, by their paths under `prefix`. */
+export function example(name, prefix = "") {
+  const files = Object.entries(readTree(`${ROOT}/examples/${name}`));
+  return Object.fromEntries(files.map(([path, text]) => [prefix + path, text]));
+}
+
+/** A scratch directory in which precast and kpt can be run. */
+export function workspace(files) {
+  const dir = scratch(files);
+  return Object.assign(dir, {
+    precast: (...args) => precast(args, { cwd: dir.path }),
+    kpt: (path = ".") => output("kpt", ["fn", "render", "--allow-exec", path], { cwd: dir.path }),
+    edit(name, from, to) {
+      const text = dir.read(name);
+      if (text.replace(from, to) === text) throw new Error(`${name} has no ${from}`);
+      dir.write({ [name]: text.replace(from, to) });
+    },
+  });
+}
+
+/** Runs `precast diff` on two lists of objects. Every ConfigMap that a template uses is frozen. */
+export async function diff(before, after, ...flags) {
+  using dir = workspace({ "old.yaml": stream(...before), "new.yaml": stream(...after) });
+  const settings = ["--set", "snapshot.configMapSelector={}"];
+  return await dir.precast("diff", "old.yaml", "new.yaml", ...settings, ...flags);
+}
