@@ -14,6 +14,8 @@ export interface KrmFunction<Settings = unknown, Undone = unknown> {
   readonly settings: z.ZodMiniType<Settings>;
   /** The kinds it reads. An object that looks like a misspelling of one is an error. */
   readonly kinds: readonly Kind[];
+  /** Set on a function of the user's own, which a Kptfile's `precast` does not run. */
+  readonly isCustom?: boolean;
   /**
    * Takes its earlier edits off the user's objects. Generated objects and marks need no help.
    * What it returns is handed to `withdraws` and `run`, which can no longer see those edits.

@@ -38,7 +38,8 @@ export async function runFunctions(
 
   const { view, root, exec } = options;
   const ledger = new Ledger(items);
-  const isReadOnly = readOnlyTest(items, root, functions.map(({ name }) => name));
+  const builtIn = functions.filter(({ isCustom }) => !isCustom).map(({ name }) => name);
+  const isReadOnly = readOnlyTest(items, root, builtIn);
   const run: Run = { ledger, view, root, exec, isReadOnly };
   const before = ledger.items;
   const prepared = stages.toReversed().map((stage) => undo(run, stage, before)).reverse();

@@ -70,6 +70,7 @@ export function toKrmFunction(
     summary,
     settings: z.strictObject(settings),
     kinds,
+    isCustom: true,
     run: (context) => definition.run(narrowed(context)),
   };
 }

@@ -112,3 +112,12 @@ testWith(["kpt"], "the example generates, keeps and prunes its output under kpt"
   await render();
   assert.ok(!("web.budget.precast.yaml" in dir.files()));
 });
+
+testWith(["kpt"], "a subpackage that runs precast is not hidden from the example", async () => {
+  const { Kptfile, "web.yaml": web, ...others } = readTree(EXAMPLE);
+  const inner = Kptfile.replace(/- exec:.*/s, "- exec: precast\n");
+  using dir = project({ ...others, Kptfile, "sub/Kptfile": inner, "sub/web.yaml": web });
+  Deno.chmodSync(`${dir.path}/budget.ts`, 0o755);
+  await output("kpt", ["fn", "render", "--allow-exec"], { cwd: dir.path });
+  assert.ok("sub/web.budget.precast.yaml" in dir.files());
+});
