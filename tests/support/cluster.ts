@@ -83,7 +83,9 @@ export async function startCluster({ serverArgs = [] } = {}) {
         const [path, options] = typeof source === "string" ? [source, {}] : ["-", source];
         await kubectl(["apply", "--server-side", "--filename", path], options);
       }
-      await kubectl(["wait", "crd", "--all", "--for=condition=established", "--timeout=60s"]);
+      // kubectl gives up at once on a CRD that has no conditions yet.
+      const wait = ["wait", "crd", "--all", "--for=condition=established"];
+      await waitFor(daemons, () => tryKubectl(wait));
     },
     [Symbol.asyncDispose]: () => running.disposeAsync(),
   };
