@@ -1,6 +1,6 @@
 // Finds the manifest files under the paths that the user gave.
 import ignore, { type Ignore } from "ignore";
-import { messageOf } from "../data/error.ts";
+import { InputError, messageOf } from "../data/error.ts";
 import { compareUtf8 } from "../go/json.ts";
 import { joinPaths } from "../krm/files.ts";
 import { type Result, resultOf } from "../krm/result.ts";
@@ -48,7 +48,9 @@ export function findFiles(paths: readonly string[]): { files: string[]; results:
     const place: Place = {
       root: outer.root,
       isInPackage: outer.isInPackage || has("Kptfile"),
-      ignores: has(".krmignore") ? [...inherited, { dir, rules: readIgnore(dir) }] : inherited,
+      ignores: has(".krmignore")
+        ? [...inherited, { dir, rules: readIgnore(dir, outer.root) }]
+        : inherited,
     };
     const isIgnored = (path: string) =>
       place.ignores.some(({ dir, rules }) => rules.ignores(path.slice(dir.length + 1)));
@@ -110,8 +112,12 @@ function leadsToDirectory(link: string): boolean {
   }
 }
 
-function readIgnore(dir: string): Ignore {
-  const rules = decodeText(Deno.readFileSync(`${dir}/.krmignore`));
+function readIgnore(dir: string, root: string): Ignore {
+  const file = Deno.realPathSync(`${dir}/.krmignore`);
+  if (!isWithin(file, root)) {
+    throw new InputError("its .krmignore is a link out of the directory being rendered");
+  }
+  const rules = decodeText(Deno.readFileSync(file));
   return ignore({ ignorecase: false, allowRelativePaths: true }).add(rules);
 }
 
