@@ -30,6 +30,7 @@ export interface RenderFlags {
   readonly set?: readonly string[];
   readonly namespace?: string;
   readonly "allow-exec"?: boolean;
+  readonly isUnattended?: boolean;
 }
 
 export interface Rendering extends Outcome {
@@ -59,6 +60,7 @@ export async function renderPaths(
     overrides,
     namespace,
     view,
+    isUnattended: flags.isUnattended,
     exec: flags["allow-exec"] ? runProgram : undefined,
   });
   return { inputs, items, results: [...ofReading, ...results, ...repeatedObjects(items)] };

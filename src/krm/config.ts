@@ -35,6 +35,8 @@ export interface ConfigSources {
   readonly overrides?: readonly (readonly [string, string])[];
   /** The default namespace if the config gives none. */
   readonly namespace?: string;
+  /** Nobody will see warnings, so nothing may run unasked or be left out. */
+  readonly isUnattended?: boolean;
 }
 
 /** One function that will run. */
@@ -94,6 +96,11 @@ export function planStages(
 
   const listed = z.optional(z.array(z.string())).parse(checked.value.functions);
   const named = command === undefined ? listed : [command];
+  if (named === undefined && sources.isUnattended) {
+    const message = "is required here, as a function that runs unasked can get live objects " +
+      `pruned; list those you want of ${functions.map(({ name }) => name).join(", ")}`;
+    return { stages: [], results: [resultOf("error", message, at([...base, "functions"]))] };
+  }
   const namespaceAt = (...path: string[]) => asText(getIn(spec, [...path, "defaultNamespace"]));
   const stages = functions.filter(({ name }) => named?.includes(name) ?? true).map((fn) => ({
     fn,

@@ -73,7 +73,11 @@ export async function renderTree(
     for (const mutator of mutators) {
       const at = (...path: Path) =>
         subjectOf(kptfile, ["pipeline", "mutators", mutator.index, ...path]);
-      if (!mutator.isPrecast) {
+      if (!mutator.isPrecast && options.isUnattended) {
+        const message = 'only "kpt fn render" can run this function; take it out, or deploy ' +
+          'the output of "kpt fn render -o unwrap" instead of this package';
+        results.push(resultOf("error", message, at()));
+      } else if (!mutator.isPrecast) {
         results.push(
           resultOf(
             "warning",
