@@ -7,7 +7,7 @@ const PATHS = [`${INTERNAL}path`, "config.kubernetes.io/path"];
 const INDEXES = [`${INTERNAL}index`, "config.kubernetes.io/index"];
 const IDS = [`${INTERNAL}id`, `${INTERNAL}annotations-migration-resource-id`, "config.k8s.io/id"];
 const PACKAGE_PATH = `${INTERNAL}package-path`;
-const PREVIOUS_NAMES = `${INTERNAL}previousNames`;
+export const PREVIOUS_NAMES = `${INTERNAL}previousNames`;
 const SELECTED = "internal.config.k8s.io/kpt-resource-id";
 const KUSTOMIZE_ID = "kustomize.config.k8s.io/id";
 
@@ -36,6 +36,10 @@ export function formerNamesOf(host: Fields): string[] {
   return asText(host[PREVIOUS_NAMES])?.split(",") ?? [];
 }
 
+export function isFromKustomize(host: Fields): boolean {
+  return host[KUSTOMIZE_ID] !== undefined;
+}
+
 /** The annotations that put a new object in a file, in the same package as `neighbour`. */
 export function placeAt(path: string, index: number, neighbour: Fields): Fields {
   return {
@@ -50,15 +54,13 @@ export function placeAt(path: string, index: number, neighbour: Fields): Fields 
  * back by position, which is wrong once entries have moved. kustomize needs them to know its own.
  */
 export function withoutIds(host: Fields): Fields {
-  if (host[KUSTOMIZE_ID] !== undefined || pathOf(host) === undefined) return host;
+  if (isFromKustomize(host) || pathOf(host) === undefined) return host;
   return { ...host, ...Object.fromEntries(IDS.map((key) => [key, undefined])) };
 }
 
 /** How much of the package a host has sent, going by its annotations on each item. */
 export function viewOf(hosts: readonly Fields[]): View {
   if (hosts.some((host) => host[SELECTED] !== undefined)) return "selection";
-  const isKpt = hosts.every((host) =>
-    host[KUSTOMIZE_ID] === undefined && pathOf(host) !== undefined
-  );
+  const isKpt = hosts.every((host) => !isFromKustomize(host) && pathOf(host) !== undefined);
   return isKpt ? "full" : "list";
 }

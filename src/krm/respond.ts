@@ -1,6 +1,7 @@
 import { InputError } from "../data/error.ts";
 import type { Exec, KrmFunction } from "./function.ts";
 import { viewOf } from "./host.ts";
+import { renameNotes } from "./renames.ts";
 import {
   type Envelope,
   PLAIN_ENVELOPE,
@@ -46,7 +47,7 @@ export async function respond(
 
   const written = writeItems(outcome.items, (item) => writeListItem(item, envelope));
   if (hasErrors(written.results)) return refusal([...found, ...written.results], envelope);
-  const results = orderResults(found);
+  const results = orderResults([...found, ...renameNotes(outcome.items)]);
   return { output: writeResourceList(envelope, written.texts, results), results };
 }
 

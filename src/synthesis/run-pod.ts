@@ -73,13 +73,14 @@ function warnOfOverrides(synthesis: Synthesis, context: Context<Settings>): void
   }
 }
 
-/** The executor follows the references as they are written, and kustomize does not know them. */
+/** The executor follows the references as they are written, and kustomize may not know them. */
 function warnOfRenames(synthesis: Synthesis, context: Context): void {
   const { composition, synthesizer, synthesizerName, inputs } = synthesis;
   const check = (name: string, resource: Resource | undefined, path: Path) => {
     if (!resource || resource.name === name) return;
     const message = `kustomize has renamed "${name}" to ${titleOf(resource)}, ` +
-      "which Eno will not find; write the new name here";
+      `which Eno will not find unless "configurations" lists name-references.yaml; ` +
+      "add that, or write the new name here";
     context.warn(composition, message, path);
   };
   check(synthesizerName, synthesizer.resource, ["spec", "synthesizer", "name"]);

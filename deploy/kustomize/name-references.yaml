@@ -1,0 +1,256 @@
+# Tells kustomize where Argo's kinds, and the others that precast reads or writes, name other objects,
+# so that those references follow a prefix, a suffix or a generator's hash.
+# List it under "configurations" in the base; overlays inherit it.
+nameReference:
+  - group: argoproj.io
+    kind: WorkflowTemplate
+    fieldSpecs: &templates
+      - {group: argoproj.io, path: spec/workflowTemplateRef/name}
+      - {group: argoproj.io, path: spec/hooks/exit/templateRef/name}
+      - {group: argoproj.io, path: spec/templates/steps/templateRef/name}
+      - {group: argoproj.io, path: spec/templates/steps/hooks/exit/templateRef/name}
+      - {group: argoproj.io, path: spec/templates/dag/tasks/templateRef/name}
+      - {group: argoproj.io, path: spec/templates/dag/tasks/hooks/exit/templateRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/workflowTemplateRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/hooks/exit/templateRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/steps/templateRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/steps/hooks/exit/templateRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/dag/tasks/templateRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/dag/tasks/hooks/exit/templateRef/name}
+      - {group: argoproj.io, kind: WorkflowEventBinding, path: spec/submit/workflowTemplateRef/name}
+      - {group: argoproj.io, kind: Sensor, path: spec/triggers/template/argoWorkflow/source/resource/spec/workflowTemplateRef/name}
+      - {group: argoproj.io, kind: Sensor, path: spec/triggers/template/k8s/source/resource/spec/workflowTemplateRef/name}
+  - group: argoproj.io
+    kind: ClusterWorkflowTemplate
+    fieldSpecs: *templates
+  - version: v1
+    kind: ConfigMap
+    fieldSpecs:
+      - {group: argoproj.io, path: spec/volumes/configMap/name}
+      - {group: argoproj.io, path: spec/volumes/projected/sources/configMap/name}
+      - {group: argoproj.io, path: spec/templates/volumes/configMap/name}
+      - {group: argoproj.io, path: spec/templates/volumes/projected/sources/configMap/name}
+      - {group: argoproj.io, path: spec/templates/container/env/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/templates/container/envFrom/configMapRef/name}
+      - {group: argoproj.io, path: spec/templates/script/env/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/templates/script/envFrom/configMapRef/name}
+      - {group: argoproj.io, path: spec/templates/initContainers/env/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/templates/initContainers/envFrom/configMapRef/name}
+      - {group: argoproj.io, path: spec/templates/sidecars/env/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/templates/sidecars/envFrom/configMapRef/name}
+      - {group: argoproj.io, path: spec/templates/containerSet/containers/env/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/templates/containerSet/containers/envFrom/configMapRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/volumes/configMap/name}
+      - {group: argoproj.io, path: spec/workflowSpec/volumes/projected/sources/configMap/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/volumes/configMap/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/volumes/projected/sources/configMap/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/container/env/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/container/envFrom/configMapRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/script/env/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/script/envFrom/configMapRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/initContainers/env/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/initContainers/envFrom/configMapRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/sidecars/env/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/sidecars/envFrom/configMapRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/containerSet/containers/env/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/containerSet/containers/envFrom/configMapRef/name}
+      - {group: argoproj.io, path: spec/arguments/parameters/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/templates/inputs/parameters/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/templates/steps/arguments/parameters/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/templates/dag/tasks/arguments/parameters/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/artifactRepositoryRef/configMap}
+      - {group: argoproj.io, path: spec/synchronization/semaphore/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/synchronization/semaphores/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/templates/synchronization/semaphore/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/templates/synchronization/semaphores/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/arguments/parameters/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/inputs/parameters/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/steps/arguments/parameters/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/dag/tasks/arguments/parameters/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/artifactRepositoryRef/configMap}
+      - {group: argoproj.io, path: spec/workflowSpec/synchronization/semaphore/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/synchronization/semaphores/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/synchronization/semaphore/configMapKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/synchronization/semaphores/configMapKeyRef/name}
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/volumes/configMap/name}
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/volumes/projected/sources/configMap/name}
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/containers/env/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/containers/envFrom/configMapRef/name}
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/initContainers/env/valueFrom/configMapKeyRef/name}
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/initContainers/envFrom/configMapRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/hadoopConfig/configMapName}
+      - {group: flinkoperator.k8s.io, path: spec/envVars/valueFrom/configMapKeyRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/envFrom/configMapRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/jobManager/volumes/configMap/name}
+      - {group: flinkoperator.k8s.io, path: spec/jobManager/volumes/projected/sources/configMap/name}
+      - {group: flinkoperator.k8s.io, path: spec/jobManager/initContainers/env/valueFrom/configMapKeyRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/jobManager/initContainers/envFrom/configMapRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/jobManager/sidecars/env/valueFrom/configMapKeyRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/jobManager/sidecars/envFrom/configMapRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/taskManager/volumes/configMap/name}
+      - {group: flinkoperator.k8s.io, path: spec/taskManager/volumes/projected/sources/configMap/name}
+      - {group: flinkoperator.k8s.io, path: spec/taskManager/initContainers/env/valueFrom/configMapKeyRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/taskManager/initContainers/envFrom/configMapRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/taskManager/sidecars/env/valueFrom/configMapKeyRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/taskManager/sidecars/envFrom/configMapRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/job/volumes/configMap/name}
+      - {group: flinkoperator.k8s.io, path: spec/job/volumes/projected/sources/configMap/name}
+      - {group: flinkoperator.k8s.io, path: spec/job/initContainers/env/valueFrom/configMapKeyRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/job/initContainers/envFrom/configMapRef/name}
+      - {group: flink.apache.org, path: spec/jobManager/podTemplate/spec/volumes/configMap/name}
+      - {group: flink.apache.org, path: spec/jobManager/podTemplate/spec/volumes/projected/sources/configMap/name}
+      - {group: flink.apache.org, path: spec/jobManager/podTemplate/spec/containers/env/valueFrom/configMapKeyRef/name}
+      - {group: flink.apache.org, path: spec/jobManager/podTemplate/spec/containers/envFrom/configMapRef/name}
+      - {group: flink.apache.org, path: spec/jobManager/podTemplate/spec/initContainers/env/valueFrom/configMapKeyRef/name}
+      - {group: flink.apache.org, path: spec/jobManager/podTemplate/spec/initContainers/envFrom/configMapRef/name}
+      - {group: flink.apache.org, path: spec/taskManager/podTemplate/spec/volumes/configMap/name}
+      - {group: flink.apache.org, path: spec/taskManager/podTemplate/spec/volumes/projected/sources/configMap/name}
+      - {group: flink.apache.org, path: spec/taskManager/podTemplate/spec/containers/env/valueFrom/configMapKeyRef/name}
+      - {group: flink.apache.org, path: spec/taskManager/podTemplate/spec/containers/envFrom/configMapRef/name}
+      - {group: flink.apache.org, path: spec/taskManager/podTemplate/spec/initContainers/env/valueFrom/configMapKeyRef/name}
+      - {group: flink.apache.org, path: spec/taskManager/podTemplate/spec/initContainers/envFrom/configMapRef/name}
+      - {group: eno.azure.io, path: spec/bindings/resource}
+      - {group: eno.azure.io, path: spec/variations/bindings/resource}
+      - {group: dataflow.argoproj.io, path: spec/volumes/configMap/name}
+      - {group: dataflow.argoproj.io, path: spec/container/env/valueFrom/configMapKeyRef/name}
+      - {group: dataflow.argoproj.io, path: spec/git/env/valueFrom/configMapKeyRef/name}
+      - {group: dataflow.argoproj.io, path: spec/steps/volumes/configMap/name}
+      - {group: dataflow.argoproj.io, path: spec/steps/container/env/valueFrom/configMapKeyRef/name}
+      - {group: dataflow.argoproj.io, path: spec/steps/git/env/valueFrom/configMapKeyRef/name}
+      - {group: fluxninja.com, path: spec/extraEnvVarsCM}
+      - {group: fluxninja.com, path: spec/extraEnvVars/valueFrom/configMapKeyRef/name}
+      - {group: fluxninja.com, path: spec/extraVolumes/configMap/name}
+      - {group: precast.dev, path: spec/flinkCluster/spec/envVars/valueFrom/configMapKeyRef/name}
+      - {group: precast.dev, path: spec/flinkCluster/spec/envFrom/configMapRef/name}
+      - {group: fluxninja.com, path: spec/controller_client_cert/configMapName}
+  - version: v1
+    kind: Secret
+    fieldSpecs:
+      - {group: argoproj.io, path: spec/volumes/secret/secretName}
+      - {group: argoproj.io, path: spec/volumes/projected/sources/secret/name}
+      - {group: argoproj.io, path: spec/templates/volumes/secret/secretName}
+      - {group: argoproj.io, path: spec/templates/volumes/projected/sources/secret/name}
+      - {group: argoproj.io, path: spec/templates/container/env/valueFrom/secretKeyRef/name}
+      - {group: argoproj.io, path: spec/templates/container/envFrom/secretRef/name}
+      - {group: argoproj.io, path: spec/templates/script/env/valueFrom/secretKeyRef/name}
+      - {group: argoproj.io, path: spec/templates/script/envFrom/secretRef/name}
+      - {group: argoproj.io, path: spec/templates/initContainers/env/valueFrom/secretKeyRef/name}
+      - {group: argoproj.io, path: spec/templates/initContainers/envFrom/secretRef/name}
+      - {group: argoproj.io, path: spec/templates/sidecars/env/valueFrom/secretKeyRef/name}
+      - {group: argoproj.io, path: spec/templates/sidecars/envFrom/secretRef/name}
+      - {group: argoproj.io, path: spec/templates/containerSet/containers/env/valueFrom/secretKeyRef/name}
+      - {group: argoproj.io, path: spec/templates/containerSet/containers/envFrom/secretRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/volumes/secret/secretName}
+      - {group: argoproj.io, path: spec/workflowSpec/volumes/projected/sources/secret/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/volumes/secret/secretName}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/volumes/projected/sources/secret/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/container/env/valueFrom/secretKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/container/envFrom/secretRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/script/env/valueFrom/secretKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/script/envFrom/secretRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/initContainers/env/valueFrom/secretKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/initContainers/envFrom/secretRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/sidecars/env/valueFrom/secretKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/sidecars/envFrom/secretRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/containerSet/containers/env/valueFrom/secretKeyRef/name}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/containerSet/containers/envFrom/secretRef/name}
+      - {group: argoproj.io, path: spec/imagePullSecrets/name}
+      - {group: argoproj.io, path: spec/workflowSpec/imagePullSecrets/name}
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/volumes/secret/secretName}
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/volumes/projected/sources/secret/name}
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/containers/env/valueFrom/secretKeyRef/name}
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/containers/envFrom/secretRef/name}
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/initContainers/env/valueFrom/secretKeyRef/name}
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/initContainers/envFrom/secretRef/name}
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/imagePullSecrets/name}
+      - {group: flinkoperator.k8s.io, path: spec/image/pullSecrets/name}
+      - {group: flinkoperator.k8s.io, path: spec/gcpConfig/serviceAccount/secretName}
+      - {group: flinkoperator.k8s.io, path: spec/envVars/valueFrom/secretKeyRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/envFrom/secretRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/jobManager/volumes/secret/secretName}
+      - {group: flinkoperator.k8s.io, path: spec/jobManager/volumes/projected/sources/secret/name}
+      - {group: flinkoperator.k8s.io, path: spec/jobManager/initContainers/env/valueFrom/secretKeyRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/jobManager/initContainers/envFrom/secretRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/jobManager/sidecars/env/valueFrom/secretKeyRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/jobManager/sidecars/envFrom/secretRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/taskManager/volumes/secret/secretName}
+      - {group: flinkoperator.k8s.io, path: spec/taskManager/volumes/projected/sources/secret/name}
+      - {group: flinkoperator.k8s.io, path: spec/taskManager/initContainers/env/valueFrom/secretKeyRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/taskManager/initContainers/envFrom/secretRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/taskManager/sidecars/env/valueFrom/secretKeyRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/taskManager/sidecars/envFrom/secretRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/job/volumes/secret/secretName}
+      - {group: flinkoperator.k8s.io, path: spec/job/volumes/projected/sources/secret/name}
+      - {group: flinkoperator.k8s.io, path: spec/job/initContainers/env/valueFrom/secretKeyRef/name}
+      - {group: flinkoperator.k8s.io, path: spec/job/initContainers/envFrom/secretRef/name}
+      - {group: flink.apache.org, path: spec/jobManager/podTemplate/spec/volumes/secret/secretName}
+      - {group: flink.apache.org, path: spec/jobManager/podTemplate/spec/volumes/projected/sources/secret/name}
+      - {group: flink.apache.org, path: spec/jobManager/podTemplate/spec/containers/env/valueFrom/secretKeyRef/name}
+      - {group: flink.apache.org, path: spec/jobManager/podTemplate/spec/containers/envFrom/secretRef/name}
+      - {group: flink.apache.org, path: spec/jobManager/podTemplate/spec/initContainers/env/valueFrom/secretKeyRef/name}
+      - {group: flink.apache.org, path: spec/jobManager/podTemplate/spec/initContainers/envFrom/secretRef/name}
+      - {group: flink.apache.org, path: spec/taskManager/podTemplate/spec/volumes/secret/secretName}
+      - {group: flink.apache.org, path: spec/taskManager/podTemplate/spec/volumes/projected/sources/secret/name}
+      - {group: flink.apache.org, path: spec/taskManager/podTemplate/spec/containers/env/valueFrom/secretKeyRef/name}
+      - {group: flink.apache.org, path: spec/taskManager/podTemplate/spec/containers/envFrom/secretRef/name}
+      - {group: flink.apache.org, path: spec/taskManager/podTemplate/spec/initContainers/env/valueFrom/secretKeyRef/name}
+      - {group: flink.apache.org, path: spec/taskManager/podTemplate/spec/initContainers/envFrom/secretRef/name}
+      - {group: flink.apache.org, path: spec/jobManager/podTemplate/spec/imagePullSecrets/name}
+      - {group: flink.apache.org, path: spec/taskManager/podTemplate/spec/imagePullSecrets/name}
+      - {group: eno.azure.io, path: spec/bindings/resource}
+      - {group: eno.azure.io, path: spec/variations/bindings/resource}
+      - {group: dataflow.argoproj.io, path: spec/volumes/secret/secretName}
+      - {group: dataflow.argoproj.io, path: spec/container/env/valueFrom/secretKeyRef/name}
+      - {group: dataflow.argoproj.io, path: spec/git/env/valueFrom/secretKeyRef/name}
+      - {group: dataflow.argoproj.io, path: spec/steps/volumes/secret/secretName}
+      - {group: dataflow.argoproj.io, path: spec/steps/container/env/valueFrom/secretKeyRef/name}
+      - {group: dataflow.argoproj.io, path: spec/steps/git/env/valueFrom/secretKeyRef/name}
+      - {group: fluxninja.com, path: spec/extraEnvVarsSecret}
+      - {group: fluxninja.com, path: spec/extraEnvVars/valueFrom/secretKeyRef/name}
+      - {group: fluxninja.com, path: spec/extraVolumes/secret/secretName}
+      - {group: precast.dev, path: spec/flinkCluster/spec/envVars/valueFrom/secretKeyRef/name}
+      - {group: precast.dev, path: spec/flinkCluster/spec/envFrom/secretRef/name}
+      - {group: fluxninja.com, path: spec/image/pullSecrets}
+      - {group: fluxninja.com, path: spec/secrets/fluxNinjaExtension/secretKeyRef/name}
+  - version: v1
+    kind: ServiceAccount
+    fieldSpecs:
+      - {group: argoproj.io, path: spec/serviceAccountName}
+      - {group: argoproj.io, path: spec/executor/serviceAccountName}
+      - {group: argoproj.io, path: spec/templates/serviceAccountName}
+      - {group: argoproj.io, path: spec/templates/executor/serviceAccountName}
+      - {group: argoproj.io, path: spec/workflowSpec/serviceAccountName}
+      - {group: argoproj.io, path: spec/workflowSpec/executor/serviceAccountName}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/serviceAccountName}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/executor/serviceAccountName}
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/serviceAccountName}
+      - {group: flinkoperator.k8s.io, path: spec/serviceAccountName}
+      - {group: flink.apache.org, path: spec/serviceAccount}
+      - {group: dataflow.argoproj.io, path: spec/serviceAccountName}
+      - {group: dataflow.argoproj.io, path: spec/steps/serviceAccountName}
+      - {group: precast.dev, path: spec/serviceAccount}
+  - version: v1
+    kind: PersistentVolumeClaim
+    fieldSpecs:
+      - {group: argoproj.io, path: spec/volumes/persistentVolumeClaim/claimName}
+      - {group: argoproj.io, path: spec/templates/volumes/persistentVolumeClaim/claimName}
+      - {group: argoproj.io, path: spec/workflowSpec/volumes/persistentVolumeClaim/claimName}
+      - {group: argoproj.io, path: spec/workflowSpec/templates/volumes/persistentVolumeClaim/claimName}
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/volumes/persistentVolumeClaim/claimName}
+      - {group: flinkoperator.k8s.io, path: spec/jobManager/volumes/persistentVolumeClaim/claimName}
+      - {group: flinkoperator.k8s.io, path: spec/taskManager/volumes/persistentVolumeClaim/claimName}
+      - {group: flinkoperator.k8s.io, path: spec/job/volumes/persistentVolumeClaim/claimName}
+      - {group: flink.apache.org, path: spec/jobManager/podTemplate/spec/volumes/persistentVolumeClaim/claimName}
+      - {group: flink.apache.org, path: spec/taskManager/podTemplate/spec/volumes/persistentVolumeClaim/claimName}
+      - {group: dataflow.argoproj.io, path: spec/volumes/persistentVolumeClaim/claimName}
+      - {group: dataflow.argoproj.io, path: spec/steps/volumes/persistentVolumeClaim/claimName}
+  - group: eno.azure.io
+    kind: Synthesizer
+    fieldSpecs:
+      - {group: eno.azure.io, path: spec/synthesizer/name}
+      - {group: eno.azure.io, path: spec/variations/synthesizer/name}
+      - {group: eno.azure.io, path: spec/variations/dependsOn/synthesizer}
+  - group: eno.azure.io
+    kind: Composition
+    fieldSpecs:
+      - {group: eno.azure.io, path: spec/dependsOn}
