@@ -14,6 +14,7 @@ const COMMANDS: Record<Name, () => Promise<{ command: Command }>> = {
   check: () => import("./check.ts"),
   graph: () => import("./graph.ts"),
   schema: () => import("./schema.ts"),
+  argocd: () => import("./argocd/command.ts"),
 };
 
 function isCommand(name: string): name is Name {

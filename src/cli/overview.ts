@@ -7,6 +7,7 @@ export const SUMMARIES = {
   check: "Fail on invalid input, or on a package whose rendered files are out of date",
   graph: "Print a Mermaid flowchart of what is generated and what refers to it",
   schema: "Print the JSON Schema of Precast and FlinkJob, for editors",
+  argocd: "Answer Argo CD, as its config management plugin",
 } as const;
 
 /** What `precast --help` prints. */

@@ -1,4 +1,5 @@
 import { writeManifests } from "../krm/manifests.ts";
+import type { Outcome } from "../krm/run.ts";
 import { choice, type Command, parseArguments } from "./command.ts";
 import { EXIT } from "./exit.ts";
 import { RENDER_OPTIONS, RENDER_OPTIONS_HELP, renderPaths, reportResults } from "./rendering.ts";
@@ -25,10 +26,18 @@ Example:
       strict: { type: "boolean" },
     });
     const format = choice("--output", values.output, ["yaml", "json"]);
-    const rendering = await renderPaths(positionals, values);
-    const written = writeManifests(rendering.items, format);
-    if (!reportResults([...rendering.results, ...written.results], values)) return EXIT.failed;
-    print(written.output);
-    return EXIT.ok;
+    return printManifests(await renderPaths(positionals, values), format, values);
   },
 };
+
+/** Prints the messages and, unless they fail the run, the objects to apply. Gives the exit code. */
+export function printManifests(
+  { items, results }: Outcome,
+  format: "yaml" | "json",
+  flags: { readonly strict?: boolean },
+): number {
+  const written = writeManifests(items, format);
+  if (!reportResults([...results, ...written.results], flags)) return EXIT.failed;
+  print(written.output);
+  return EXIT.ok;
+}

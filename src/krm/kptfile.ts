@@ -11,19 +11,17 @@ import {
 } from "../data/value.ts";
 import { annotationsOf, labelsOf } from "../kube/object.ts";
 import { joinPaths } from "./files.ts";
+import { type Invocation, invocationOf } from "./invocation.ts";
 import type { Item } from "./item.ts";
 import { isKind, type Kind, type Resource } from "./resource.ts";
 
 export const KPTFILE: Kind = { apiVersion: "kpt.dev/v1", kind: "Kptfile" };
 
 /** One entry of `pipeline.mutators`. */
-export interface Mutator {
+export interface Mutator extends Invocation {
   /** Its place in the list. */
   readonly index: number;
   readonly isExec: boolean;
-  readonly isPrecast: boolean;
-  /** The one function that it runs, if it names one. */
-  readonly command: string | undefined;
   /** The file of its settings, in the same terms as the Kptfile's own `file`. */
   readonly configFile: string | undefined;
   readonly configMap: Fields;
@@ -41,20 +39,12 @@ export function mutatorsOf(kptfile: Item, names: readonly string[]): Mutator[] {
   return asList(getIn(kptfile.object, ["pipeline", "mutators"])).map(asFields).map(
     (entry, index) => {
       const words = asText(entry.exec)?.replace(/["']/g, "").trim().split(/\s+/) ?? [];
-      const program = words.findIndex((word) => /(^|\/)precast$/.test(word));
-      const script = names.find((name) =>
-        words.some((word) => `/${word}`.endsWith(`/functions/${name}.ts`))
-      );
       const configPath = asText(entry.configPath);
       const [selectors, exclusions] = [asList(entry.selectors), asList(entry.exclude)];
       return {
         index,
         isExec: words.length > 0,
-        isPrecast: program >= 0 || script !== undefined ||
-          /(^|\/)precast([:@]|$)/.test(asText(entry.image) ?? ""),
-        command: program < 0
-          ? script
-          : words.slice(program + 1).find((word) => !word.startsWith("-")),
+        ...invocationOf(words, asText(entry.image), names),
         configFile: configPath && joinPaths(kptfile.packageDir ?? ".", configPath),
         configMap: asFields(entry.configMap),
         isSelective: selectors.length + exclusions.length > 0,

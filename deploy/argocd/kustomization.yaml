@@ -1,0 +1,9 @@
+# Adds the precast plugin to an installation of Argo CD. See docs/argocd.md.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+configMapGenerator:
+  - name: precast-plugin
+    files: [plugin.yaml]
+patches:
+  - path: repo-server.yaml
+    target: { group: apps, kind: Deployment, name: argocd-repo-server }
