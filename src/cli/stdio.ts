@@ -7,10 +7,9 @@ export const TOO_MUCH_INPUT = `the input is over the limit of ${mebibytes(LIMITS
 
 /** All of standard input. Throws an InputError if there is too much, or if it is not text. */
 export function readStdin(): string {
-  // The system hands over memory only as it is written to, so the size of this costs nothing.
-  const buffer = new Uint8Array(LIMITS.inputBytes + 1);
-  let length = 0;
-  while (length < buffer.length) {
+  let buffer = new Uint8Array(CHUNK);
+  for (let length = 0; length <= LIMITS.inputBytes;) {
+    if (length === buffer.length) buffer = new Uint8Array(buffer.buffer.transfer(4 * length));
     const count = patiently(() => Deno.stdin.readSync(buffer.subarray(length, length + CHUNK)));
     if (count === null) return decodeText(buffer.subarray(0, length));
     length += count;

@@ -17,9 +17,11 @@ export function isList(value: unknown): value is readonly Value[] {
   return Array.isArray(value);
 }
 
+const NO_FIELDS: Fields = Object.freeze({});
+
 /** `value` if it is an object, else an empty one. */
 export function asFields(value: Value | undefined): Fields {
-  return isFields(value) ? value : {};
+  return isFields(value) ? value : NO_FIELDS;
 }
 
 /** `value` if it is a list, else an empty one. */
@@ -63,7 +65,12 @@ export function filterFields<T>(
   map: Readonly<Record<string, T>>,
   test: (key: string, value: T) => boolean,
 ): Record<string, T> {
-  return Object.fromEntries(Object.entries(map).filter(([key, value]) => test(key, value)));
+  const kept: Record<string, T> = {};
+  for (const key in map) {
+    const value = map[key];
+    if (value !== undefined && test(key, value)) define(kept, key, value);
+  }
+  return kept;
 }
 
 /** Undefined for a string, list or map with nothing in it: Go's `omitempty`. */
@@ -79,8 +86,11 @@ export function equal(a: Value | undefined, b: Value | undefined): boolean {
   if (a === b) return true;
   if (isList(a)) return isList(b) && a.length === b.length && a.every((x, i) => equal(x, b[i]));
   if (!isFields(a) || !isFields(b)) return false;
-  for (const key in a) if (!equal(a[key], own(b, key))) return false;
-  for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;
+  let surplus = 0;
+  for (const key in a) if (a[key] !== undefined) surplus++;
+  for (const key in b) if (b[key] !== undefined) surplus--;
+  if (surplus !== 0) return false;
+  for (const key in a) if (a[key] !== undefined && !equal(a[key], own(b, key))) return false;
   return true;
 }
 

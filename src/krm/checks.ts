@@ -10,15 +10,19 @@ import { type Result, resultOf } from "./result.ts";
 /** An object that is nearly of a known kind would otherwise pass through, with no work done. */
 export function misspelledKinds(items: readonly Item[], kinds: readonly Kind[]): Result[] {
   const byName = Map.groupBy(kinds, ({ kind }) => kind.toLowerCase());
-  return items.flatMap((item) => {
-    const namesakes = byName.get(item.kind.toLowerCase()) ?? [];
-    if (namesakes.some((known) => isSpelledAs(item, known))) return [];
+  const bySpelling = new Map<string, Kind[]>();
+  const namesakesOf = (kind: string) => byName.get(kind.toLowerCase()) ?? [];
+  const results: Result[] = [];
+  for (const item of items) {
+    const namesakes = bySpelling.getOrInsertComputed(item.kind, namesakesOf);
+    if (namesakes.length === 0 || namesakes.some((known) => isSpelledAs(item, known))) continue;
     const meant = namesakes.find((known) => isNear(item.apiVersion, known.apiVersion));
-    if (!meant) return [];
+    if (!meant) continue;
     const field = item.kind === meant.kind ? "apiVersion" : "kind";
     const message = `${JSON.stringify(item[field])} is not known; did you mean "${meant[field]}"?`;
-    return resultOf("error", message, subjectOf(item, [field]));
-  });
+    results.push(resultOf("error", message, subjectOf(item, [field])));
+  }
+  return results;
 }
 
 /** Kubernetes' own groups have had several versions of one shape. Other projects' have not. */
@@ -45,11 +49,17 @@ const WIDEST = 6;
 
 /** Warns of objects that the API server, or `kubectl apply`, would refuse for their size. */
 export function oversized(items: readonly Item[]): Result[] {
-  return items.flatMap((item) => {
-    if (lengthOf(item.object) * WIDEST < APPLY_LIMIT || isLocalConfig(item.object)) return [];
-    const message = sizeFault(item);
+  return items.filter(mayBeOversized).flatMap((item) => {
+    const message = isLocalConfig(item.object) ? undefined : sizeFault(item);
     return message ? resultOf("warning", message, subjectOf(item)) : [];
   });
+}
+
+/** Spares all ordinary objects from being encoded, and most from being looked at. */
+function mayBeOversized({ object, original, fragment }: Item): boolean {
+  const text = object === original ? fragment?.text : undefined;
+  const length = text === undefined || text.includes("*") ? lengthOf(object) : text.length;
+  return length * WIDEST >= APPLY_LIMIT;
 }
 
 function sizeFault(item: Item): string | undefined {
@@ -81,7 +91,6 @@ function bytesOf(text: string): number {
   return new TextEncoder().encode(text).length;
 }
 
-/** A cheap measure that spares all ordinary objects from being encoded. */
 function lengthOf(value: Value | undefined): number {
   if (typeof value === "string") return value.length + 1;
   let length = 4;

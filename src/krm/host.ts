@@ -3,28 +3,28 @@ import { asText, type Fields } from "../data/value.ts";
 import type { View } from "./function.ts";
 
 const INTERNAL = "internal.config.kubernetes.io/";
-const PATHS = [`${INTERNAL}path`, "config.kubernetes.io/path"];
-const INDEXES = [`${INTERNAL}index`, "config.kubernetes.io/index"];
+const [PATH, OLD_PATH] = [`${INTERNAL}path`, "config.kubernetes.io/path"];
+const [INDEX, OLD_INDEX] = [`${INTERNAL}index`, "config.kubernetes.io/index"];
 const IDS = [`${INTERNAL}id`, `${INTERNAL}annotations-migration-resource-id`, "config.k8s.io/id"];
 const PACKAGE_PATH = `${INTERNAL}package-path`;
 export const PREVIOUS_NAMES = `${INTERNAL}previousNames`;
 const SELECTED = "internal.config.k8s.io/kpt-resource-id";
 const KUSTOMIZE_ID = "kustomize.config.k8s.io/id";
 
-const OTHER_KEYS = new Set([...PATHS, ...INDEXES, ...IDS, KUSTOMIZE_ID]);
+const COMMON_KEYS = new Set([PATH, OLD_PATH, INDEX, OLD_INDEX, ...IDS, KUSTOMIZE_ID]);
 
 export function isHostKey(key: string): boolean {
-  return key.startsWith(INTERNAL) || key.startsWith("internal.config.k8s.io/") ||
-    OTHER_KEYS.has(key);
+  return COMMON_KEYS.has(key) || key.startsWith(INTERNAL) ||
+    key.startsWith("internal.config.k8s.io/");
 }
 
 /** The file that holds the object: in `kpt fn render`, from the object's own package. */
 export function pathOf(host: Fields): string | undefined {
-  return PATHS.map((key) => asText(host[key])).find(Boolean);
+  return asText(host[PATH]) || asText(host[OLD_PATH]) || undefined;
 }
 
 export function indexOf(host: Fields): number {
-  return Number(INDEXES.map((key) => host[key]).find((index) => index !== undefined) ?? 0);
+  return Number(host[INDEX] ?? host[OLD_INDEX] ?? 0);
 }
 
 /** The absolute directory of the object's package, which only `kpt fn render` gives. */
@@ -43,8 +43,10 @@ export function isFromKustomize(host: Fields): boolean {
 /** The annotations that put a new object in a file, in the same package as `neighbour`. */
 export function placeAt(path: string, index: number, neighbour: Fields): Fields {
   return {
-    ...Object.fromEntries(PATHS.map((key) => [key, path])),
-    ...Object.fromEntries(INDEXES.map((key) => [key, String(index)])),
+    [PATH]: path,
+    [OLD_PATH]: path,
+    [INDEX]: String(index),
+    [OLD_INDEX]: String(index),
     [PACKAGE_PATH]: neighbour[PACKAGE_PATH],
   };
 }

@@ -1,10 +1,10 @@
 import { InputError } from "../data/error.ts";
-import { type Path, setIn, unsetIn } from "../data/path.ts";
+import { type Path, setIn } from "../data/path.ts";
 import {
   asFields,
   asText,
-  define,
   type Fields,
+  filterFields,
   isFields,
   sortOf,
   type Value,
@@ -36,28 +36,36 @@ export const NOWHERE: Location = { file: undefined, packageDir: undefined };
 /** Makes an item of what was read. Throws an InputError if that is not a Kubernetes object. */
 export function readItem(fragment: Fragment, location: Location): Item {
   const { object, host } = splitHost(fragment.value);
-  return {
-    ...headerOf(object),
-    object,
-    original: object,
-    fragment,
-    host,
-    formerNames: formerNamesOf(host),
-    ...location,
-  };
+  return itemOf(object, host, fragment, location);
 }
 
 /** Makes an item of a new object. Any host annotation in it is dropped: it could choose a file. */
 export function newItem(value: Fields, location: Location): Item {
-  const { object } = splitHost(value);
+  return itemOf(splitHost(value).object, {}, undefined, location);
+}
+
+function itemOf(
+  object: Fields,
+  host: Fields,
+  fragment: Fragment | undefined,
+  { file, packageDir }: Location,
+): Item {
+  const { apiVersion, group, kind, name, namespace } = headerOf(object);
+  const formerNames = formerNamesOf(host);
+  const original = fragment && object;
   return {
-    ...headerOf(object),
     object,
-    original: undefined,
-    fragment: undefined,
-    host: {},
-    formerNames: [],
-    ...location,
+    apiVersion,
+    group,
+    kind,
+    name,
+    namespace,
+    formerNames,
+    original,
+    fragment,
+    host,
+    file,
+    packageDir,
   };
 }
 
@@ -101,14 +109,17 @@ function splitHost(value: Value): { object: Fields; host: Fields } {
   expectMap(metadata.labels, ["metadata", "labels"]);
   const annotations = expectMap(metadata.annotations, ANNOTATIONS);
 
-  const host: Record<string, Value | undefined> = {};
-  const user: Record<string, Value | undefined> = {};
-  for (const key in annotations) define(isHostKey(key) ? host : user, key, annotations[key]);
-  if (Object.keys(host).length === 0) return { object: value, host };
-  const object = Object.keys(user).length > 0
-    ? setIn(value, ANNOTATIONS, user)
-    : unsetIn(value, ANNOTATIONS);
-  return { object, host };
+  const keys = Object.keys(annotations);
+  const hostCount = keys.filter(isHostKey).length;
+  if (hostCount === 0) return { object: value, host: {} };
+  if (hostCount === keys.length) {
+    const bare = filterFields(metadata, (key) => key !== "annotations");
+    return { object: { ...value, metadata: bare }, host: annotations };
+  }
+  return {
+    object: setIn(value, ANNOTATIONS, filterFields(annotations, (key) => !isHostKey(key))),
+    host: filterFields(annotations, isHostKey),
+  };
 }
 
 /** The object as the host gets it back. */

@@ -18,9 +18,11 @@ export class Ledger {
   }
 
   /** The items that are in, in order. */
-  get items(): Item[] {
+  get items(): readonly Item[] {
     this.#place();
-    return this.#order.filter((item) => !this.#removed.has(item));
+    return this.#removed.size === 0
+      ? this.#order
+      : this.#order.filter((item) => !this.#removed.has(item));
   }
 
   get generatedCount(): number {
@@ -76,10 +78,13 @@ export class Ledger {
         ? source
         : namespaces.get(item.namespace) ?? source;
     });
-    const withFollowers = (
-      item: Item,
-    ): Item[] => [item, ...followers.get(item)?.flatMap(withFollowers) ?? []];
-    this.#order = this.#order.flatMap((item) => followers.has(item) ? withFollowers(item) : item);
+    const order: Item[] = [];
+    const place = (item: Item) => {
+      order.push(item);
+      followers.get(item)?.forEach(place);
+    };
+    this.#order.forEach(place);
+    this.#order = order;
     this.#unplaced = [];
   }
 }

@@ -24,6 +24,14 @@ export function generatorOf(object: Fields): string | undefined {
   return asText(annotationsOf(object)[GENERATED_BY]);
 }
 
+/** The functions that generated or consumed this object. */
+export function ownersOf(object: Fields): string[] {
+  const annotations = annotationsOf(object);
+  return [annotations[GENERATED_BY], annotations[CONSUMED_BY]].filter((name) =>
+    typeof name === "string"
+  );
+}
+
 /**
  * The note that names `source` on an output in `namespace`. A shared namespace is left out, so the
  * note still holds after a later function has moved both.

@@ -9,7 +9,14 @@ import type { Exec, KrmFunction, View } from "./function.ts";
 import { indexOf, packagePathOf, pathOf, placeAt } from "./host.ts";
 import { type Item, subjectOf } from "./item.ts";
 import { Ledger } from "./ledger.ts";
-import { CONSUMED_BY, GENERATED_BY, generatorOf, PRECAST_PREFIX, sourceFinder } from "./marks.ts";
+import {
+  CONSUMED_BY,
+  GENERATED_BY,
+  generatorOf,
+  ownersOf,
+  PRECAST_PREFIX,
+  sourceFinder,
+} from "./marks.ts";
 import { released, TooManyObjects } from "./ownership.ts";
 import { hasErrors, type Result, resultOf } from "./result.ts";
 import { readOnlyTest } from "./subpackages.ts";
@@ -42,12 +49,13 @@ export async function runFunctions(
   const isReadOnly = readOnlyTest(items, root, builtIn);
   const run: Run = { ledger, view, root, exec, isReadOnly };
   const before = ledger.items;
-  const prepared = stages.toReversed().map((stage) => undo(run, stage, before)).reverse();
+  const marked = before.filter(({ object }) => ownersOf(object).length > 0);
+  const prepared = stages.toReversed().map((stage) => undo(run, stage, before, marked)).reverse();
 
   const results: Result[] = [];
   for (const { stage, undone, withdrawn, reported } of prepared) {
     const context = createContext(run, stage, withdrawn, reported);
-    const own = context.resources.map((resource) => ledger.itemOf(resource));
+    const own = ledger.items.filter((item) => !isReadOnly(item, stage));
     const misspelled = misspelledKinds(own, stage.fn.kinds);
     try {
       await stage.fn.run(context, undone);
@@ -64,11 +72,12 @@ export async function runFunctions(
   return { items: rendered, results: [...results, ...oversized(rendered)] };
 }
 
-/** `before` is the input, with the generated objects that may be the sources of others. */
+/** `before` is the whole input, and `marked` is what in it was generated or consumed. */
 function undo(
   run: Run,
   stage: Stage,
   before: readonly Item[],
+  marked: readonly Item[],
 ): { stage: Stage; undone: unknown; withdrawn: Item[]; reported: Result[] } {
   const { ledger } = run;
   const { fn } = stage;
@@ -76,7 +85,7 @@ function undo(
   const context = createContext(run, stage, [], reported);
   const undone = fn.undo?.(context);
 
-  const own = context.resources.map((resource) => ledger.itemOf(resource));
+  const own = marked.filter((item) => !run.isReadOnly(item, stage));
   const outputs = own.filter(({ object }) => generatorOf(object) === fn.name);
   const sourceOf = sourceFinder(outputs.length > 0 && run.view !== "full" ? before : []);
   const withdrawn = outputs.filter((output) =>

@@ -1,12 +1,12 @@
 // kpt renders a subpackage first and then shows it to its parent's functions too. If both did the
 // same work, the parent's settings would overwrite the subpackage's, so each has one owner.
-import { asFields, asList, asText } from "../data/value.ts";
+import { asFields, asList } from "../data/value.ts";
 import { annotationsOf } from "../kube/object.ts";
 import type { Stage } from "./config.ts";
 import { ancestorsOf } from "./files.ts";
 import type { Item } from "./item.ts";
 import { isKptfile, type Mutator, mutatorsOf } from "./kptfile.ts";
-import { CONSUMED_BY, generatorOf, RENDERED_BY_PARENT } from "./marks.ts";
+import { ownersOf, RENDERED_BY_PARENT } from "./marks.ts";
 
 /**
  * Gives the test of whether an item is for a stage to leave alone, in the run for package `root`.
@@ -19,6 +19,7 @@ export function readOnlyTest(
   names: readonly string[],
 ): (item: Item, stage: Pick<Stage, "fn" | "isNamed">) => boolean {
   const inside = items.filter(({ packageDir }) => packageDir !== undefined && packageDir !== root);
+  if (inside.length === 0) return () => false;
   const packages = Map.groupBy(inside, ({ packageDir }) => packageDir ?? ".");
   const ownRuns = new Map(
     [...packages].map(([dir, members]) => [dir, functionsRunBy(members, names)]),
@@ -50,9 +51,7 @@ function functionsRunBy(
 }
 
 function ownWorkOn({ object }: Item): string[] {
-  const annotations = annotationsOf(object);
-  const fn = generatorOf(object) ?? asText(annotations[CONSUMED_BY]);
-  return fn === undefined || annotations[RENDERED_BY_PARENT] !== undefined ? [] : [fn];
+  return annotationsOf(object)[RENDERED_BY_PARENT] === undefined ? ownersOf(object) : [];
 }
 
 function functionsOf(

@@ -1,17 +1,9 @@
 // Changes a document's text to have a new value, touching only the places whose value differs.
 import { InputError } from "../data/error.ts";
-import {
-  asFields,
-  entriesOf,
-  equal,
-  type Fields,
-  filterFields,
-  isFields,
-  isList,
-  own,
-  type Value,
-} from "../data/value.ts";
-import { alignItems } from "./align.ts";
+import { equal, type Value } from "../data/value.ts";
+import type { Entry, Node } from "./node.ts";
+import { planFor, unchanged } from "./plan.ts";
+import { quickTree } from "./quick.ts";
 import { readDocument } from "./read.ts";
 import {
   applySplices,
@@ -21,27 +13,13 @@ import {
   replaceValue,
   type Splice,
 } from "./splice.ts";
-import { type Entry, type IsHostKey, mergedFields, type Node, parseTree } from "./tree.ts";
-import { isBlock, writeYaml } from "./write.ts";
+import { type IsHostKey, parseTree } from "./tree.ts";
+import { writeYaml } from "./write.ts";
 
 export interface Edited {
   readonly text: string;
   /** Whether something came or went before an entry that stayed, which has therefore moved. */
   readonly hasShifted: boolean;
-}
-
-/** What becomes of one old entry. */
-interface Fate {
-  readonly entry: Entry;
-  /** Its new value, or undefined if it goes. */
-  readonly value: Value | undefined;
-  /** New entries that come before it. */
-  readonly preceded: readonly NewEntry[];
-}
-
-interface Plan {
-  readonly fates: readonly Fate[];
-  readonly appended: readonly NewEntry[];
 }
 
 /**
@@ -50,7 +28,7 @@ interface Plan {
  */
 export function editYaml(source: string, value: Value, isHostKey?: IsHostKey): Edited {
   const text = source.endsWith("\n") ? source : `${source}\n`;
-  const { root } = parseTree(text, isHostKey);
+  const root = quickTree(text) ?? parseTree(text, isHostKey).root;
   const { onlyAppends, ...edited } = planEdit(text, root, value);
   if (!onlyAppends && !readsAs(edited.text, value, isHostKey)) {
     throw new InputError(
@@ -78,7 +56,7 @@ function planEdit(text: string, root: Node, rootValue: Value): Edited & { onlyAp
   const splices: Splice[] = [];
   // An alias of a node that changes or goes is written out, so that it keeps the value it had.
   const disturbed = new Set<Node>();
-  const hasAliases = text.includes("*");
+  const hasAliases = text.includes("&") && text.includes("*");
   let hasShifted = false;
 
   function disturbAll(node: Node | undefined): void {
@@ -125,90 +103,4 @@ function planEdit(text: string, root: Node, rootValue: Value): Edited & { onlyAp
   const onlyAppends = !hasAliases && !hasShifted && !text.includes("<<") &&
     splices.every(({ start, end }) => start === end && text[start - 1] === "\n");
   return { text: applySplices(text, splices), hasShifted, onlyAppends };
-}
-
-function unchanged({ entries }: Node): Plan {
-  return {
-    fates: entries.map((entry) => ({ entry, value: entry.node.value, preceded: [] })),
-    appended: [],
-  };
-}
-
-function planFor(node: Node, value: Value): Plan | undefined {
-  if (!isBlock(value) || node.style === "pair") return undefined;
-  if (isList(value)) {
-    return isList(node.value) ? planList(node.entries, node.value, value) : undefined;
-  }
-  return isFields(node.value) ? planMap(node.entries, node.value, value) : undefined;
-}
-
-function planList(
-  entries: readonly Entry[],
-  before: readonly Value[],
-  after: readonly Value[],
-): Plan {
-  const origins = alignItems(before, after);
-  const survivors = new Map<number, Omit<Fate, "entry">>();
-  let pending: NewEntry[] = [];
-  after.forEach((value, i) => {
-    const origin = origins[i];
-    if (origin === undefined) return pending.push({ value });
-    survivors.set(origin, { value, preceded: pending });
-    return pending = [];
-  });
-  const fates = entries.map((entry, i) => ({
-    entry,
-    value: undefined,
-    preceded: [],
-    ...survivors.get(i),
-  }));
-  return { fates, appended: pending };
-}
-
-function planMap(entries: readonly Entry[], before: Fields, after: Fields): Plan {
-  const written = new Set(entries.map(({ key }) => key));
-  const isChanged = (key: string) => !equal(own(before, key), own(after, key));
-  const hasMerge = written.has(undefined);
-
-  // A new key goes before the old one that follows it in `after`. Beside a merge it goes last,
-  // where it wins in every reader.
-  const precedents = new Map<string | undefined, NewEntry[]>();
-  let pending: NewEntry[] = [];
-  for (const [key, value] of entriesOf(after)) {
-    if (!written.has(key)) {
-      if (isChanged(key)) pending.push({ key, value });
-    } else if (pending.length > 0 && !hasMerge) {
-      precedents.set(key, pending);
-      pending = [];
-    }
-  }
-
-  const later = new Set<string>();
-  const fates = entries.toReversed().map((entry): Fate => {
-    const { key, node } = entry;
-    if (key === undefined) {
-      // A merge must stop supplying a key that is gone, or whose new value is written before it.
-      const isInTheWay = (name: string) =>
-        isChanged(name) &&
-        (own(after, name) === undefined || (written.has(name) && !later.has(name)));
-      const trim = (map: Value) => filterFields(asFields(map), (name) => !isInTheWay(name));
-      const value = isList(node.value) ? node.value.map(trim) : trim(node.value);
-      return {
-        entry,
-        value: equal(mergedFields(value), {}) && !equal(value, node.value) ? undefined : value,
-        preceded: [],
-      };
-    }
-    const isLast = !later.has(key);
-    later.add(key);
-    const value = own(after, key);
-    // Of a repeated key, only the last counts. The others stay as they are, or go with it.
-    const keepsText = value !== undefined && !(isLast && isChanged(key));
-    return {
-      entry,
-      value: keepsText ? entry.node.value : value,
-      preceded: isLast ? precedents.get(key) ?? [] : [],
-    };
-  });
-  return { fates: fates.reverse(), appended: pending };
 }

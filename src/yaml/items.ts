@@ -5,7 +5,8 @@ import { readsAs } from "./edit.ts";
 import type { Remark } from "./error.ts";
 import { countLines, readDocument, type Reading } from "./read.ts";
 import { columnOf } from "./splice.ts";
-import { type Entry, type IsHostKey, parseTree } from "./tree.ts";
+import type { Entry } from "./node.ts";
+import { type IsHostKey, parseTree } from "./tree.ts";
 
 /** A value with the text that it was read from. */
 export interface Fragment {

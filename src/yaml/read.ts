@@ -1,6 +1,6 @@
 import type { Value } from "../data/value.ts";
 import { type Remark, YamlError } from "./error.ts";
-import { readQuickly } from "./quick.ts";
+import { quickValue } from "./quick.ts";
 import { type IsHostKey, parseTree } from "./tree.ts";
 import { escapeForGo } from "./write.ts";
 
@@ -19,7 +19,7 @@ export interface Reading {
 
 /** Reads one document as Kubernetes does. Throws an InputError if it cannot. */
 export function readDocument(text: string, isHostKey?: IsHostKey): Reading {
-  const value = readQuickly(text);
+  const value = quickValue(text);
   if (value !== undefined) return { value, warnings: [], growth: 0 };
   const { root, warnings, growth } = parseTree(text, isHostKey);
   return { value: root.value, warnings, growth };

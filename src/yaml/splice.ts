@@ -1,6 +1,6 @@
 // Where in the text an entry comes or goes, or a value is replaced, and with which characters.
 import { isList, type Value } from "../data/value.ts";
-import type { Entry, Node } from "./tree.ts";
+import type { Entry, Node } from "./node.ts";
 import { isBlock, writeBlock, writeFlow, writeFlowPair, writeJson, writeScalar } from "./write.ts";
 
 /** Replaces a span of the text. */
@@ -40,7 +40,11 @@ export function replaceValue(page: Page, parent: Node, entry: Entry, value: Valu
   const { node, afterIndicator } = entry;
   const { start, end } = node;
   if (parent.style !== "block") {
-    const colon = entry.keyNode && afterIndicator === undefined ? ": " : start === end ? " " : "";
+    const colon = parent.kind === "map" && afterIndicator === undefined
+      ? ": "
+      : start === end
+      ? " "
+      : "";
     return [{
       start,
       end,
@@ -62,7 +66,7 @@ export function replaceValue(page: Page, parent: Node, entry: Entry, value: Valu
   }
   // The new lines go below the old value's line, so that a comment on that line stays where it is.
   const below = lineEnd(text, end);
-  const inner = entry.keyNode && isList(value) ? indent : `${indent}  `;
+  const inner = parent.kind === "map" && isList(value) ? indent : `${indent}  `;
   return [
     { start: afterIndicator, end, text: "" },
     { start: below, end: below, text: writeBlock(value, inner, "quoted") },

@@ -1,4 +1,4 @@
-// Builds from the parser's events a tree in which every node knows its value and its place.
+// Builds the tree of any document from the full parser's events.
 import {
   type AliasEvent,
   COLLECTION_STYLE,
@@ -22,38 +22,22 @@ import {
 } from "../data/value.ts";
 import { type Remark, remarkAt, syntaxError } from "./error.ts";
 import { eventsOf, TOO_DEEP } from "./events.ts";
+import { type Entry as PlacedEntry, NO_ENTRIES, type Node as PlacedNode } from "./node.ts";
 import { resolvePlain, resolveTagged, type Scalar } from "./scalar.ts";
 
-export interface Node {
-  readonly kind: "scalar" | "alias" | "list" | "map";
-  /** `pair` is the braceless map in `[a: 1]`. `inline` is a one-word or quoted scalar, or an alias. */
-  readonly style: "block" | "flow" | "pair" | "inline";
-  readonly value: Value;
-  /** The span of its text, with its anchor and tag. A block scalar's ends before its line break. */
-  readonly start: number;
-  readonly end: number;
-  readonly entries: readonly Entry[];
-  /** For an alias: the node it stands for. */
-  readonly target?: Node;
+/** A node with the measures by which aliases are kept within limits. */
+interface Node extends PlacedNode {
   /** Roughly its length with all aliases expanded. */
   readonly weight: number;
   readonly height: number;
 }
 
-/** An item of a list, or a pair of a map. */
-export interface Entry {
-  /** Where its dash or its key starts. */
-  readonly start: number;
-  /** Just past its dash or colon, or undefined if it has none. */
-  readonly afterIndicator: number | undefined;
-  /** Undefined in a list, and for a `<<` merge. */
-  readonly key: string | undefined;
-  readonly keyNode: Node | undefined;
+interface Entry extends PlacedEntry {
   readonly node: Node;
 }
 
 export interface Tree {
-  readonly root: Node;
+  readonly root: PlacedNode;
   readonly warnings: readonly Remark[];
   /** What aliases add to the length of the text. */
   readonly growth: number;
@@ -62,7 +46,6 @@ export interface Tree {
 /** Keys that a host has put into the user's text, and that an alias therefore does not carry. */
 export type IsHostKey = (key: string) => boolean;
 
-const NO_ENTRIES: readonly Entry[] = [];
 const BLANK = /(?:[ \t\n]+|#[^\n]*)*/y;
 const MAX_WARNINGS = 20;
 
@@ -189,7 +172,7 @@ export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
   function item(style: Node["style"]): Entry {
     const start = nextToken();
     const afterIndicator = style === "block" ? skip("-") : undefined;
-    return { start, afterIndicator, key: undefined, keyNode: undefined, node: node() };
+    return { start, afterIndicator, key: undefined, node: node() };
   }
 
   function pair(): Entry {

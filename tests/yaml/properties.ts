@@ -5,7 +5,7 @@ import { InputError } from "../../src/data/error.ts";
 import { equal } from "../../src/data/value.ts";
 import { editYaml } from "../../src/yaml/edit.ts";
 import { asListItem, parseItems, sliceItems } from "../../src/yaml/items.ts";
-import { readQuickly } from "../../src/yaml/quick.ts";
+import { quickTree, quickValue } from "../../src/yaml/quick.ts";
 import { normalize, parseYaml } from "../../src/yaml/read.ts";
 import { parseTree } from "../../src/yaml/tree.ts";
 import { writeFlow, writeJson, writeYaml } from "../../src/yaml/write.ts";
@@ -18,6 +18,14 @@ function attempt(work) {
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
   }
+}
+
+/** All that an edit uses of a tree. */
+function placesIn({ kind, style, value, start, end, entries }) {
+  const inner = entries.map((
+    { start, afterIndicator, key, node },
+  ) => [start, afterIndicator, key, placesIn(node)]);
+  return { kind, style, value, start, end, inner };
 }
 
 const anyText = fc.oneof(document, mutated(document), mutated(value.map(writeYaml))).map(normalize);
@@ -57,10 +65,11 @@ export const PROPERTIES = {
   ),
 
   "the quick reader agrees with the full parser, or gives up": fc.property(anyText, (text) => {
-    const quick = readQuickly(text);
+    const quick = quickValue(text);
     if (quick === undefined) return;
     const { root, warnings } = parseTree(text);
     assert.deepEqual(quick, root.value);
+    assert.deepEqual(placesIn(quickTree(text)), placesIn(root));
     assert.deepEqual(warnings, []);
   }),
 

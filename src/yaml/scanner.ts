@@ -1,0 +1,132 @@
+// The tokens of plain YAML, for the quick reader. The text must end with a line break.
+import { resolvePlain, type Scalar } from "./scalar.ts";
+
+/** Thrown at whatever needs the full parser. An Error would cost a stack trace. */
+export const GIVE_UP = Symbol("not plain YAML");
+
+const KEY = /[\w/][\w./-]*(?=:[ \n])/y;
+const PLAIN =
+  /(?:[^\s\-?:,[\]{}#&*!|>'"%@`]|-[\w-])[^\t\n :]*(?:(?::(?![ \t\n])| +(?=[^\t\n #:]))[^\t\n :]*)*/y;
+const FLOW_PLAIN = /(?:[\w/]|--?\w)[\w./=@+-]*(?::[\w/][\w./=@+-]*)*/y;
+const SINGLE_QUOTED = /'[^'\n]*(?:''[^'\n]*)*'/y;
+const DOUBLE_QUOTED = /"[^"\\\n\t]*(?:\\["\\nt][^"\\\n\t]*)*"/y;
+const LITERAL_HEADER = /\|-?\n/y;
+
+const [NEWLINE, SPACE, DOUBLE_QUOTE, HASH, SINGLE_QUOTE, DASH, COLON] = [
+  10,
+  32,
+  34,
+  35,
+  39,
+  45,
+  58,
+];
+
+export class Scanner {
+  at = 0;
+  /** Where the current line's next entry starts, or -1 at the end of the text. */
+  column = 0;
+
+  constructor(readonly text: string) {}
+
+  /** Reads a key and its colon. */
+  key(): string {
+    const key = this.quoted() ?? resolvePlain(this.take(KEY));
+    const hasColon = this.text.charCodeAt(this.at++) === COLON && this.isSeparator(this.at);
+    if (typeof key !== "string" || !hasColon) throw GIVE_UP;
+    return key;
+  }
+
+  /** Reads a scalar that ends on this line. */
+  scalar(isInBrackets: boolean): Scalar {
+    return this.quoted() ?? resolvePlain(this.take(isInBrackets ? FLOW_PLAIN : PLAIN));
+  }
+
+  private quoted(): string | undefined {
+    const quote = this.text.charCodeAt(this.at);
+    if (quote !== SINGLE_QUOTE && quote !== DOUBLE_QUOTE) return undefined;
+    const start = this.skip(quote === SINGLE_QUOTE ? SINGLE_QUOTED : DOUBLE_QUOTED);
+    const inner = this.text.slice(start + 1, this.at - 1);
+    if (quote === SINGLE_QUOTE) return inner.includes("'") ? inner.replaceAll("''", "'") : inner;
+    return inner.includes("\\") ? String(JSON.parse(`"${inner}"`)) : inner;
+  }
+
+  /** Reads `|` or `|-` text, up to the start of the line after it. */
+  literal(parentColumn: number): string {
+    const ending = this.take(LITERAL_HEADER) === "|\n" ? "\n" : "";
+    const { text } = this;
+    const lines: string[] = [];
+    let indent: number | undefined;
+    for (let start = this.at; start < text.length; start = this.at) {
+      const spaces = this.skipSpaces();
+      const isEmpty = text.charCodeAt(this.at) === NEWLINE;
+      const isOddStart = isEmpty || spaces <= parentColumn || text[this.at] === "\t";
+      if (indent === undefined && isOddStart) throw GIVE_UP;
+      indent ??= spaces;
+      if (spaces < indent && !isEmpty) {
+        this.at = start;
+        break;
+      }
+      this.at = text.indexOf("\n", this.at) + 1;
+      lines.push(text.slice(start + Math.min(spaces, indent), this.at - 1));
+    }
+    while (lines.at(-1) === "") lines.pop();
+    if (lines.length === 0) throw GIVE_UP;
+    return lines.join("\n") + ending;
+  }
+
+  /** If only a comment is left of this line, goes on to the next entry. Gives whether it did. */
+  finishLine(): boolean {
+    const spaces = this.skipSpaces();
+    const char = this.text.charCodeAt(this.at);
+    if (char === NEWLINE) this.at++;
+    else if (char === HASH && spaces > 0) this.at = this.text.indexOf("\n", this.at) + 1;
+    else return false;
+    this.skipEmptyLines();
+    return true;
+  }
+
+  skipEmptyLines(): void {
+    while (this.at < this.text.length) {
+      this.column = this.skipSpaces();
+      const char = this.text.charCodeAt(this.at);
+      if (char !== NEWLINE && char !== HASH) return;
+      this.at = this.text.indexOf("\n", this.at) + 1;
+    }
+    this.column = -1;
+  }
+
+  skipSpaces(): number {
+    const { text, at: start } = this;
+    let at = start;
+    while (text.charCodeAt(at) === SPACE) at++;
+    this.at = at;
+    return at - start;
+  }
+
+  isAtDash(): boolean {
+    return this.text.charCodeAt(this.at) === DASH && this.isSeparator(this.at + 1);
+  }
+
+  isAtKey(): boolean {
+    KEY.lastIndex = this.at;
+    return KEY.test(this.text);
+  }
+
+  private isSeparator(at: number): boolean {
+    const char = this.text.charCodeAt(at);
+    return char === SPACE || char === NEWLINE;
+  }
+
+  /** Moves past a match of `pattern`, and gives where it began. */
+  private skip(pattern: RegExp): number {
+    const start = pattern.lastIndex = this.at;
+    if (!pattern.test(this.text)) throw GIVE_UP;
+    this.at = pattern.lastIndex;
+    return start;
+  }
+
+  private take(pattern: RegExp): string {
+    return this.text.slice(this.skip(pattern), this.at);
+  }
+}
