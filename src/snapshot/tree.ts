@@ -48,7 +48,7 @@ export function withChanges(fields: Fields, changes: readonly Change[]): Fields 
 }
 
 function changed(old: Value | undefined, changes: readonly Change[], depth: number): Value {
-  const byStep = Map.groupBy(changes, ([path]) => path[depth]);
+  const byStep = Map.groupBy(changes, ([path]) => path.at(depth));
   const [, base = old ?? null] = byStep.get(undefined)?.at(-1) ?? [];
   byStep.delete(undefined);
   if (byStep.size === 0) return base;

@@ -13,7 +13,6 @@ Deno.test("the examples in the doc comments and in docs/library.md check and run
     env: { NO_COLOR: "1" },
   });
   for (const file of files) assertMentions(report, file, "... ok");
-  await deno(["check", "--quiet", `${EXAMPLE}/budget.ts`]);
 });
 
 Deno.test("the exports are these for good, and each has an example", async () => {
@@ -79,6 +78,11 @@ items:
     stderr: "error: it broke\n",
   });
   assert.match((await call("", "--help")).stdout, /^The scale function\n/);
+});
+
+Deno.test("precast's sources type-check under the options of a program that links them", async () => {
+  using dir = project(readTree(EXAMPLE));
+  assert.equal(await deno(["check", "--quiet", "budget.ts"], { cwd: dir.path }), "");
 });
 
 Deno.test("the example reports a bad setting as a result", async () => {
