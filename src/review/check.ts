@@ -1,12 +1,12 @@
 // Compares packages that were rendered in place with what another render would write to them.
-import { formatPath, type Path } from "../data/path.ts";
+import { formatPath } from "../data/path.ts";
 import { equal } from "../data/value.ts";
 import { type Item, subjectOf } from "../krm/item.ts";
 import { generatorOf } from "../krm/marks.ts";
 import { identityOf } from "../krm/resource.ts";
 import { type Result, resultOf } from "../krm/result.ts";
 import { changedPaths, counted, listed } from "./fields.ts";
-import { bearsWork, renderedPackages, type Step } from "./in-place.ts";
+import { bearsWork, type ListedMutator, renderedPackages } from "./in-place.ts";
 import { latest, type Pair, pairUp, sourceOf } from "./pairs.ts";
 
 /** `stored` is what the files hold, and `rendered` what a full render makes of it. */
@@ -19,25 +19,25 @@ export function checkInPlace(stored: readonly Item[], rendered: readonly Item[])
     before ? !after && !filesAfter.has(before.file) : !filesBefore.has(after.file);
 
   const results: Result[] = [];
-  const doubted: Step[] = [];
+  const doubted: ListedMutator[] = [];
   for (const pair of versionsOf(befores, afters)) {
     const fault = faultOf(pair);
-    const { top, laterSteps } = packages.get(latest(pair).packageDir) ?? {};
+    const { top, laterMutators } = packages.get(latest(pair).packageDir) ?? {};
     if (fault === undefined || top === undefined) continue;
     // A later function may change or rename an object, but it leaves it in its file.
     const suspect = isWholeFile(pair)
       ? undefined
-      : laterSteps?.find(({ selects }) => selects(pair.before ?? pair.after));
+      : laterMutators?.find(({ selects }) => selects(pair.before ?? pair.after));
     const message = `${fault}; run: ${renderCommand(top)}`;
     if (suspect) doubted.push(suspect);
     else results.push(resultOf("error", message, subjectOf(pair.before ?? pair.after)));
   }
 
-  const warnings = [...Map.groupBy(doubted, (step) => step)].map(([step, { length }]) => {
+  const warnings = [...Map.groupBy(doubted, (mutator) => mutator)].map(([mutator, { length }]) => {
     const message = `could not check ${counted(length, "object")} that this function may have ` +
-      `changed after precast; to be sure, run: ${renderCommand(step.dir)} && git status --short`;
-    const path: Path = ["pipeline", "mutators", step.index];
-    return resultOf("warning", message, subjectOf(step.kptfile, path));
+      `changed after precast; to be sure, run: ${renderCommand(mutator.dir)} && git status --short`;
+    const path = ["pipeline", "mutators", mutator.index];
+    return resultOf("warning", message, subjectOf(mutator.kptfile, path));
   });
   return [...results, ...warnings, ...strayWork(stored.filter((item) => !isCompared(item)))];
 }
@@ -56,18 +56,18 @@ function versionsOf(stored: readonly Item[], rendered: readonly Item[]): Pair[] 
   const withdrawn = stored.filter(({ original }) => !survivors.has(original));
   const generated = rendered.filter(({ original }) => original === undefined);
 
+  const byPackage = Map.groupBy([...withdrawn, ...generated], ({ packageDir }) => packageDir);
+  const pairs = [...byPackage.values()].flatMap((items) =>
+    pairUp(items.filter(({ original }) => original), items.filter(({ original }) => !original))
+  );
+
   // Output that a selector hides is made again, and the stored copy is then the one to compare.
-  const hidden = new Map(kept.map(({ before }) => [identityOf(before), before]));
-  const replaced = [
-    ...Map.groupBy([...withdrawn, ...generated], (item) => item.packageDir).values(),
-  ]
-    .flatMap((items) =>
-      pairUp(items.filter(({ original }) => original), items.filter(({ original }) => !original))
-    )
-    .map((pair) => {
-      const before = pair.before ?? hidden.get(identityOf(pair.after));
-      return before && pair.after ? { before, after: pair.after } : pair;
-    });
+  const placeOf = (item: Item) => `${item.file} ${identityOf(item)}`;
+  const hidden = new Map(kept.map(({ before }) => [placeOf(before), before]));
+  const replaced = pairs.map((pair) => {
+    const before = pair.before ?? hidden.get(placeOf(pair.after));
+    return before && pair.after ? { before, after: pair.after } : pair;
+  });
   return [...kept, ...replaced];
 }
 
@@ -84,9 +84,8 @@ function faultOf({ before, after }: Pair): string | undefined {
   }
   if (!equal(before.object, after.object)) {
     const fields = listed(changedPaths(before.object, after.object).map(formatPath));
-    return `is stale${
-      isGenerated ? " or was edited by hand" : ""
-    }: a render would change ${fields}`;
+    const state = isGenerated ? "is stale or was edited by hand" : "is stale";
+    return `${state}: a render would change ${fields}`;
   }
   return before.file === after.file
     ? undefined

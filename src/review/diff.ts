@@ -3,7 +3,7 @@ import { formatPath } from "../data/path.ts";
 import { equal, type Fields } from "../data/value.ts";
 import type { Item } from "../krm/item.ts";
 import { isApplied } from "../krm/manifests.ts";
-import { identityOf, titleOf } from "../krm/resource.ts";
+import { titleOf } from "../krm/resource.ts";
 import { contentOf, masked } from "./content.ts";
 import { immutableChanges, willRoll } from "./effects.ts";
 import { type Hunk, hunksOf } from "./hunks.ts";
@@ -30,7 +30,7 @@ export interface Change {
 
 /** Each side is all that a render gave. The changes come in the new side's order. */
 export function diffRenders(before: readonly Item[], after: readonly Item[]): Change[] {
-  const pairs = pairUp(appliedOf(before), appliedOf(after));
+  const pairs = pairUp(before.filter(isApplied), after.filter(isApplied));
   const renames = explainRenames(
     pairs.flatMap(({ before, after }) =>
       before && after && before.name !== after.name ? { before, after } : []
@@ -39,14 +39,6 @@ export function diffRenders(before: readonly Item[], after: readonly Item[]): Ch
   );
   const changes = pairs.flatMap((pair) => changeOf(pair, renames.get(latest(pair))) ?? []);
   return withoutEchoes(changes);
-}
-
-/** Of two objects with one identity, the last one applied counts. */
-function appliedOf(side: readonly Item[]): Item[] {
-  const entries = side.filter(isApplied).map((each) =>
-    [each.name ? identityOf(each) : each, each] as const
-  );
-  return [...new Map(entries).values()];
 }
 
 function changeOf(pair: Pair, rename: Rename | undefined): Change | undefined {

@@ -9,7 +9,7 @@ import { FUNCTIONS } from "../pipeline.ts";
 import { CHOICE } from "../snapshot/annotations.ts";
 
 /** A mutator, with the Kptfile that lists it. */
-export interface Step extends Mutator {
+export interface ListedMutator extends Mutator {
   readonly kptfile: Item;
   readonly dir: string;
 }
@@ -19,7 +19,7 @@ export interface RenderedPackage {
   /** The directory on which `kpt fn render` brings it up to date. */
   readonly top: string;
   /** The other functions that get to change that output. */
-  readonly laterSteps: readonly Step[];
+  readonly laterMutators: readonly ListedMutator[];
 }
 
 /** Whether a render has left its mark on the object. */
@@ -36,16 +36,20 @@ export function renderedPackages(items: readonly Item[]): Map<string | undefined
     items.filter(isKptfile).flatMap((kptfile) => {
       const dir = kptfile.packageDir;
       if (dir === undefined) return [];
-      return [[dir, mutatorsOf(kptfile, names).map((step): Step => ({ ...step, kptfile, dir }))]];
+      return [[
+        dir,
+        mutatorsOf(kptfile, names).map((mutator): ListedMutator => ({ ...mutator, kptfile, dir })),
+      ]];
     }),
   );
   /** All that `kpt fn render` runs over a package's objects, in order. */
-  const stepsOver = (dir: string) => ancestorsOf(dir).flatMap((each) => pipelines.get(each) ?? []);
+  const mutatorsOver = (dir: string) =>
+    ancestorsOf(dir).flatMap((each) => pipelines.get(each) ?? []);
 
   const authors = new Set(
     items.filter(bearsWork).flatMap(({ packageDir, object }) => {
       const isParents = annotationsOf(object)[RENDERED_BY_PARENT] !== undefined;
-      const candidates = packageDir === undefined ? [] : stepsOver(packageDir);
+      const candidates = packageDir === undefined ? [] : mutatorsOver(packageDir);
       const runs = candidates.filter(({ isPrecast }) => isPrecast);
       return (runs.find(({ dir }) => !isParents || dir !== packageDir) ?? runs[0])?.dir ?? [];
     }),
@@ -54,13 +58,13 @@ export function renderedPackages(items: readonly Item[]): Map<string | undefined
   return new Map([...pipelines.keys()].flatMap((dir) => {
     const top = ancestorsOf(dir).findLast((ancestor) => authors.has(ancestor));
     if (top === undefined) return [];
-    const steps = stepsOver(dir);
-    const laterSteps = steps.slice(steps.findIndex(({ isPrecast }) => isPrecast))
+    const mutators = mutatorsOver(dir);
+    const laterMutators = mutators.slice(mutators.findIndex(({ isPrecast }) => isPrecast))
       .filter(({ isPrecast }) => !isPrecast);
     // A render that stopped short of a parent's functions would undo their work.
     const outermost = ancestorsOf(dir).findLast((ancestor) =>
-      ancestor === top || laterSteps.some((step) => step.dir === ancestor)
+      ancestor === top || laterMutators.some((mutator) => mutator.dir === ancestor)
     );
-    return [[dir, { top: outermost ?? top, laterSteps }]];
+    return [[dir, { top: outermost ?? top, laterMutators }]];
   }));
 }

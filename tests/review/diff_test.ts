@@ -149,6 +149,15 @@ Deno.test("added and removed objects are shown whole, and unnamed ones are paire
   ]);
 });
 
+Deno.test("an object that stands twice, as in two environments, is compared twice", async () => {
+  const prod = configMap("a", { env: "prod" });
+  const result = await diff([configMap("a", { env: "dev" }), prod], [
+    configMap("a", { env: "test" }),
+    prod,
+  ]);
+  assert.deepEqual(edits(result), ["-  env: dev", "+  env: test"]);
+});
+
 Deno.test("a script keeps its lines, whatever is in them, and cannot drive the terminal", async () => {
   const script = (middle) => [configMap("a", { run: ` first \n${middle}\n😀\n` })];
   const result = await diff(script("plain"), script("\x1b[2J\r\u202e"));
