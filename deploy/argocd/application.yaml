@@ -18,7 +18,7 @@ spec:
           string: "true"
   destination:
     server: https://kubernetes.default.svc
-    namespace: platform
+    namespace: shop
   syncPolicy:
     automated:
       prune: true

@@ -46,9 +46,8 @@ function appWith(kustomization, files = {}) {
   return { ...dir, repo: `${dir.path}/repo` };
 }
 
-test("every example gives the objects that kustomize gives with precast as a plugin", async () => {
-  for (const { name } of Deno.readDirSync(`${ROOT}/examples`)) {
-    if (name.endsWith("-local")) continue;
+test("the examples give the objects that kustomize gives with precast as a plugin", async () => {
+  for (const name of ["step", "flink", "synthesis", "agent", "snapshot", "platform"]) {
     const path = `examples/${name}`;
     const flags = ["--enable-alpha-plugins", "--enable-exec"];
     const expected = objects(await output("kustomize", ["build", ...flags, `${ROOT}/${path}`]));

@@ -19,11 +19,14 @@ export async function build(checkout: Checkout, layers: readonly Layer[]): Promi
   try {
     const copy = `${scratch}/repository`;
     copyLayers(checkout, layers, copy);
-    const { success, stdout, stderr } = await kustomize(joinPaths(copy, checkout.appDir), scratch);
+    const { success, signal, stdout, stderr } = await kustomize(
+      joinPaths(copy, checkout.appDir),
+      scratch,
+    );
     if (success) return decodeText(stdout);
     const said = new TextDecoder().decode(stderr).replaceAll(`${Deno.realPathSync(copy)}/`, "");
     const reason = said.replace(/^(Error: |# Warning: .*)/gm, "").replace(/[\s\p{Cc}]+/gu, " ");
-    throw new InputError(`kustomize build failed: ${reason.trim()}`);
+    throw new InputError(`kustomize build failed: ${signal ?? reason.trim()}`);
   } finally {
     Deno.removeSync(scratch, { recursive: true });
     Deno.removeSignalListener("SIGTERM", outlive);
@@ -35,6 +38,9 @@ async function kustomize(dir: string, scratch: string): Promise<Deno.CommandOutp
     GIT_ALLOW_PROTOCOL: Deno.env.get("GIT_ALLOW_PROTOCOL") ?? GIT_PROTOCOLS,
     GIT_TERMINAL_PROMPT: "0",
     TMPDIR: scratch,
+    // With leave to run only one program, Deno will not pass these on.
+    LD_LIBRARY_PATH: "",
+    LD_PRELOAD: "",
   };
   try {
     return await new Deno.Command("kustomize", { args: ["build", dir], env }).output();

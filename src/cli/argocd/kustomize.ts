@@ -1,6 +1,6 @@
 // A kustomization, built and then rendered.
-import { LIMITS } from "../../data/limits.ts";
 import { InputError } from "../../data/error.ts";
+import { LIMITS } from "../../data/limits.ts";
 import { isList } from "../../data/value.ts";
 import type { Item } from "../../krm/item.ts";
 import { readManifests, repeatedObjects } from "../../krm/manifests.ts";

@@ -4,12 +4,12 @@
 // inside its clone. It does not confine the directories that one names, so that is done here.
 import { relative } from "node:path";
 import { InputError } from "../../data/error.ts";
+import { LIMITS } from "../../data/limits.ts";
 import type { Path } from "../../data/path.ts";
 import { entriesOf, type Fields, isFields, isList, type Value } from "../../data/value.ts";
 import { joinPaths } from "../../krm/files.ts";
 import { readManifests } from "../../krm/manifests.ts";
 import { hasErrors, type Result, resultOf } from "../../krm/result.ts";
-import { LIMITS } from "../../data/limits.ts";
 import { parseYaml } from "../../yaml/read.ts";
 import { writeYaml } from "../../yaml/write.ts";
 import type { Checkout } from "./checkout.ts";
