@@ -138,6 +138,14 @@ test("settings that are missing, doubled or without functions are refused", asyn
   await assertRefused(dir.repo, "app", ["there are no settings"]);
 });
 
+test("a directory of transformers cannot change precast's settings", async () => {
+  using dir = appWith({ transformers: ["../shared"] }, {
+    "repo/shared/kustomization.yaml": "{resources: [precast.yaml], namespace: shop}",
+    "repo/shared/precast.yaml": STEP,
+  });
+  await assertRefused(dir.repo, "app", ["shared/kustomization.yaml", "cannot be kustomized"]);
+});
+
 test("when kustomize fails the plugin fails, and leaves no copy behind", async () => {
   using dir = appWith({ resources: ["pipeline.yaml", "missing.yaml"] });
   using tmp = scratch();
@@ -282,6 +290,7 @@ test("remote bases work, but bring no plugin and reach nothing on this machine",
       [`${remote.url}//local`, "transport 'file' not allowed"],
       [`${remote.url}//climbing`, "must be within the repo"],
       [`${remote.url}//good?ref=--dry-run`, "cannot start with a dash"],
+      [`${remote.url}//good?%72ef=%2Dq`, "cannot start with a dash"],
       [`file://${remote.path}//good`, "transport 'file' not allowed"],
       ["ext::true", "kustomize build failed"],
     ]

@@ -108,7 +108,7 @@ class LayerReader {
     });
 
     const all = lists.flatMap(({ vetted }) => vetted);
-    const passes = all.flatMap(({ passes }) => passes);
+    const passes = [...new Set(all.flatMap(({ passes }) => passes))];
     const isInert = Object.keys(written).every((key) => INERT_KEYS.includes(key));
     if (outer === "transformers" && passes.length > 0 && !isInert) {
       this.#fail(file, "precast's settings cannot be kustomized here; list them in a file instead");
@@ -135,7 +135,7 @@ class LayerReader {
       const passes = this.visit(path, role, depth + 1);
       const base = role === "resources" ? path : undefined;
       return { kept: [`./${relative(`/${dir}`, `/${path}`)}`], passes, base };
-    } else if (/[?&](ref|version)=(-|%2d)/i.test(entry) && !/\s/.test(entry)) {
+    } else if (hasOptionForRef(entry)) {
       this.#fail(file, "a ref cannot start with a dash, as git would take it for an option", at);
     } else if (role === "transformers") {
       const { items, results } = type === "file"
@@ -155,6 +155,11 @@ class LayerReader {
   #fail(file: string, message: string, path: Path = []): void {
     this.results.push(resultOf("error", message, { file, path }));
   }
+}
+
+function hasOptionForRef(url: string): boolean {
+  const query = new URLSearchParams(url.replace(/^[^?]*/, ""));
+  return ["ref", "version"].some((key) => query.get(key)?.startsWith("-"));
 }
 
 /** Go matches these keys in any case, and takes two signs from outside ASCII for `k` and `s`. */
