@@ -14,6 +14,8 @@ const COMMANDS: Record<Name, () => Promise<{ command: Command }>> = {
   check: () => import("./check.ts"),
   graph: () => import("./graph.ts"),
   schema: () => import("./schema.ts"),
+  publish: () => import("./publish.ts"),
+  prune: () => import("./prune.ts"),
   argocd: () => import("./argocd/command.ts"),
 };
 

@@ -7,6 +7,8 @@ export const SUMMARIES = {
   check: "Fail on invalid input, or on a package whose rendered files are out of date",
   graph: "Print a Mermaid flowchart of what is generated and what refers to it",
   schema: "Print the JSON Schema of Precast and FlinkJob, for editors",
+  publish: "Publish the snapshots of templates in a cluster, once they are quiet and idle",
+  prune: "Delete the snapshots and copies in a cluster that nothing uses",
   argocd: "Answer Argo CD, as its config management plugin",
 } as const;
 

@@ -15,6 +15,8 @@ import { withChanges } from "./tree.ts";
 export interface Scene {
   readonly settings: Settings;
   readonly catalog: Catalog;
+  /** The templates that references are followed to. */
+  readonly sources: ReadonlySet<Resource>;
   /** Templates that something else freezes, with the names of their snapshots. */
   readonly frozenElsewhere: ReadonlyMap<Resource, string>;
   /** A substitute for a ConfigMap that is not in the catalog. */
@@ -39,8 +41,8 @@ export interface Capture {
   readonly findings: readonly Finding[];
 }
 
-export function capture(source: Resource, sources: ReadonlySet<Resource>, scene: Scene): Capture {
-  const { settings, catalog, frozenElsewhere, standIn } = scene;
+export function capture(source: Resource, scene: Scene): Capture {
+  const { settings, catalog, sources, frozenElsewhere, standIn } = scene;
   const patches = openPatches(source);
   const references = referencesOf(source, withChanges(source.object, patches.opened));
   const toTemplates = references.filter((reference) =>

@@ -4,13 +4,13 @@ import { CLUSTER_TEMPLATE, isTarget, isTemplate } from "./kinds.ts";
 import type { Target } from "./references.ts";
 
 /** The ConfigMaps and templates that references can name. */
-export class Catalog {
-  readonly #byName = new Map<string, Resource>();
+export class Catalog<T extends Resource = Resource> {
+  readonly #byName = new Map<string, T>();
   /** Undefined where several objects once had the name. */
-  readonly #byFormerName = new Map<string, Resource | undefined>();
+  readonly #byFormerName = new Map<string, T | undefined>();
 
   /** Of two with one name, the later counts. */
-  constructor(resources: readonly Resource[], readonly defaultNamespace?: string) {
+  constructor(resources: readonly T[], readonly defaultNamespace?: string) {
     for (const resource of resources.filter(isTarget)) {
       // Such a template is neither applied nor frozen, so no run can call it.
       if (isTemplate(resource) && isLocalConfig(resource.object)) continue;
@@ -23,12 +23,12 @@ export class Catalog {
   }
 
   /** The object that has this name now. */
-  named(target: Target): Resource | undefined {
+  named(target: Target): T | undefined {
     return this.#byName.get(this.keyOf(target));
   }
 
   /** The object that a reference means. kustomize renames objects before it updates references. */
-  resolve(target: Target): Resource | undefined {
+  resolve(target: Target): T | undefined {
     return this.named(target) ?? this.#byFormerName.get(this.keyOf(target));
   }
 

@@ -20,10 +20,10 @@ export interface Snapshot extends Pick<Capture, "source" | "calls" | "missing" |
   readonly copies: readonly Fields[];
 }
 
-export function freeze(sources: readonly Resource[], scene: Scene): Snapshot[] {
+/** `templates` must include all the sources of the scene. */
+export function freeze(templates: readonly Resource[], scene: Scene): Snapshot[] {
   const { settings } = scene;
-  const sourceSet = new Set(sources);
-  const captures = sources.map((source) => capture(source, sourceSet, scene));
+  const captures = templates.map((template) => capture(template, scene));
   const names = nameAll(captures, scene);
   const nameOf = (template: Resource) => names.get(template) ?? template.name;
   const checked = new Map<Resource, Finding[]>();

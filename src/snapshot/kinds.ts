@@ -2,7 +2,7 @@
 import { isKind, type Kind, type Resource } from "../krm/resource.ts";
 import { WORKLOADS } from "../kube/workloads.ts";
 
-const ARGO = "argoproj.io/v1alpha1";
+export const ARGO = "argoproj.io/v1alpha1";
 
 export const CONFIG_MAP: Kind = { apiVersion: "v1", kind: "ConfigMap" };
 export const TEMPLATE: Kind = { apiVersion: ARGO, kind: "WorkflowTemplate" };

@@ -54,6 +54,11 @@ export function isSnapshotName(name: string): boolean {
   return /^tpl-.{16}$/.test(name);
 }
 
+/** Whatever in `text` looks like the name of a snapshot or of its copy. */
+export function frozenNamesIn(text: string): string[] {
+  return text.match(/(tpl|act)-[a-z\d]{16}/g) ?? [];
+}
+
 /** The name of a snapshot's own copy of a ConfigMap. */
 export function copyName(snapshot: string, configMap: string): string {
   return `act-${abbreviate(sha256(`${snapshot}/${configMap}`))}`;

@@ -12,8 +12,6 @@ import { type Change, findEntries, mapNumbers, withChanges } from "./tree.ts";
 export interface Patches {
   /** Each patch that could be read, with its value. Patches inside it are open too. */
   readonly opened: readonly Change[];
-  /** The text of those that could not. */
-  readonly opaque: readonly string[];
   readonly findings: readonly Finding[];
 }
 
@@ -22,7 +20,6 @@ const KEPT = "so it is kept as text, and ConfigMaps that it names are not frozen
 
 /** Reads the patches below `path`. */
 export function openPatches(resource: Resource, path: Path = ["spec"]): Patches {
-  const opaque: string[] = [];
   const findings: Finding[] = [];
   // The YAML reader limits each patch alone, and patches inside patches would multiply that.
   let room = LIMITS.documentBytes;
@@ -32,7 +29,6 @@ export function openPatches(resource: Resource, path: Path = ["spec"]): Patches 
       if (typeof text !== "string" || room < 0) return [];
       const { value, finding } = readPatch(resource, text, path);
       if (finding) {
-        opaque.push(text);
         findings.push(finding);
         return [];
       }
@@ -45,9 +41,9 @@ export function openPatches(resource: Resource, path: Path = ["spec"]): Patches 
     const message = `its podSpecPatches expand past the limit of ${
       mebibytes(LIMITS.documentBytes)
     }`;
-    return { opened: [], opaque, findings: [error(resource, message, path)] };
+    return { opened: [], findings: [error(resource, message, path)] };
   }
-  return { opened, opaque, findings };
+  return { opened, findings };
 }
 
 function readPatch(

@@ -9,8 +9,13 @@ import { CONTROLLER_SELECTOR, type Settings } from "./settings.ts";
 
 /** Whether it is a template to freeze. */
 export function isSource(resource: Resource, settings: Settings): boolean {
+  return mayBeSource(resource, settings) && isChosen(resource, settings.templateSelector);
+}
+
+/** Whether it is a template that can be frozen, whatever its labels. */
+export function mayBeSource(resource: Resource, settings: Settings): boolean {
   return isTemplate(resource) && resource.name !== "" && !isLocalConfig(resource.object) &&
-    !isSnapshot(resource, settings) && isChosen(resource, settings.templateSelector);
+    !isSnapshot(resource, settings) && mayChange(resource);
 }
 
 /** Whether it is a template that precast or the controller has made. */

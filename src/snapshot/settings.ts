@@ -17,6 +17,11 @@ export function millisecondsOf(duration: string): number {
   return milliseconds;
 }
 
+const duration = converted(z.string(), (text) => {
+  millisecondsOf(text);
+  return text;
+});
+
 export const settings = z.strictObject({
   configMapSelector: described(
     "The ConfigMaps that are frozen with a template; {} selects all. " +
@@ -50,7 +55,7 @@ export const settings = z.strictObject({
   ),
   templateQuiet: described(
     "How long a template must stay unchanged before precast publish publishes it.",
-    z.prefault(converted(z.string(), millisecondsOf), "30s"),
+    z.prefault(duration, "30s"),
   ),
 });
 

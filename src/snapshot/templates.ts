@@ -27,6 +27,7 @@ export function freezeTemplates(
   const snapshots = freeze(sources, {
     settings,
     catalog,
+    sources: new Set(sources),
     frozenElsewhere,
     standIn: standIns(context, catalog),
   });

@@ -1,0 +1,114 @@
+// Creates snapshots and copies that are missing. It never changes or adopts one that exists.
+import { setIn } from "../data/path.ts";
+import { asFields, equal, type Fields, mapEntriesDeep, type Value } from "../data/value.ts";
+import { headerOf } from "../krm/item.ts";
+import { GENERATED_BY, SOURCE, sourceNote } from "../krm/marks.ts";
+import { type Resource, titleOf } from "../krm/resource.ts";
+import { annotationsOf, withAnnotation } from "../kube/object.ts";
+import { controllerKey, noteOf } from "../snapshot/annotations.ts";
+import type { Catalog } from "../snapshot/catalog.ts";
+import { storedData } from "../snapshot/content.ts";
+import type { Snapshot } from "../snapshot/freeze.ts";
+import { isToConfigMap } from "../snapshot/references.ts";
+import type { Settings } from "../snapshot/settings.ts";
+import type { Api } from "./api.ts";
+import { hasStatus, STATUS } from "./errors.ts";
+import type { Live } from "./live.ts";
+
+/** An object has the name that is needed, and cannot serve. */
+export class NameTaken extends Error {
+  override name = "NameTaken";
+}
+
+/** For one pass. Templates that share a library share the work on it. */
+export class Store {
+  readonly #inspected = new Map<Fields, Promise<Live | undefined>>();
+  readonly #created = new Map<Fields, Promise<Live>>();
+
+  constructor(
+    private readonly api: Api,
+    private readonly catalog: Catalog<Live>,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Whether nothing is missing. Rejects with NameTaken if something has other content. */
+  async has(snapshots: readonly Snapshot[]): Promise<boolean> {
+    let hasAll = true;
+    for (const manifest of snapshots.flatMap(({ manifest, copies }) => [manifest, ...copies])) {
+      if (!await this.#inspect(manifest)) hasAll = false;
+    }
+    return hasAll;
+  }
+
+  /** The snapshots go first, since a copy names its snapshot's UID as its owner. */
+  async complete(snapshots: readonly Snapshot[]): Promise<void> {
+    const owners = new Map<Snapshot, Live>();
+    for (const snapshot of snapshots) {
+      owners.set(snapshot, await this.#ensure(snapshot.manifest, snapshot.source));
+    }
+    for (const [{ copies, source }, owner] of owners) {
+      for (const copy of copies) await this.#ensure(copy, source, owner);
+    }
+  }
+
+  #inspect(manifest: Fields): Promise<Live | undefined> {
+    return this.#inspected.getOrInsertComputed(manifest, async () => {
+      const existing = this.catalog.named(headerOf(manifest));
+      return existing && await this.#verified(existing, manifest);
+    });
+  }
+
+  #ensure(manifest: Fields, source: Resource, owner?: Live): Promise<Live> {
+    return this.#created.getOrInsertComputed(manifest, async () => {
+      const existing = await this.#inspect(manifest);
+      try {
+        return existing ?? await this.api.create(marked(manifest, source, owner));
+      } catch (error) {
+        if (!hasStatus(error, STATUS.conflict)) throw error;
+        return this.#verified(await this.api.get(headerOf(manifest)), manifest);
+      }
+    });
+  }
+
+  async #verified(existing: Live, manifest: Fields): Promise<Live> {
+    if (existing.isTerminating) throw new NameTaken(`${titleOf(existing)} is being deleted`);
+    const isSame = isToConfigMap(existing)
+      ? existing.object.immutable === true &&
+        equal(storedData(existing.object), storedData(manifest))
+      : await this.#isSameSnapshot(existing, manifest);
+    if (isSame) return existing;
+    throw new NameTaken(
+      `${titleOf(existing)} has different content; delete it, if nothing needs it`,
+    );
+  }
+
+  async #isSameSnapshot(existing: Live, manifest: Fields): Promise<boolean> {
+    const key = controllerKey(this.settings, "template");
+    if (noteOf(existing, key) !== annotationsOf(manifest)[key]) return false;
+    const isSpecOf = ({ spec }: Fields) =>
+      equal(withoutNulls(spec), withoutNulls(existing.object.spec));
+    if (isSpecOf(manifest)) return true;
+    // Admission may change what is created. Only the server can say what this would have become.
+    const metadata = {
+      ...asFields(manifest.metadata),
+      name: undefined,
+      generateName: existing.name,
+    };
+    const { object } = await this.api.create({ ...manifest, metadata }, { dryRun: true });
+    return isSpecOf(object);
+  }
+}
+
+/** With the marks that a render gives what it generates. */
+function marked(manifest: Fields, source: Resource, owner: Live | undefined): Fields {
+  const generated = withAnnotation(manifest, GENERATED_BY, "snapshot");
+  const noted = withAnnotation(generated, SOURCE, sourceNote(source, source.namespace));
+  if (!owner) return noted;
+  const { apiVersion, kind, name, uid } = owner;
+  return setIn(noted, ["metadata", "ownerReferences"], [{ apiVersion, kind, name, uid }]);
+}
+
+/** Client-side apply and some schemas drop them. */
+function withoutNulls(value: Value = null): Value {
+  return mapEntriesDeep(value, (key, child) => child === null ? undefined : [key, child]);
+}

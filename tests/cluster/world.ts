@@ -1,0 +1,130 @@
+// What a scenario works with: a namespace of its own in a real cluster, behind a proxy.
+import assert from "node:assert/strict";
+import { Api } from "../../src/cluster/api.ts";
+import { loadKubeConfig } from "../../src/cluster/kubeconfig.ts";
+import { prune } from "../../src/cluster/prune.ts";
+import { publish } from "../../src/cluster/publish.ts";
+import { transportFor } from "../../src/cluster/transport.ts";
+import { marshal } from "../../src/go/json.ts";
+import { formatResult } from "../../src/krm/result.ts";
+import { settings as schema } from "../../src/snapshot/settings.ts";
+import { parseYaml } from "../../src/yaml/read.ts";
+import { ARGO } from "../snapshot/fixtures.ts";
+import { kubeconfigFor } from "../support/cluster.ts";
+import { scratch } from "../support/files.ts";
+import { precast } from "../support/process.ts";
+import { startProxy } from "./proxy.ts";
+
+export const PREFIX = "delivery.quorate.dev/";
+
+/** So that no test can find a cluster that it has not started. */
+export const NO_CLUSTER = { KUBECONFIG: "/dev/null", KUBERNETES_SERVICE_HOST: "" };
+
+export const clusterWide = { namespace: undefined };
+
+export async function apiFor(where) {
+  return new Api(transportFor((await loadKubeConfig(where)).config));
+}
+
+let count = 0;
+
+/** The fixtures' namespace `ci` becomes this world's. Disposing of it deletes what was put in. */
+export async function createWorld(cluster, admin) {
+  const namespace = `test-${++count}`;
+  const proxy = startProxy(admin);
+  const dir = scratch({ kubeconfig: kubeconfigFor({ url: proxy.url }) });
+  const kubeconfig = `${dir.path}/kubeconfig`;
+  const api = await apiFor({ kubeconfig });
+
+  async function call(method, path, body?) {
+    const response = await admin.send({ method, path, body: body && marshal(body) });
+    const text = await response.text();
+    if (method === "GET" && response.status === 404) return undefined;
+    assert.ok(response.ok, text);
+    return parseYaml(text);
+  }
+  const used = new Set();
+  function pathOf({ apiVersion, kind, metadata }) {
+    const place = metadata.namespace === "ci" ? namespace : metadata.namespace;
+    const plural = `${kind.toLowerCase()}s`.replace(/ys$/, "ies");
+    const base = apiVersion === "v1" ? "api" : "apis";
+    return `/${base}/${apiVersion}${place ? `/namespaces/${place}` : ""}/${plural}`;
+  }
+  const pathTo = (item) => `${pathOf(item)}/${item.metadata.name}`;
+  const settingsOf = (settings) =>
+    schema.parse({ configMapSelector: {}, templateQuiet: "0s", ...settings });
+  const [templates, configMaps] = [[ARGO, "WorkflowTemplate"], ["v1", "ConfigMap"]]
+    .map(([apiVersion, kind]) => pathOf({ apiVersion, kind, metadata: { namespace } }));
+  await call("POST", "/api/v1/namespaces", { metadata: { name: namespace } });
+
+  const world = {
+    cluster,
+    admin,
+    proxy,
+    dir,
+    namespace,
+    kubeconfig,
+    /** Creates the objects in order. Gives them as stored. */
+    async put(...items) {
+      const stored = [];
+      for (const item of items) {
+        used.add(pathOf(item));
+        const metadata = { ...item.metadata, namespace: undefined };
+        stored.push(await call("POST", pathOf(item), { ...item, metadata }));
+      }
+      return stored;
+    },
+    get: (item) => call("GET", pathTo(item)),
+    patch: (item, patch) => call("PATCH", pathTo(item), patch),
+    remove: (item) => call("DELETE", pathTo(item)),
+    /** One of the controller's annotations, as it stands. */
+    noteOn: async (item, name) => (await world.get(item)).metadata.annotations?.[PREFIX + name],
+    /** The namespace's snapshots and copies. */
+    async frozen() {
+      const lists = await Promise.all([templates, configMaps].map((path) => call("GET", path)));
+      return lists.flatMap(({ items, apiVersion, kind }) =>
+        items.map((item) => ({ apiVersion, kind: kind.replace(/List$/, ""), ...item }))
+      ).filter(({ metadata }) => metadata.annotations?.["precast.dev/snapshot-of"]);
+    },
+    /** One pass, in this process. Gives each template's standing by its name. */
+    async publish({ settings, now, ...options } = {}) {
+      const standings = await publish(api, {
+        scope: namespace,
+        names: [],
+        settings: settingsOf(settings),
+        clock: () => now ?? Date.now(),
+        ...options,
+      });
+      return Object.fromEntries(standings.map(({ results, ...standing }) => [
+        standing.name,
+        { ...standing, messages: results.map(formatResult) },
+      ]));
+    },
+    /** Prunes in this process, by default with rule 4 off. Gives what became of each object. */
+    async prune({ now, ...options } = {}) {
+      const { fates, results } = await prune(options.api ?? api, {
+        scope: namespace,
+        settings: settingsOf({}),
+        keep: 0,
+        minAgeMs: 0,
+        deletes: true,
+        clock: () => now ?? Date.now(),
+        ...options,
+      });
+      const outcomes = fates.map(({ name, action, reason }) => [
+        name,
+        action === "keep" ? reason.replaceAll(`${namespace}/`, "") : action,
+      ]);
+      return { fates: Object.fromEntries(outcomes), messages: results.map(formatResult) };
+    },
+    /** Runs the real command, through the proxy unless `env` says otherwise. */
+    run: (args, env = {}) =>
+      precast(args, { env: { ...NO_CLUSTER, KUBECONFIG: kubeconfig, ...env } }),
+    async [Symbol.asyncDispose]() {
+      await proxy[Symbol.asyncDispose]();
+      dir[Symbol.dispose]();
+      for (const path of used) await call("DELETE", path);
+    },
+  };
+  return world;
+}
