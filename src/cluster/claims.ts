@@ -1,7 +1,9 @@
 // What each live object lays claim to, by naming it.
+import { keysOf } from "../data/value.ts";
 import { marshal } from "../go/json.ts";
 import { SOURCE } from "../krm/marks.ts";
 import { isKind } from "../krm/resource.ts";
+import { annotationsOf } from "../kube/object.ts";
 import { controllerKey, noteOf, SNAPSHOT_NAME, SNAPSHOT_OF } from "../snapshot/annotations.ts";
 import {
   CLUSTER_TEMPLATE,
@@ -32,11 +34,9 @@ export interface Claimant extends Live {
 }
 
 export function claimantOf(live: Live, settings: Settings): Claimant {
-  const keys = [
-    SNAPSHOT_NAME,
-    controllerKey(settings, "candidate"),
-    controllerKey(settings, "published"),
-  ];
+  // Under any prefix, so that a prune run without the settings cannot delete what is published.
+  const keys = keysOf(annotationsOf(live.object))
+    .filter((key) => key === SNAPSHOT_NAME || /\/(candidate|published)$/.test(key));
   const noted = keys.flatMap((annotation) => {
     const name = noteOf(live, annotation);
     return name ? anyKind(live, name).map((mention) => ({ ...mention, annotation })) : [];

@@ -17,7 +17,7 @@ import { type Claimant, claimantOf } from "./claims.ts";
 import { ApiError, ConnectionError, hasStatus, STATUS } from "./errors.ts";
 import { judge, type Policy, type Verdict } from "./retention.ts";
 
-export interface PruneOptions extends Policy {
+export interface PruneOptions extends Omit<Policy, "now"> {
   readonly settings: Settings;
   /** Whether to delete, and not only to plan. */
   readonly deletes: boolean;
@@ -54,7 +54,7 @@ export async function prune(
   let verdicts: Verdict[] | undefined;
   for (let attempt = 1;; attempt++) {
     try {
-      verdicts = judge(await readAll(api, options, results), options, options.clock());
+      verdicts = judge(await readAll(api, options, results), { ...options, now: options.clock() });
       for (const verdict of options.deletes ? verdicts : []) {
         if (verdict.reason !== undefined) continue;
         await remove(api, verdict.object);

@@ -6,13 +6,15 @@ import { noteOf } from "../snapshot/annotations.ts";
 import { isTarget, isTemplate, TEMPLATE } from "../snapshot/kinds.ts";
 import { usageFinder } from "../snapshot/usage.ts";
 import type { Scope } from "./api.ts";
-import type { Claimant } from "./claims.ts";
+import type { Claim, Claimant } from "./claims.ts";
 
 export interface Policy {
   readonly scope: Scope;
   /** How many of each source's newest stay, used or not. */
   readonly keep: number;
   readonly minAgeMs: number;
+  /** In milliseconds since 1970. */
+  readonly now: number;
 }
 
 export interface Verdict {
@@ -22,13 +24,34 @@ export interface Verdict {
 }
 
 /** A verdict on each snapshot and copy in scope. Those to go come last, in the order to delete them. */
-export function judge(objects: readonly Claimant[], policy: Policy, now: number): Verdict[] {
+export function judge(objects: readonly Claimant[], policy: Policy): Verdict[] {
   const candidates = new Set(
     objects.filter(({ frozenFrom, namespace }) =>
       frozenFrom !== undefined && (policy.scope === undefined || namespace === policy.scope)
     ),
   );
   const meantBy = usageFinder(objects.filter(isTarget));
+  const reasons = reasonsToKeep(objects, candidates, meantBy, policy);
+
+  const kept = [...candidates].filter((object) => reasons.has(object));
+  const unused = [...candidates].filter((object) => !reasons.has(object));
+  const snapshots = callersFirst(
+    unused.filter(isTemplate),
+    ({ claims }) => claims.flatMap(meantBy),
+  );
+  const copies = unused.filter((object) => !isTemplate(object));
+  return [...kept, ...snapshots, ...copies].map((object) => ({
+    object,
+    reason: reasons.get(object),
+  }));
+}
+
+function reasonsToKeep(
+  objects: readonly Claimant[],
+  candidates: ReadonlySet<Claimant>,
+  meantBy: (claim: Claim) => readonly Claimant[],
+  policy: Policy,
+): Map<Claimant, string> {
   const byUid = new Map(objects.map((object) => [object.uid, object]));
   const dependents = new Map<string, Claimant[]>();
   for (const object of candidates) {
@@ -38,14 +61,12 @@ export function judge(objects: readonly Claimant[], policy: Policy, now: number)
   const reasons = new Map<Claimant, string>();
   const keepWhatIsNamed = (user: Claimant) => {
     for (const claim of user.claims) {
-      const reason = `named by ${claim.annotation ? `${claim.annotation} on ` : ""}${
-        titleOf(user)
-      }`;
-      for (const named of meantBy(claim)) reasons.getOrInsert(named, reason);
+      const holder = claim.annotation ? `${claim.annotation} on ${titleOf(user)}` : titleOf(user);
+      for (const named of meantBy(claim)) reasons.getOrInsert(named, `named by ${holder}`);
     }
   };
   for (const object of objects) if (!candidates.has(object)) keepWhatIsNamed(object);
-  for (const [object, reason] of ownReasons(candidates, byUid, policy, now)) {
+  for (const [object, reason] of ownReasons(candidates, byUid, policy)) {
     reasons.getOrInsert(object, reason);
   }
   // This loop also visits what it adds.
@@ -59,26 +80,14 @@ export function judge(objects: readonly Claimant[], policy: Policy, now: number)
       reasons.getOrInsert(owner, `owns ${titleOf(kept)}, which is kept`);
     }
   }
-
-  const { kept = [], unused = [] } = Object.groupBy(
-    candidates,
-    (object) => reasons.has(object) ? "kept" : "unused",
-  );
-  const named = (user: Claimant) => user.claims.flatMap(meantBy);
-  return [
-    ...kept,
-    ...callersFirst(unused.filter(isTemplate), named),
-    ...unused.filter((object) => !isTemplate(object)),
-  ]
-    .map((object) => ({ object, reason: reasons.get(object) }));
+  return reasons;
 }
 
 /** The reasons that need no one to name the object. */
 function* ownReasons(
   candidates: ReadonlySet<Claimant>,
   byUid: ReadonlyMap<string, Claimant>,
-  { keep, minAgeMs }: Policy,
-  now: number,
+  { keep, minAgeMs, now }: Policy,
 ): Generator<[Claimant, string]> {
   // Each template's copies of a ConfigMap are a series of their own, and so are the workloads'.
   const series = Map.groupBy(
@@ -91,9 +100,10 @@ function* ownReasons(
         isTemplate(object) || noteOf(object, SOURCE),
       ].join(),
   );
+  const newest = keep === 1 ? "the newest" : `among the ${keep} newest`;
   for (const versions of series.values()) {
     for (const object of versions.sort(newestFirst).slice(0, keep)) {
-      yield [object, `among the ${keep} newest of ${object.frozenFrom}`];
+      yield [object, `${newest} of ${object.frozenFrom}`];
     }
   }
   const minAge = formatDuration(BigInt(Math.round(minAgeMs * 1e6)));

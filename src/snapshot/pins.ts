@@ -69,7 +69,7 @@ function rewrite(
 
 const names = z.record(z.string(), nonEmptyText);
 
-const record = z.prefault(
+const recordSchema = z.prefault(
   converted(z.string(), (text) => {
     const checked = isJson(text) ? validate(names, JSON.parse(text)) : undefined;
     if (checked?.ok) return checked.value;
@@ -82,5 +82,5 @@ const record = z.prefault(
 );
 
 function recordOf(context: Context, resource: Resource): StringMap | undefined {
-  return context.parse(resource, record, ["metadata", "annotations", PINS]);
+  return context.parse(resource, recordSchema, ["metadata", "annotations", PINS]);
 }

@@ -125,6 +125,16 @@ export const FAULTS = {
     }
   },
 
+  async "a snapshot that is being deleted is not published"({ put, publish, patch, remove }) {
+    await put(build, scripts);
+    const snapshot = template((await publish()).build.published);
+    await patch(snapshot, { metadata: { finalizers: ["example.com/hold"] } });
+    await remove(snapshot);
+    assertMentions((await publish()).build.messages, "is being deleted");
+    await patch(snapshot, { metadata: { finalizers: null } });
+    assert.equal((await publish()).build.state, "published");
+  },
+
   async "a write that is refused fails its template only"({ put, publish, proxy, noteOn }) {
     await put(build, scripts, template("fine"));
     proxy.intercept = ({ method, path }) =>

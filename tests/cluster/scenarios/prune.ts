@@ -48,7 +48,12 @@ export const PRUNE = {
   },
 
   async "what an annotation names is kept"({ put, prune }) {
-    const keys = ["precast.dev/snapshot-name", `${PREFIX}candidate`, `${PREFIX}published`];
+    const keys = [
+      "precast.dev/snapshot-name",
+      `${PREFIX}candidate`,
+      `${PREFIX}published`,
+      "a.b/published",
+    ];
     await put(
       ...keys.map((_, i) => snapshot(`s${i}`)),
       template("build", {}, {
