@@ -2,7 +2,7 @@
 import type { Item } from "../krm/item.ts";
 import { repeatedObjects } from "../krm/manifests.ts";
 import { renderTree } from "../krm/packages.ts";
-import { hasErrors, orderResults, type Result } from "../krm/result.ts";
+import { hasErrors, orderResults, type Result, resultOf } from "../krm/result.ts";
 import type { Outcome } from "../krm/run.ts";
 import { dnsLabelFault } from "../kube/names.ts";
 import { FUNCTIONS } from "../pipeline.ts";
@@ -54,6 +54,8 @@ export async function renderPaths(
   const ofReading = [...ofFiles, ...configs.results];
   // With a file unread, the functions would only add complaints about what is missing.
   if (hasErrors(ofReading)) return { inputs, items: [], results: ofReading };
+  // It may be all that a failed command before a pipe has left.
+  if (inputs.length === 0) ofReading.push(resultOf("warning", "the input has no objects"));
 
   const { items, results } = await renderTree(FUNCTIONS, inputs, {
     ...flags.config === undefined ? { hiddenConfigs: configs.items } : { config: configs.items[0] },

@@ -9,20 +9,28 @@ import { type Result, resultOf } from "./result.ts";
 
 /** An object that is nearly of a known kind would otherwise pass through, with no work done. */
 export function misspelledKinds(items: readonly Item[], kinds: readonly Kind[]): Result[] {
-  const byName = Map.groupBy(kinds, ({ kind }) => kind.toLowerCase());
-  const bySpelling = new Map<string, Kind[]>();
-  const namesakesOf = (kind: string) => byName.get(kind.toLowerCase()) ?? [];
+  // Few of the types are distinct, however many items there are.
+  const verdicts = new Map<string, Map<string, Kind | undefined>>();
   const results: Result[] = [];
   for (const item of items) {
-    const namesakes = bySpelling.getOrInsertComputed(item.kind, namesakesOf);
-    if (namesakes.length === 0 || namesakes.some((known) => isSpelledAs(item, known))) continue;
-    const meant = namesakes.find((known) => isNear(item.apiVersion, known.apiVersion));
+    const meant = verdicts.getOrInsertComputed(item.kind, () => new Map())
+      .getOrInsertComputed(item.apiVersion, () => meantKind(item, kinds));
     if (!meant) continue;
     const field = item.kind === meant.kind ? "apiVersion" : "kind";
     const message = `${JSON.stringify(item[field])} is not known; did you mean "${meant[field]}"?`;
     results.push(resultOf("error", message, subjectOf(item, [field])));
   }
   return results;
+}
+
+function meantKind(item: Item, kinds: readonly Kind[]): Kind | undefined {
+  if (kinds.some((known) => isSpelledAs(item, known))) return undefined;
+  const spelling = item.kind.normalize("NFKC").toLowerCase();
+  return kinds.find(({ apiVersion, kind }) =>
+    item.apiVersion === apiVersion
+      ? distance(spelling, kind.toLowerCase()) <= 1
+      : spelling === kind.toLowerCase() && isNear(item.apiVersion, apiVersion)
+  );
 }
 
 /** Kubernetes' own groups have had several versions of one shape. Other projects' have not. */

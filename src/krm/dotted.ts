@@ -59,5 +59,6 @@ function readAs(forms: readonly Schema[], text: string): Value {
     form instanceof core.$ZodArray && formsOf(form._zod.def.element).some(isTextForm)
   );
   if (isListOfWords && !/^\s*(\[|- )/.test(text)) return text.split(/[\s,]+/).filter(Boolean);
-  return parseYaml(text);
+  // Null would count as absent, and an unknown key must not pass for that.
+  return parseYaml(text) ?? (forms.length === 0 ? text : null);
 }

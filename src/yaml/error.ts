@@ -35,17 +35,26 @@ export function formatRemark({ message, line, column }: Remark, linesBefore = 0)
 const TEMPLATE = "this looks like a Helm or other template, which is not YAML until it is " +
   'rendered; render it first, or quote a value that starts with "{{"';
 
+const STRAY_LINES: readonly (readonly [RegExp, string])[] = [
+  [/^(<{7} |={7}$|>{7} )/m, "a merge-conflict marker; finish the merge"],
+  [/^```/m, "a Markdown code fence; remove it"],
+];
+
 /** The error for a fault at `offset`, naming what most likely caused it. */
 export function syntaxError(text: string, offset: number, reason: string): YamlError {
   const lineStart = offset > 0 ? text.lastIndexOf("\n", offset - 1) + 1 : 0;
   const [line = ""] = text.slice(lineStart).split("\n", 1);
   const at = (place: number, message: string) => new YamlError(remarkAt(text, place, message));
 
-  const marker = text.search(/^(<{7} |={7}$|>{7} )/m);
-  if (marker >= 0) return at(marker, "a merge-conflict marker; finish the merge");
+  for (const [pattern, message] of STRAY_LINES) {
+    const place = text.search(pattern);
+    if (place >= 0) return at(place, message);
+  }
   if (/^ *\t/.test(line)) return at(offset, "a tab is used to indent; YAML needs spaces");
-  if (/^ *\u00a0/.test(line)) {
-    return at(offset, "a no-break space is used to indent; YAML needs spaces");
+  const noBreakSpace = /^ *(?:-|[\w./-]+:)?\u00a0/m.exec(text);
+  if (noBreakSpace) {
+    const place = noBreakSpace.index + noBreakSpace[0].length - 1;
+    return at(place, "a no-break space; YAML needs an ordinary one");
   }
   const action = text.search(/^ *\{\{/m);
   if (line.includes("{{")) return at(lineStart + line.indexOf("{{"), TEMPLATE);

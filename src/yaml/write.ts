@@ -24,7 +24,9 @@ function quote(text: string): string {
 /** A scalar on one line, for use outside brackets. */
 export function writeScalar(value: Scalar): string {
   if (typeof value === "string") {
-    return PLAIN.test(value) && !NOT_PLAIN.test(value) ? value : quote(value);
+    if (PLAIN.test(value) && !NOT_PLAIN.test(value)) return value;
+    // JSON in an annotation reads better without a backslash before each quote.
+    return value.includes('"') && /^[ -&(-~]*$/.test(value) ? `'${value}'` : quote(value);
   }
   if (typeof value !== "number") return String(value);
   if (Object.is(value, -0)) return "-0.0";

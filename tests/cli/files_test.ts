@@ -75,6 +75,8 @@ const REFUSED = {
   "a Helm value": [configMap("{{ .Release.Name }}"), "line 4, column 9", "Helm"],
   "a Helm condition": [`{{- if .Values.on }}\n${CLEAN}{{- end }}\n`, "Helm"],
   "an open bracket": [`${CLEAN}list: [a, b\nnext: 1\n`, "line 9", "bracket or quote"],
+  "a code fence": [`\`\`\`yaml\n${CLEAN}\`\`\`\n`, "line 1", "Markdown"],
+  "a no-break space": [CLEAN.replace(": ", ":\u00a0"), "line 1, column 12", "no-break space"],
   "Latin-1": [Buffer.from(CLEAN, "latin1"), "line 7", "UTF-8"],
   "no kind": ["apiVersion: v2\nname: chart\n", "kind: is required"],
   "misspelt keys": ["apiversion: v1\nKind: Pod\nmetadata: {name: a}\n", "apiVersion: is required"],
@@ -181,6 +183,10 @@ Deno.test("links are followed once, and never out of the tree", async () => {
   assertMentions(stderr, "app/out.yaml", "leads out");
   assertMentions(stderr, "app/broken.yaml", "No such file");
   assert.equal(stdout, "");
+});
+
+Deno.test("input with no objects warns, as it may be what a failed command left", async () => {
+  assertMentions((await precast(["render", "-"], { stdin: "" })).stderr, "warning", "no objects");
 });
 
 Deno.test("a kustomization is refused with the command that renders it", async () => {

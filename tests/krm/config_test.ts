@@ -89,6 +89,10 @@ Deno.test("settings in the wrong place do not pass for none", async () => {
   );
 });
 
+Deno.test("an unknown key is an error even with an empty value", async () => {
+  assertMentions((await withConfig(configMap({ "demo.lowd": "" }))).errors, "unknown field");
+});
+
 Deno.test("a section's default namespace wins over the common one", async () => {
   const seen = [];
   const functions = [{ ...demo, run: (context) => void seen.push(context.defaultNamespace) }];

@@ -120,7 +120,9 @@ Deno.test("a result names the file, the object and the field", async () => {
 
 Deno.test("a near miss of a known kind is an error, and another project's kind is not", async () => {
   const errorsFor = async (type) => (await runDemo([{ ...batch(0), ...type }])).errors;
-  assertMentions(await errorsFor({ kind: "batch" }), 'did you mean "Batch"?');
+  for (const kind of ["batch", "Bach", "Batch.", "Ｂａｔｃｈ"]) {
+    assertMentions(await errorsFor({ kind }), 'did you mean "Batch"?');
+  }
   for (const apiVersion of ["example.com/v2", "exampel.com/v1", "Example.com/v1", "v1"]) {
     assertMentions(await errorsFor({ apiVersion }), 'did you mean "example.com/v1"?');
   }

@@ -36,6 +36,12 @@ Deno.test("the exports are these for good, and each has an example", async () =>
   }
 });
 
+/** The example, for a directory in which kpt is started. */
+function exampleFiles() {
+  const files = readTree(EXAMPLE);
+  return { ...files, Kptfile: files.Kptfile.replace("examples/custom-function/", "./") };
+}
+
 /** A project outside the checkout, set up as the manual says. */
 function project(files) {
   const [, config] = /```json\n(.*?)```/s.exec(Deno.readTextFileSync(`${ROOT}/docs/library.md`));
@@ -81,7 +87,7 @@ items:
 });
 
 Deno.test("precast's sources type-check under the options of a program that links them", async () => {
-  using dir = project(readTree(EXAMPLE));
+  using dir = project(exampleFiles());
   assert.equal(await deno(["check", "--quiet", "budget.ts"], { cwd: dir.path }), "");
 });
 
@@ -96,7 +102,7 @@ Deno.test("the example reports a bad setting as a result", async () => {
 });
 
 testWith(["kpt"], "the example generates, keeps and prunes its output under kpt", async () => {
-  using dir = project(readTree(EXAMPLE));
+  using dir = project(exampleFiles());
   Deno.chmodSync(`${dir.path}/budget.ts`, 0o755);
   const render = () => output("kpt", ["fn", "render", "--allow-exec"], { cwd: dir.path });
   const source = dir.read("web.yaml");
@@ -118,7 +124,7 @@ testWith(["kpt"], "the example generates, keeps and prunes its output under kpt"
 });
 
 testWith(["kpt"], "a subpackage that runs precast is not hidden from the example", async () => {
-  const { Kptfile, "web.yaml": web, ...others } = readTree(EXAMPLE);
+  const { Kptfile, "web.yaml": web, ...others } = exampleFiles();
   const inner = Kptfile.replace(/- exec:.*/s, "- exec: precast\n");
   using dir = project({ ...others, Kptfile, "sub/Kptfile": inner, "sub/web.yaml": web });
   Deno.chmodSync(`${dir.path}/budget.ts`, 0o755);

@@ -240,7 +240,7 @@ Deno.test("Markdown keeps all of the user's text inside code", async () => {
   assert.deepEqual(await diff([], [], "-o", "markdown"), {
     code: 0,
     stdout: "**No changes.**\n",
-    stderr: "",
+    stderr: "warning: the input has no objects\n",
   });
 });
 

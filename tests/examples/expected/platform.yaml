@@ -109,7 +109,7 @@ metadata:
   name: hourly
   namespace: ci
   annotations:
-    precast.dev/pins: "{\"tpl-lfanwanfwbph4zf4\":\"smoke-test\"}"
+    precast.dev/pins: '{"tpl-lfanwanfwbph4zf4":"smoke-test"}'
 spec:
   schedules: ["0 * * * *"]
   workflowSpec:
@@ -297,8 +297,8 @@ metadata:
   namespace: shop
   annotations:
     precast.dev/snapshot: "true" # roll the Pods whenever a ConfigMap of theirs changes
-    precast.dev/agent-injected: "{\"created\":true,\"env\":[\"NODE_NAME\",\"APERTURE_AGENT_AGENT_INFO_AGENT_GROUP\",\"APERTURE_AGENT_SERVICE_DISCOVERY_KUBERNETES_POD_NAME\",\"APERTURE_AGENT_SERVICE_DISCOVERY_KUBERNETES_ENABLED\"],\"fields\":[\"image\",\"imagePullPolicy\",\"livenessProbe\",\"readinessProbe\"],\"ports\":[\"server\",\"dist-cache\",\"memberlist\",\"otel-debug\",\"otel-health\",\"otel-pprof\",\"otel-zpages\"],\"volumeMounts\":[\"/etc/aperture/aperture-agent/config\"],\"volumes\":[\"aperture-agent-config\"]}"
-    precast.dev/pins: "{\"aperture-agent-zqw75t3ij2yryq4e\":\"aperture-agent\",\"checkout-3ppwlhmkxqwfvvpc\":\"checkout\"}"
+    precast.dev/agent-injected: '{"created":true,"env":["NODE_NAME","APERTURE_AGENT_AGENT_INFO_AGENT_GROUP","APERTURE_AGENT_SERVICE_DISCOVERY_KUBERNETES_POD_NAME","APERTURE_AGENT_SERVICE_DISCOVERY_KUBERNETES_ENABLED"],"fields":["image","imagePullPolicy","livenessProbe","readinessProbe"],"ports":["server","dist-cache","memberlist","otel-debug","otel-health","otel-pprof","otel-zpages"],"volumeMounts":["/etc/aperture/aperture-agent/config"],"volumes":["aperture-agent-config"]}'
+    precast.dev/pins: '{"aperture-agent-zqw75t3ij2yryq4e":"aperture-agent","checkout-3ppwlhmkxqwfvvpc":"checkout"}'
 spec:
   replicas: 3 # one per zone
   selector:
@@ -465,8 +465,8 @@ spec:
         dataflow.argoproj.io/step-name: pick
       annotations:
         dataflow.argoproj.io/hash: ZWOWG5SrGLSgKi7rsFCLszQHU8uePQWMbjE3hnAnQZg=
-        dataflow.argoproj.io/kill-cmd.main: "[\"/var/run/argo-dataflow/kill\",\"1\"]"
-        dataflow.argoproj.io/kill-cmd.sidecar: "[\"/var/run/argo-dataflow/kill\",\"1\"]"
+        dataflow.argoproj.io/kill-cmd.main: '["/var/run/argo-dataflow/kill","1"]'
+        dataflow.argoproj.io/kill-cmd.sidecar: '["/var/run/argo-dataflow/kill","1"]'
         kubectl.kubernetes.io/default-container: main
         prometheus.io/port: "3569"
         prometheus.io/scrape: "true"
@@ -491,9 +491,9 @@ spec:
             fieldRef:
               fieldPath: "metadata.labels['apps.kubernetes.io/pod-index']"
         - name: ARGO_DATAFLOW_STEP_SPEC
-          value: "{\"name\":\"pick\",\"filter\":\"object(msg).total \\u003e 500\",\"sources\":[{\"name\":\"default\",\"kafka\":{\"name\":\"default\",\"topic\":\"orders\",\"parallel\":1}}],\"sinks\":[{\"name\":\"default\",\"kafka\":{\"name\":\"default\",\"topic\":\"large-orders\",\"parallel\":1}}],\"restartPolicy\":\"OnFailure\",\"serviceAccountName\":\"pipeline\"}"
+          value: '{"name":"pick","filter":"object(msg).total \u003e 500","sources":[{"name":"default","kafka":{"name":"default","topic":"orders","parallel":1}}],"sinks":[{"name":"default","kafka":{"name":"default","topic":"large-orders","parallel":1}}],"restartPolicy":"OnFailure","serviceAccountName":"pipeline"}'
         - name: ARGO_DATAFLOW_STEP_STATUS
-          value: "{\"phase\":\"\",\"reason\":\"\",\"message\":\"\",\"replicas\":0,\"lastScaledAt\":null,\"sourceStatuses\":null,\"sinkStatuses\":null}"
+          value: '{"phase":"","reason":"","message":"","replicas":0,"lastScaledAt":null,"sourceStatuses":null,"sinkStatuses":null}'
         - name: ARGO_DATAFLOW_UPDATE_INTERVAL
           value: "30s"
         - name: ARGO_DATAFLOW_BEARER_TOKEN
@@ -526,9 +526,9 @@ spec:
             fieldRef:
               fieldPath: "metadata.labels['apps.kubernetes.io/pod-index']"
         - name: ARGO_DATAFLOW_STEP_SPEC
-          value: "{\"name\":\"pick\",\"filter\":\"object(msg).total \\u003e 500\",\"sources\":[{\"name\":\"default\",\"kafka\":{\"name\":\"default\",\"topic\":\"orders\",\"parallel\":1}}],\"sinks\":[{\"name\":\"default\",\"kafka\":{\"name\":\"default\",\"topic\":\"large-orders\",\"parallel\":1}}],\"restartPolicy\":\"OnFailure\",\"serviceAccountName\":\"pipeline\"}"
+          value: '{"name":"pick","filter":"object(msg).total \u003e 500","sources":[{"name":"default","kafka":{"name":"default","topic":"orders","parallel":1}}],"sinks":[{"name":"default","kafka":{"name":"default","topic":"large-orders","parallel":1}}],"restartPolicy":"OnFailure","serviceAccountName":"pipeline"}'
         - name: ARGO_DATAFLOW_STEP_STATUS
-          value: "{\"phase\":\"\",\"reason\":\"\",\"message\":\"\",\"replicas\":0,\"lastScaledAt\":null,\"sourceStatuses\":null,\"sinkStatuses\":null}"
+          value: '{"phase":"","reason":"","message":"","replicas":0,"lastScaledAt":null,"sourceStatuses":null,"sinkStatuses":null}'
         - name: ARGO_DATAFLOW_UPDATE_INTERVAL
           value: "30s"
         - name: ARGO_DATAFLOW_BEARER_TOKEN
@@ -603,8 +603,8 @@ spec:
         dataflow.argoproj.io/step-name: audit
       annotations:
         dataflow.argoproj.io/hash: bmkm63kWy0mjZgd6SMlI/yeHSe+nPzceR6I6pxS9c+c=
-        dataflow.argoproj.io/kill-cmd.main: "[\"/var/run/argo-dataflow/kill\",\"1\"]"
-        dataflow.argoproj.io/kill-cmd.sidecar: "[\"/var/run/argo-dataflow/kill\",\"1\"]"
+        dataflow.argoproj.io/kill-cmd.main: '["/var/run/argo-dataflow/kill","1"]'
+        dataflow.argoproj.io/kill-cmd.sidecar: '["/var/run/argo-dataflow/kill","1"]'
         kubectl.kubernetes.io/default-container: main
         prometheus.io/port: "3569"
         prometheus.io/scrape: "true"
@@ -629,9 +629,9 @@ spec:
             fieldRef:
               fieldPath: "metadata.labels['apps.kubernetes.io/pod-index']"
         - name: ARGO_DATAFLOW_STEP_SPEC
-          value: "{\"name\":\"audit\",\"cat\":{},\"sources\":[{\"name\":\"default\",\"kafka\":{\"name\":\"default\",\"topic\":\"large-orders\",\"parallel\":1}}],\"sinks\":[{\"name\":\"default\",\"log\":{}}],\"restartPolicy\":\"OnFailure\",\"serviceAccountName\":\"pipeline\"}"
+          value: '{"name":"audit","cat":{},"sources":[{"name":"default","kafka":{"name":"default","topic":"large-orders","parallel":1}}],"sinks":[{"name":"default","log":{}}],"restartPolicy":"OnFailure","serviceAccountName":"pipeline"}'
         - name: ARGO_DATAFLOW_STEP_STATUS
-          value: "{\"phase\":\"\",\"reason\":\"\",\"message\":\"\",\"replicas\":0,\"lastScaledAt\":null,\"sourceStatuses\":null,\"sinkStatuses\":null}"
+          value: '{"phase":"","reason":"","message":"","replicas":0,"lastScaledAt":null,"sourceStatuses":null,"sinkStatuses":null}'
         - name: ARGO_DATAFLOW_UPDATE_INTERVAL
           value: "30s"
         - name: ARGO_DATAFLOW_BEARER_TOKEN
@@ -664,9 +664,9 @@ spec:
             fieldRef:
               fieldPath: "metadata.labels['apps.kubernetes.io/pod-index']"
         - name: ARGO_DATAFLOW_STEP_SPEC
-          value: "{\"name\":\"audit\",\"cat\":{},\"sources\":[{\"name\":\"default\",\"kafka\":{\"name\":\"default\",\"topic\":\"large-orders\",\"parallel\":1}}],\"sinks\":[{\"name\":\"default\",\"log\":{}}],\"restartPolicy\":\"OnFailure\",\"serviceAccountName\":\"pipeline\"}"
+          value: '{"name":"audit","cat":{},"sources":[{"name":"default","kafka":{"name":"default","topic":"large-orders","parallel":1}}],"sinks":[{"name":"default","log":{}}],"restartPolicy":"OnFailure","serviceAccountName":"pipeline"}'
         - name: ARGO_DATAFLOW_STEP_STATUS
-          value: "{\"phase\":\"\",\"reason\":\"\",\"message\":\"\",\"replicas\":0,\"lastScaledAt\":null,\"sourceStatuses\":null,\"sinkStatuses\":null}"
+          value: '{"phase":"","reason":"","message":"","replicas":0,"lastScaledAt":null,"sourceStatuses":null,"sinkStatuses":null}'
         - name: ARGO_DATAFLOW_UPDATE_INTERVAL
           value: "30s"
         - name: ARGO_DATAFLOW_BEARER_TOKEN

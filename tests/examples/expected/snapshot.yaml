@@ -88,7 +88,7 @@ metadata:
   name: nightly
   namespace: ci
   annotations:
-    precast.dev/pins: "{\"tpl-3qj7gyeei5l73lkg\":\"build\"}"
+    precast.dev/pins: '{"tpl-3qj7gyeei5l73lkg":"build"}'
 spec:
   schedules: ["0 2 * * *"] # after the dependency mirror has synced
   workflowSpec:

@@ -77,8 +77,8 @@ spec:
         dataflow.argoproj.io/step-name: intake
       annotations:
         dataflow.argoproj.io/hash: Tg51nA6GI9/zag562apdyRMYMgevGrcaDdtQYaLeasM=
-        dataflow.argoproj.io/kill-cmd.main: "[\"/var/run/argo-dataflow/kill\",\"1\"]"
-        dataflow.argoproj.io/kill-cmd.sidecar: "[\"/var/run/argo-dataflow/kill\",\"1\"]"
+        dataflow.argoproj.io/kill-cmd.main: '["/var/run/argo-dataflow/kill","1"]'
+        dataflow.argoproj.io/kill-cmd.sidecar: '["/var/run/argo-dataflow/kill","1"]'
         kubectl.kubernetes.io/default-container: main
         prometheus.io/port: "3569"
         prometheus.io/scrape: "true"
@@ -103,9 +103,9 @@ spec:
             fieldRef:
               fieldPath: "metadata.labels['apps.kubernetes.io/pod-index']"
         - name: ARGO_DATAFLOW_STEP_SPEC
-          value: "{\"name\":\"intake\",\"filter\":\"not (string(msg) contains \\\"synthetic\\\")\",\"replicas\":2,\"sources\":[{\"name\":\"default\",\"http\":{}}],\"sinks\":[{\"name\":\"default\",\"kafka\":{\"name\":\"default\",\"topic\":\"orders-received\",\"parallel\":1}}],\"restartPolicy\":\"OnFailure\",\"serviceAccountName\":\"pipeline\"}"
+          value: '{"name":"intake","filter":"not (string(msg) contains \"synthetic\")","replicas":2,"sources":[{"name":"default","http":{}}],"sinks":[{"name":"default","kafka":{"name":"default","topic":"orders-received","parallel":1}}],"restartPolicy":"OnFailure","serviceAccountName":"pipeline"}'
         - name: ARGO_DATAFLOW_STEP_STATUS
-          value: "{\"phase\":\"\",\"reason\":\"\",\"message\":\"\",\"replicas\":0,\"lastScaledAt\":null,\"sourceStatuses\":null,\"sinkStatuses\":null}"
+          value: '{"phase":"","reason":"","message":"","replicas":0,"lastScaledAt":null,"sourceStatuses":null,"sinkStatuses":null}'
         - name: ARGO_DATAFLOW_UPDATE_INTERVAL
           value: "30s"
         - name: ARGO_DATAFLOW_BEARER_TOKEN
@@ -138,9 +138,9 @@ spec:
             fieldRef:
               fieldPath: "metadata.labels['apps.kubernetes.io/pod-index']"
         - name: ARGO_DATAFLOW_STEP_SPEC
-          value: "{\"name\":\"intake\",\"filter\":\"not (string(msg) contains \\\"synthetic\\\")\",\"replicas\":2,\"sources\":[{\"name\":\"default\",\"http\":{}}],\"sinks\":[{\"name\":\"default\",\"kafka\":{\"name\":\"default\",\"topic\":\"orders-received\",\"parallel\":1}}],\"restartPolicy\":\"OnFailure\",\"serviceAccountName\":\"pipeline\"}"
+          value: '{"name":"intake","filter":"not (string(msg) contains \"synthetic\")","replicas":2,"sources":[{"name":"default","http":{}}],"sinks":[{"name":"default","kafka":{"name":"default","topic":"orders-received","parallel":1}}],"restartPolicy":"OnFailure","serviceAccountName":"pipeline"}'
         - name: ARGO_DATAFLOW_STEP_STATUS
-          value: "{\"phase\":\"\",\"reason\":\"\",\"message\":\"\",\"replicas\":0,\"lastScaledAt\":null,\"sourceStatuses\":null,\"sinkStatuses\":null}"
+          value: '{"phase":"","reason":"","message":"","replicas":0,"lastScaledAt":null,"sourceStatuses":null,"sinkStatuses":null}'
         - name: ARGO_DATAFLOW_UPDATE_INTERVAL
           value: "30s"
         - name: ARGO_DATAFLOW_BEARER_TOKEN
@@ -169,7 +169,7 @@ spec:
         image: quay.io/argoproj/dataflow-runner:v0.0.30
         args:
         - filter
-        - "not (string(msg) contains \"synthetic\")"
+        - 'not (string(msg) contains "synthetic")'
         resources:
           limits:
             cpu: 50m
@@ -231,8 +231,8 @@ spec:
         dataflow.argoproj.io/step-name: price
       annotations:
         dataflow.argoproj.io/hash: "70xZv6pCZ3NORABzjuSVBE8ZtDw5No+0WL1YmD2egMM="
-        dataflow.argoproj.io/kill-cmd.main: "[\"/var/run/argo-dataflow/kill\",\"1\"]"
-        dataflow.argoproj.io/kill-cmd.sidecar: "[\"/var/run/argo-dataflow/kill\",\"1\"]"
+        dataflow.argoproj.io/kill-cmd.main: '["/var/run/argo-dataflow/kill","1"]'
+        dataflow.argoproj.io/kill-cmd.sidecar: '["/var/run/argo-dataflow/kill","1"]'
         kubectl.kubernetes.io/default-container: main
         prometheus.io/port: "3569"
         prometheus.io/scrape: "true"
@@ -257,9 +257,9 @@ spec:
             fieldRef:
               fieldPath: "metadata.labels['apps.kubernetes.io/pod-index']"
         - name: ARGO_DATAFLOW_STEP_SPEC
-          value: "{\"name\":\"price\",\"container\":{\"image\":\"registry.example.com/shop/pricer:2.4.1\",\"volumeMounts\":[{\"name\":\"price-list\",\"readOnly\":true,\"mountPath\":\"/etc/pricer\"}],\"in\":{\"http\":{}}},\"scale\":{\"minReplicas\":1,\"maxReplicas\":6,\"replicaRatio\":1000},\"sources\":[{\"name\":\"default\",\"kafka\":{\"name\":\"default\",\"topic\":\"orders-received\",\"parallel\":1}}],\"sinks\":[{\"name\":\"default\",\"kafka\":{\"name\":\"default\",\"topic\":\"orders-priced\",\"parallel\":1}}],\"restartPolicy\":\"OnFailure\",\"volumes\":[{\"name\":\"price-list\",\"configMap\":{\"name\":\"price-list\"}}],\"serviceAccountName\":\"pipeline\"}"
+          value: '{"name":"price","container":{"image":"registry.example.com/shop/pricer:2.4.1","volumeMounts":[{"name":"price-list","readOnly":true,"mountPath":"/etc/pricer"}],"in":{"http":{}}},"scale":{"minReplicas":1,"maxReplicas":6,"replicaRatio":1000},"sources":[{"name":"default","kafka":{"name":"default","topic":"orders-received","parallel":1}}],"sinks":[{"name":"default","kafka":{"name":"default","topic":"orders-priced","parallel":1}}],"restartPolicy":"OnFailure","volumes":[{"name":"price-list","configMap":{"name":"price-list"}}],"serviceAccountName":"pipeline"}'
         - name: ARGO_DATAFLOW_STEP_STATUS
-          value: "{\"phase\":\"\",\"reason\":\"\",\"message\":\"\",\"replicas\":0,\"lastScaledAt\":null,\"sourceStatuses\":null,\"sinkStatuses\":null}"
+          value: '{"phase":"","reason":"","message":"","replicas":0,"lastScaledAt":null,"sourceStatuses":null,"sinkStatuses":null}'
         - name: ARGO_DATAFLOW_UPDATE_INTERVAL
           value: "30s"
         - name: ARGO_DATAFLOW_BEARER_TOKEN
@@ -292,9 +292,9 @@ spec:
             fieldRef:
               fieldPath: "metadata.labels['apps.kubernetes.io/pod-index']"
         - name: ARGO_DATAFLOW_STEP_SPEC
-          value: "{\"name\":\"price\",\"container\":{\"image\":\"registry.example.com/shop/pricer:2.4.1\",\"volumeMounts\":[{\"name\":\"price-list\",\"readOnly\":true,\"mountPath\":\"/etc/pricer\"}],\"in\":{\"http\":{}}},\"scale\":{\"minReplicas\":1,\"maxReplicas\":6,\"replicaRatio\":1000},\"sources\":[{\"name\":\"default\",\"kafka\":{\"name\":\"default\",\"topic\":\"orders-received\",\"parallel\":1}}],\"sinks\":[{\"name\":\"default\",\"kafka\":{\"name\":\"default\",\"topic\":\"orders-priced\",\"parallel\":1}}],\"restartPolicy\":\"OnFailure\",\"volumes\":[{\"name\":\"price-list\",\"configMap\":{\"name\":\"price-list\"}}],\"serviceAccountName\":\"pipeline\"}"
+          value: '{"name":"price","container":{"image":"registry.example.com/shop/pricer:2.4.1","volumeMounts":[{"name":"price-list","readOnly":true,"mountPath":"/etc/pricer"}],"in":{"http":{}}},"scale":{"minReplicas":1,"maxReplicas":6,"replicaRatio":1000},"sources":[{"name":"default","kafka":{"name":"default","topic":"orders-received","parallel":1}}],"sinks":[{"name":"default","kafka":{"name":"default","topic":"orders-priced","parallel":1}}],"restartPolicy":"OnFailure","volumes":[{"name":"price-list","configMap":{"name":"price-list"}}],"serviceAccountName":"pipeline"}'
         - name: ARGO_DATAFLOW_STEP_STATUS
-          value: "{\"phase\":\"\",\"reason\":\"\",\"message\":\"\",\"replicas\":0,\"lastScaledAt\":null,\"sourceStatuses\":null,\"sinkStatuses\":null}"
+          value: '{"phase":"","reason":"","message":"","replicas":0,"lastScaledAt":null,"sourceStatuses":null,"sinkStatuses":null}'
         - name: ARGO_DATAFLOW_UPDATE_INTERVAL
           value: "30s"
         - name: ARGO_DATAFLOW_BEARER_TOKEN
