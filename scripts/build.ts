@@ -10,21 +10,26 @@ const scripts = (): string[] => files().filter((file) => file.endsWith(".js"));
 Deno.mkdirSync(dist, { recursive: true });
 for (const stale of scripts()) Deno.removeSync(stale);
 
-const { success } = await new Deno.Command(Deno.execPath(), {
-  args: [
+async function bundle(entry: string, ...flags: string[]): Promise<void> {
+  const args = [
     "bundle",
     "--quiet",
     "--minify",
-    "--code-splitting",
+    ...flags,
     "--outdir",
     dist,
-    `${root}src/cli/main.ts`,
-  ],
-}).spawn().status;
-if (!success) Deno.exit(1);
+    `${root}src/cli/${entry}`,
+  ];
+  const { success } = await new Deno.Command(Deno.execPath(), { args }).spawn().status;
+  if (!success) Deno.exit(1);
+}
+
+// Hosts start the functions on every render, so those are one file with nothing else in it.
+await bundle("functions-main.ts");
+await bundle("main.ts", "--code-splitting");
 
 // Before it starts, Deno parses every module that it can see being imported, even on demand. Hidden
-// from it, the commands and the Kubernetes client cost a function nothing.
+// from it, the Kubernetes client costs the other commands nothing.
 for (const script of scripts()) {
   const code = Deno.readTextFileSync(script);
   Deno.writeTextFileSync(

@@ -71,7 +71,7 @@ Deno.test("each library is behind one folder", () => {
 });
 
 Deno.test("a function's start loads nothing that is slow to load", () => {
-  const loaded = new Set(["cli/main.ts"]);
+  const loaded = new Set(["cli/functions-main.ts"]);
   for (const path of loaded) {
     const { imports = [], code = "" } = SOURCES.find((file) => file.path === path) ?? {};
     assert.doesNotMatch(code, /instanceof z\.core\./, path);

@@ -1,6 +1,7 @@
 // What injection needs to know of a selected workload's pod. The rest is not checked.
 import * as z from "zod/mini";
 import type { Context } from "../krm/function.ts";
+import { deferred } from "../kube/schema.ts";
 import { AGENT_GROUP } from "./names.ts";
 import { agentGroup } from "./spec.ts";
 import { onlyStubOf, pathOf, type Stub, type Workload } from "./workload.ts";
@@ -29,16 +30,18 @@ const template = z.object({
   }),
 });
 
-const stubContainer = z.object({
-  image: text,
-  resources: z.optional(z.object({ limits: map, requests: map })),
-  ports,
-  env: namedList,
-  envFrom: z.optional(
-    z.array(z.object({ configMapRef: z.optional(named), secretRef: z.optional(named) })),
-  ),
-  volumeMounts: z.optional(z.array(z.object({ name: text, mountPath: text }))),
-});
+const stubContainer = deferred(() =>
+  z.object({
+    image: text,
+    resources: z.optional(z.object({ limits: map, requests: map })),
+    ports,
+    env: namedList,
+    envFrom: z.optional(
+      z.array(z.object({ configMapRef: z.optional(named), secretRef: z.optional(named) })),
+    ),
+    volumeMounts: z.optional(z.array(z.object({ name: text, mountPath: text }))),
+  })
+);
 
 export type Port = NonNullable<z.output<typeof ports>>[number];
 

@@ -1,18 +1,16 @@
 // The part of an Agent's `spec` that sidecar mode reads, with the operator's defaults.
 import * as z from "zod/mini";
 import { InputError } from "../data/error.ts";
-import {
-  dnsLabelFault,
-  dnsSubdomainFault,
-  labelValueFault,
-  qualifiedNameFault,
-} from "../kube/names.ts";
+import { dnsLabelFault, dnsSubdomainFault } from "../kube/names.ts";
 import { canonicalQuantity } from "../kube/quantity.ts";
 import {
+  annotationMap,
   anyFields,
   anyValue,
   checkedText,
   converted,
+  deferred,
+  labelMap,
   nonEmptyText,
   openObject,
 } from "../kube/schema.ts";
@@ -33,10 +31,12 @@ function textOr(
   fallback: string,
   fault?: (text: string) => string | undefined,
 ): z.ZodMiniType<string> {
-  const text = checkedText((given) => given === "" ? undefined : fault?.(given));
-  return converted(z.optional(text), (given) => given || fallback);
+  const checked = checkedText((given) => given === "" ? undefined : fault?.(given));
+  return converted(z.optional(checked), (given) => given || fallback);
 }
 
+const text = textOr("");
+const texts = listOf(z.string());
 const off = z._default(z.boolean(), false);
 const atLeast = (minimum: number) => z.int().check(z.minimum(minimum));
 
@@ -88,8 +88,8 @@ const config = section({
   }),
   agent_info: section({ agent_group: z._default(agentGroup, "default") }),
   agent_functions: section({
-    endpoints: listOf(z.string()),
-    client: section({ grpc: section({ tls: section({ ca_file: textOr("") }) }) }),
+    endpoints: texts,
+    client: section({ grpc: section({ tls: section({ ca_file: text }) }) }),
   }),
   fluxninja: section({}),
 });
@@ -100,30 +100,31 @@ const quantity = converted(anyValue, (value) => {
   return value;
 });
 const quantities = z.optional(z.record(z.string(), quantity));
-const metadataKey = checkedText(qualifiedNameFault);
 
-const initContainer = openObject({
-  name: nonEmptyText,
-  restartPolicy: z.optional(z.string()),
-  ports: z.optional(z.array(openObject({
-    name: z.optional(z.string()),
-    containerPort: z.int(),
-    protocol: z.optional(z.string()),
-  }))),
-});
+const initContainer = deferred(() =>
+  openObject({
+    name: nonEmptyText,
+    restartPolicy: z.optional(z.string()),
+    ports: z.optional(z.array(openObject({
+      name: z.optional(z.string()),
+      containerPort: z.int(),
+      protocol: z.optional(z.string()),
+    }))),
+  })
+);
 
 export const agentSpec = z.object({
-  sidecar: section({ enabled: off, enableNamespacesByDefault: listOf(z.string()) }),
+  sidecar: section({ enabled: off, enableNamespacesByDefault: texts }),
   image: section({
     registry: z._default(z.string(), "docker.io/fluxninja"),
     repository: textOr("aperture-agent"),
     tag: textOr("latest"),
-    digest: textOr(""),
+    digest: text,
     pullPolicy: z._default(z.enum(["Always", "Never", "IfNotPresent"]), "IfNotPresent"),
     pullSecrets: listOf(nonEmptyText),
   }),
-  command: listOf(z.string()),
-  args: listOf(z.string()),
+  command: texts,
+  args: texts,
   lifecycleHooks: z.optional(anyFields),
   resources: section({ limits: quantities, requests: quantities }),
   containerSecurityContext: section({
@@ -138,16 +139,16 @@ export const agentSpec = z.object({
   customLivenessProbe: z.optional(anyFields),
   customReadinessProbe: z.optional(anyFields),
   extraEnvVars: listOf(openObject({ name: nonEmptyText, value: z.optional(z.string()) })),
-  extraEnvVarsCM: textOr(""),
-  extraEnvVarsSecret: textOr(""),
+  extraEnvVarsCM: text,
+  extraEnvVarsSecret: text,
   extraVolumes: listOf(openObject({ name: nonEmptyText })),
   extraVolumeMounts: listOf(openObject({ name: nonEmptyText, mountPath: nonEmptyText })),
   initContainers: listOf(initContainer),
   secrets: section({
     fluxNinjaExtension: section({
       create: off,
-      secretKeyRef: section({ name: textOr(""), key: textOr("apiKey") }),
-      value: textOr(""),
+      secretKeyRef: section({ name: text, key: textOr("apiKey") }),
+      value: text,
     }),
   }),
   name_override: textOr("aperture-agent", dnsSubdomainFault),
@@ -156,8 +157,8 @@ export const agentSpec = z.object({
     configMapName: textOr("", dnsLabelFault),
     clientCertKeyName: textOr("controller-ca.pem"),
   }),
-  labels: z.optional(z.record(metadataKey, checkedText(labelValueFault))),
-  annotations: z.optional(z.record(metadataKey, z.string())),
+  labels: z.optional(labelMap),
+  annotations: z.optional(annotationMap),
   config,
 });
 

@@ -8,16 +8,25 @@ export class UsageError extends Error {
   override name = "UsageError";
 }
 
-/** Runs a program and exits with its code. Whatever it throws becomes one line, not a stack trace. */
-export async function exitWith(program: () => number | Promise<number>): Promise<never> {
+type Program = () => number | Promise<number>;
+
+/** Runs a program and gives its exit code. Whatever it throws becomes one line, not a stack trace. */
+export async function exitCodeOf(program: Program): Promise<number> {
   try {
-    Deno.exit(await program());
+    return await program();
   } catch (error) {
     const isBug = error instanceof TypeError || error instanceof RangeError ||
       error instanceof ReferenceError;
-    printMessage(
-      `error: ${isBug ? "a bug in the program, which changed nothing: " : ""}${messageOf(error)}`,
-    );
-    Deno.exit(error instanceof UsageError ? EXIT.usage : EXIT.failed);
+    printMessage(`error: ${isBug ? "a bug in the program: " : ""}${messageOf(error)}`);
+    return error instanceof UsageError ? EXIT.usage : EXIT.failed;
   }
+}
+
+/**
+ * Runs a program as the whole of the process. Deno saves compiled code for the next start only once
+ * nothing is left to do, so the exit waits for that. It then skips the freeing of memory.
+ */
+export async function runMain(program: Program): Promise<void> {
+  Deno.exitCode = await exitCodeOf(program);
+  addEventListener("unload", () => Deno.exit());
 }

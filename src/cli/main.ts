@@ -1,7 +1,6 @@
-import { suggestion } from "../data/suggest.ts";
-import { FUNCTIONS } from "../pipeline.ts";
+// Where the launcher starts the commands that are not functions.
 import type { Command } from "./command.ts";
-import { EXIT, exitWith, UsageError } from "./exit.ts";
+import { EXIT, runMain } from "./exit.ts";
 import { functionCommand } from "./function.ts";
 import { SUMMARIES } from "./overview.ts";
 import { print } from "./stdio.ts";
@@ -24,20 +23,15 @@ function isCommand(name: string): name is Name {
 }
 
 async function main(args: string[]): Promise<number> {
-  const [name = "-", ...rest] = args;
-  const functions = FUNCTIONS.map((fn) => fn.name);
-  if (name.startsWith("-") || functions.includes(name)) return functionCommand(args);
-  if (name === "help") return functionCommand(["--help"]);
-  if (!isCommand(name)) {
-    throw new UsageError(
-      `unknown command "${name}"${suggestion(name, [...functions, ...Object.keys(COMMANDS)])}`,
-    );
-  }
-  if (rest.includes("--version")) return main(["--version"]);
+  const [name = "", ...rest] = args;
+  if (!isCommand(name)) return functionCommand(args);
+  if (rest.includes("--version")) return functionCommand(["--version"]);
   const { command } = await COMMANDS[name]();
   if (!rest.includes("--help") && !rest.includes("-h")) return command.run(rest);
   print(`${SUMMARIES[name]}\n\n${command.help}`);
   return EXIT.ok;
 }
 
-await exitWith(() => main(Deno.args));
+await runMain(() => main(Deno.args));
+// A request that was given up on must not keep the process alive.
+Deno.unrefTimer(setTimeout(() => Deno.exit(), 200));

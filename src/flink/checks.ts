@@ -1,7 +1,7 @@
 // What the FlinkCluster CRD, the operator's webhook or the Pod API would refuse.
 import type { Path } from "../data/path.ts";
 import { own, type StringMap } from "../data/value.ts";
-import { labelValueFault, qualifiedNameFault } from "../kube/names.ts";
+import { annotationKeyFault, labelValueFault, qualifiedNameFault } from "../kube/names.ts";
 import { compareQuantities, formatQuantity, parseQuantity } from "../kube/quantity.ts";
 import { type Cluster, type Role, ROLES } from "./cluster.ts";
 import type { Report } from "./report.ts";
@@ -48,8 +48,7 @@ function checkLabels(labels: StringMap = {}, path: Path, report: Report): void {
 
 function checkAnnotations(annotations: StringMap = {}, path: Path, report: Report): void {
   for (const key of Object.keys(annotations)) {
-    // Unlike a label's, an annotation's prefix may have capitals.
-    const fault = qualifiedNameFault(key.toLowerCase());
+    const fault = annotationKeyFault(key);
     if (fault) report.error([...path, key], `is not a valid Pod annotation: ${fault}`);
   }
 }

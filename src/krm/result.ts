@@ -46,7 +46,7 @@ export function formatResult({ severity, file, resourceRef, field, message }: Re
   const parts = [severity, file?.path, resourceRef && titleOf(resourceRef), field?.path, message];
   // A name must not be able to start a line of its own, or to drive the terminal.
   return parts.filter(Boolean).join(": ").replace(
-    /\p{Cc}/gu,
+    /[^ -~\xa0-\uffff]/g,
     (char) => JSON.stringify(char).slice(1, -1),
   );
 }

@@ -32,10 +32,15 @@ export function labelValueFault(value: string): string | undefined {
   return value === "" ? undefined : fault(value, 63, QUALIFIED, rule);
 }
 
-/** Keys of labels and annotations: `name` or `prefix/name`. */
+/** Keys of labels: `name` or `prefix/name`. */
 export function qualifiedNameFault(key: string): string | undefined {
   const slash = key.indexOf("/");
   const name = key.slice(slash + 1);
   if (name === "") return `${JSON.stringify(key)} must end with a name`;
   return (slash < 0 ? undefined : dnsSubdomainFault(key.slice(0, slash))) ?? labelValueFault(name);
+}
+
+/** As for a label, except that the prefix may have capitals. */
+export function annotationKeyFault(key: string): string | undefined {
+  return qualifiedNameFault(key.toLowerCase());
 }

@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import { InputError } from "../data/error.ts";
 import type { Fields, Value } from "../data/value.ts";
+import { annotationKeyFault, labelValueFault, qualifiedNameFault } from "./names.ts";
 
 /** Any value, passed on as written. */
 export const anyValue: z.ZodMiniType<Value> = z.custom<Value>((value) => value !== undefined);
@@ -13,6 +14,12 @@ export const stringMap: z.ZodMiniType<Record<string, string>> = z.record(z.strin
 
 export const nonEmptyText: z.ZodMiniString<string> = z.string().check(z.minLength(1));
 
+export const labelMap = deferred(() =>
+  z.record(checkedText(qualifiedNameFault), checkedText(labelValueFault))
+);
+
+export const annotationMap = deferred(() => z.record(checkedText(annotationKeyFault), z.string()));
+
 /** A map whose listed fields are checked and whose others are kept as written. */
 export function openObject<Shape extends z.core.$ZodShape>(
   shape: Shape,
@@ -20,9 +27,22 @@ export function openObject<Shape extends z.core.$ZodShape>(
   return z.catchall(z.object(shape), anyValue);
 }
 
+/**
+ * A schema that is built when a value first meets it. Building all of them would be a fifth of a
+ * small render. It must not accept an absent value: put any `optional` or default around it.
+ */
+export function deferred<Schema extends z.ZodMiniType>(build: () => Schema): z.ZodMiniLazy<Schema> {
+  const schema = z.lazy(build);
+  // Or zod would build it just to ask whether it has a default.
+  Object.defineProperty(schema._zod, "optin", { value: undefined });
+  return schema;
+}
+
 /** Adds the description that `precast schema` hands to editors. */
 export function described<Schema extends z.ZodMiniType>(text: string, schema: Schema): Schema {
-  return schema.check(z.describe(text));
+  const own = z.globalRegistry.has(schema) ? schema.clone() : schema;
+  z.globalRegistry.add(own, { ...z.globalRegistry.get(schema), description: text });
+  return own;
 }
 
 /** A string that passes one of the checks in `names.ts`, or a check of that form. */

@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { type Fields, own } from "../data/value.ts";
 import { labelValueFault, qualifiedNameFault } from "./names.ts";
-import { checkedText } from "./schema.ts";
+import { checkedText, deferred } from "./schema.ts";
 
 export type Selector = {
   readonly matchLabels?: Readonly<Record<string, string>>;
@@ -18,16 +18,18 @@ type Requirement = {
 const labelKey = checkedText(qualifiedNameFault);
 const labelValue = checkedText(labelValueFault);
 
-const requirement = z.strictObject({
-  key: labelKey,
-  operator: z.enum(["In", "NotIn", "Exists", "DoesNotExist"]),
-  values: z.optional(z.array(labelValue)),
-}).check(({ value, issues }) => {
-  const needsValues = value.operator === "In" || value.operator === "NotIn";
-  if (needsValues === Boolean(value.values?.length)) return;
-  const message = `must ${needsValues ? "not " : ""}be empty with the operator ${value.operator}`;
-  issues.push({ code: "custom", message, path: ["values"], input: value });
-});
+const requirement = deferred(() =>
+  z.strictObject({
+    key: labelKey,
+    operator: z.enum(["In", "NotIn", "Exists", "DoesNotExist"]),
+    values: z.optional(z.array(labelValue)),
+  }).check(({ value, issues }) => {
+    const needsValues = value.operator === "In" || value.operator === "NotIn";
+    if (needsValues === Boolean(value.values?.length)) return;
+    const message = `must ${needsValues ? "not " : ""}be empty with the operator ${value.operator}`;
+    issues.push({ code: "custom", message, path: ["values"], input: value });
+  })
+);
 
 export const selector: z.ZodMiniType<Selector> = z.strictObject({
   matchLabels: z.optional(z.record(labelKey, labelValue)),

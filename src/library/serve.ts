@@ -1,5 +1,5 @@
 import type * as z from "zod/mini";
-import { exitWith } from "../cli/exit.ts";
+import { exitCodeOf } from "../cli/exit.ts";
 import { serve as answer } from "../cli/serve.ts";
 import { type FunctionDefinition, toKrmFunction } from "./define.ts";
 
@@ -22,7 +22,7 @@ import { type FunctionDefinition, toKrmFunction } from "./define.ts";
  * }
  * ```
  */
-export function serve<Shape extends z.core.$ZodShape = Record<never, never>>(
+export async function serve<Shape extends z.core.$ZodShape = Record<never, never>>(
   definition: FunctionDefinition<Shape>,
 ): Promise<never> {
   const fn = toKrmFunction(definition);
@@ -31,5 +31,5 @@ export function serve<Shape extends z.core.$ZodShape = Record<never, never>>(
 A KRM function: it reads a ResourceList on stdin and writes one on stdout. Its settings are the keys
 of a ConfigMap, or spec.${fn.name} of a Precast.
 `;
-  return exitWith(() => answer({ functions: [fn], command: fn.name, help }, Deno.args));
+  Deno.exit(await exitCodeOf(() => answer({ functions: [fn], command: fn.name, help }, Deno.args)));
 }

@@ -9,7 +9,7 @@ import { anyValue, checkedText, nonEmptyText } from "../kube/schema.ts";
 import { validate } from "../kube/validate.ts";
 import { PIPELINE, PIPELINE_LABEL } from "./dataflow.ts";
 import { DEFAULT_NAME, stepSpec } from "./schema/spec.ts";
-import { stepStatus } from "./schema/status.ts";
+import { NO_STATUS, stepStatus } from "./schema/status.ts";
 import { aboutStep, type Step } from "./step.ts";
 
 const stepObject = z.strictObject({
@@ -35,13 +35,12 @@ export function readSteps(source: Resource, context: Context): Step[] {
 
 function readPipeline(source: Resource, context: Context): Step[] {
   const isValid = context.parse(source, pipelineObject) !== undefined;
-  const status = stepStatus.parse({});
   return asList(getIn(source.object, ["spec", "steps"])).flatMap((entry, index) => {
     const path = ["spec", "steps", index];
     const spec = parserFor(source, entry, context)(stepSpec, entry, path);
     if (!isValid || !spec) return [];
     const fullName = `${source.name}-${spec.name}`;
-    return { source, path, pipeline: source.name, fullName, spec, status };
+    return { source, path, pipeline: source.name, fullName, spec, status: NO_STATUS };
   });
 }
 

@@ -3,9 +3,18 @@ import * as z from "zod/mini";
 import { InputError } from "../data/error.ts";
 import { formatDuration, parseDuration } from "../go/duration.ts";
 import type { Kind } from "../krm/resource.ts";
-import { dnsLabelFault, labelValueFault, qualifiedNameFault } from "../kube/names.ts";
+import { dnsLabelFault, labelValueFault } from "../kube/names.ts";
 import { quantity } from "../kube/quantity.ts";
-import { anyFields, anyValue, checkedText, converted, nonEmptyText } from "../kube/schema.ts";
+import {
+  annotationMap,
+  anyFields,
+  anyValue,
+  checkedText,
+  converted,
+  deferred,
+  labelMap,
+  nonEmptyText,
+} from "../kube/schema.ts";
 
 /** The prefix of Eno's labels and annotations. */
 export const ENO_PREFIX = "eno.azure.io/";
@@ -15,13 +24,6 @@ export const COMPOSITION: Kind = { apiVersion, kind: "Composition" };
 export const SYNTHESIZER: Kind = { apiVersion, kind: "Synthesizer" };
 export const SYMPHONY: Kind = { apiVersion, kind: "Symphony" };
 export const PATCH: Kind = { apiVersion, kind: "Patch" };
-
-export const labelMap = z.record(checkedText(qualifiedNameFault), checkedText(labelValueFault));
-
-export const annotationMap = z.record(
-  checkedText((key) => qualifiedNameFault(key.toLowerCase())),
-  z.string(),
-);
 
 /** A list that is empty when absent. */
 function listOf<Entry extends z.ZodMiniType>(
@@ -39,83 +41,99 @@ const metadata = z.object({
   deletionTimestamp: optionalText,
 });
 
-const binding = z.strictObject({
-  key: nonEmptyText,
-  resource: z.strictObject({ name: nonEmptyText, namespace: optionalText }),
-});
+const binding = deferred(() =>
+  z.strictObject({
+    key: nonEmptyText,
+    resource: z.strictObject({ name: nonEmptyText, namespace: optionalText }),
+  })
+);
 
-const envVar = z.strictObject({
-  name: checkedText((name) =>
-    /^[ -<>-~]*$/.test(name) ? undefined : 'must be printable ASCII without "="'
-  ).check(z.minLength(1), z.maxLength(100)),
-  value: optionalText,
-});
+const envVar = deferred(() =>
+  z.strictObject({
+    name: checkedText((name) =>
+      /^[ -<>-~]*$/.test(name) ? undefined : 'must be printable ASCII without "="'
+    ).check(z.minLength(1), z.maxLength(100)),
+    value: optionalText,
+  })
+);
 
 const synthesizerRef = z.strictObject({ name: nonEmptyText, labelSelector: z.optional(anyFields) });
 
-export const compositionSchema = z.object({
-  metadata,
-  spec: z.strictObject({
-    synthesizer: synthesizerRef,
-    bindings: listOf(binding),
-    synthesisEnv: listOf(envVar, 500),
-    dependsOn: listOf(z.strictObject({ name: optionalText, namespace: optionalText }), 50),
-  }),
-  status: z.optional(z.object({
-    inFlightSynthesis: z.optional(z.object({
-      uuid: z.optional(checkedText(labelValueFault)),
-      canceled: z.optional(anyValue),
-    })),
-  })),
-});
-
-const variation = z.strictObject({
-  synthesizer: synthesizerRef,
-  labels: z.optional(labelMap),
-  annotations: z.optional(annotationMap),
-  bindings: listOf(binding),
-  synthesisEnv: listOf(envVar, 25),
-  dependsOn: listOf(z.strictObject({ synthesizer: nonEmptyText }), 50),
-  optional: z.optional(z.boolean()),
-});
-
-export const symphonySchema = z.object({
-  metadata,
-  spec: z.prefault(
-    z.strictObject({
+export const compositionSchema = deferred(() =>
+  z.object({
+    metadata,
+    spec: z.strictObject({
+      synthesizer: synthesizerRef,
       bindings: listOf(binding),
-      synthesisEnv: listOf(envVar, 50),
-      variations: listOf(variation),
+      synthesisEnv: listOf(envVar, 500),
+      dependsOn: listOf(z.strictObject({ name: optionalText, namespace: optionalText }), 50),
     }),
-    {},
-  ),
-});
+    status: z.optional(z.object({
+      inFlightSynthesis: z.optional(z.object({
+        uuid: z.optional(checkedText(labelValueFault)),
+        canceled: z.optional(anyValue),
+      })),
+    })),
+  })
+);
 
-const ref = z.strictObject({
-  key: nonEmptyText,
-  resource: z.strictObject({
-    group: z._default(z.string(), ""),
-    version: optionalText,
-    kind: nonEmptyText,
-    name: optionalText,
-    namespace: optionalText,
-  }),
-  optional: z._default(z.boolean(), false),
-  defer: z.optional(z.boolean()),
-});
+const variation = deferred(() =>
+  z.strictObject({
+    synthesizer: synthesizerRef,
+    labels: z.optional(labelMap),
+    annotations: z.optional(annotationMap),
+    bindings: listOf(binding),
+    synthesisEnv: listOf(envVar, 25),
+    dependsOn: listOf(z.strictObject({ synthesizer: nonEmptyText }), 50),
+    optional: z.optional(z.boolean()),
+  })
+);
 
-const podTerms = z.strictObject({
-  requiredDuringSchedulingIgnoredDuringExecution: z.optional(z.array(anyFields)),
-  preferredDuringSchedulingIgnoredDuringExecution: z.optional(z.array(anyFields)),
-});
+export const symphonySchema = deferred(() =>
+  z.object({
+    metadata,
+    spec: z.prefault(
+      z.strictObject({
+        bindings: listOf(binding),
+        synthesisEnv: listOf(envVar, 50),
+        variations: listOf(variation),
+      }),
+      {},
+    ),
+  })
+);
+
+const ref = deferred(() =>
+  z.strictObject({
+    key: nonEmptyText,
+    resource: z.strictObject({
+      group: z._default(z.string(), ""),
+      version: optionalText,
+      kind: nonEmptyText,
+      name: optionalText,
+      namespace: optionalText,
+    }),
+    optional: z._default(z.boolean(), false),
+    defer: z.optional(z.boolean()),
+  })
+);
+
+const podTerms = deferred(() =>
+  z.strictObject({
+    requiredDuringSchedulingIgnoredDuringExecution: z.optional(z.array(anyFields)),
+    preferredDuringSchedulingIgnoredDuringExecution: z.optional(z.array(anyFields)),
+  })
+);
 
 const affinity = z.strictObject({
-  nodeAffinity: z.optional(z.strictObject({
-    requiredDuringSchedulingIgnoredDuringExecution: z.optional(
-      z.strictObject({ nodeSelectorTerms: listOf(anyFields) }),
-    ),
-    preferredDuringSchedulingIgnoredDuringExecution: z.optional(z.array(anyFields)),
-  })),
+  nodeAffinity: z.optional(deferred(() =>
+    z.strictObject({
+      requiredDuringSchedulingIgnoredDuringExecution: z.optional(
+        z.strictObject({ nodeSelectorTerms: listOf(anyFields) }),
+      ),
+      preferredDuringSchedulingIgnoredDuringExecution: z.optional(z.array(anyFields)),
+    })
+  )),
   podAffinity: z.optional(podTerms),
   podAntiAffinity: z.optional(podTerms),
 });
@@ -123,13 +141,15 @@ const affinity = z.strictObject({
 const podOverrides = z.strictObject({
   labels: z._default(labelMap, {}),
   annotations: z._default(annotationMap, {}),
-  resources: z.optional(z.strictObject({
-    limits: z.optional(z.record(z.string(), quantity)),
-    requests: z.optional(z.record(z.string(), quantity)),
-    claims: z.optional(z.array(anyValue)).check(z.refine((claims) => !claims?.length, {
-      error: "cannot be used: a synthesis Pod has no resourceClaims for it to name",
-    })),
-  })),
+  resources: z.optional(deferred(() =>
+    z.strictObject({
+      limits: z.optional(z.record(z.string(), quantity)),
+      requests: z.optional(z.record(z.string(), quantity)),
+      claims: z.optional(z.array(anyValue)).check(z.refine((claims) => !claims?.length, {
+        error: "cannot be used: a synthesis Pod has no resourceClaims for it to name",
+      })),
+    })
+  )),
   affinity: z.prefault(affinity, {}),
 });
 
@@ -140,22 +160,24 @@ const timeout = converted(z.string(), (text) => {
   return nanoseconds;
 });
 
-export const synthesizerSpecSchema = converted(
-  z.strictObject({
-    image: nonEmptyText,
-    command: listOf(z.string()),
-    execTimeout: z.prefault(timeout, "10s"),
-    podTimeout: z.prefault(timeout, "2m"),
-    refs: listOf(ref),
-    podOverrides: z.prefault(podOverrides, {}),
-  }),
-  (spec) => {
-    if (spec.execTimeout > spec.podTimeout) {
-      const [exec, pod] = [spec.execTimeout, spec.podTimeout].map(formatDuration);
-      throw new InputError(`execTimeout (${exec}) must not be above podTimeout (${pod})`);
-    }
-    return { ...spec, command: spec.command.length > 0 ? spec.command : ["synthesize"] };
-  },
+export const synthesizerSpecSchema = deferred(() =>
+  converted(
+    z.strictObject({
+      image: nonEmptyText,
+      command: listOf(z.string()),
+      execTimeout: z.prefault(timeout, "10s"),
+      podTimeout: z.prefault(timeout, "2m"),
+      refs: listOf(ref),
+      podOverrides: z.prefault(podOverrides, {}),
+    }),
+    (spec) => {
+      if (spec.execTimeout > spec.podTimeout) {
+        const [exec, pod] = [spec.execTimeout, spec.podTimeout].map(formatDuration);
+        throw new InputError(`execTimeout (${exec}) must not be above podTimeout (${pod})`);
+      }
+      return { ...spec, command: spec.command.length > 0 ? spec.command : ["synthesize"] };
+    },
+  )
 );
 
 export type Affinity = z.output<typeof affinity>;

@@ -5,7 +5,7 @@ import { setIn } from "../data/path.ts";
 import { asList, type Fields, isFields } from "../data/value.ts";
 import { marshal } from "../go/json.ts";
 import { withAnnotation } from "../kube/object.ts";
-import { nonEmptyText, stringMap } from "../kube/schema.ts";
+import { deferred, nonEmptyText, stringMap } from "../kube/schema.ts";
 import { validate, type Validated } from "../kube/validate.ts";
 import { isJson, parseYaml } from "../yaml/read.ts";
 import { ENO_PREFIX } from "./api.ts";
@@ -33,22 +33,24 @@ export interface Response {
   readonly results: readonly { readonly message?: string; readonly severity?: string }[];
 }
 
-const responseSchema = z.object({
-  items: z.optional(z.array(z.object({
-    apiVersion: nonEmptyText,
-    kind: nonEmptyText,
-    metadata: z.object({
-      name: nonEmptyText,
-      namespace: z.optional(z.string()),
-      labels: z.optional(stringMap),
-      annotations: z.optional(stringMap),
-    }),
-  }))),
-  results: z._default(
-    z.array(z.object({ message: z.optional(z.string()), severity: z.optional(z.string()) })),
-    [],
-  ),
-});
+const responseSchema = deferred(() =>
+  z.object({
+    items: z.optional(z.array(z.object({
+      apiVersion: nonEmptyText,
+      kind: nonEmptyText,
+      metadata: z.object({
+        name: nonEmptyText,
+        namespace: z.optional(z.string()),
+        labels: z.optional(stringMap),
+        annotations: z.optional(stringMap),
+      }),
+    }))),
+    results: z._default(
+      z.array(z.object({ message: z.optional(z.string()), severity: z.optional(z.string()) })),
+      [],
+    ),
+  })
+);
 
 /** Reads the command's stdout. No fault quotes it, as it may hold a secret. */
 export function readResponse(stdout: string): Validated<Response> {

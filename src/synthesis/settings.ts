@@ -5,8 +5,7 @@ import {
   labelValueFault,
   qualifiedNameFault,
 } from "../kube/names.ts";
-import { checkedText, described } from "../kube/schema.ts";
-import { annotationMap, labelMap } from "./api.ts";
+import { annotationMap, checkedText, described, labelMap } from "../kube/schema.ts";
 
 /** A setting that is off while it is empty. */
 function text(

@@ -3,7 +3,14 @@
 // a run with no FlinkJob does not pay for building it.
 import * as z from "zod/mini";
 import { quantity } from "../../kube/quantity.ts";
-import { anyFields, anyValue, nonEmptyText, openObject, stringMap } from "../../kube/schema.ts";
+import {
+  anyFields,
+  anyValue,
+  deferred,
+  nonEmptyText,
+  openObject,
+  stringMap,
+} from "../../kube/schema.ts";
 import { amount, textMap } from "./values.ts";
 
 const text = z.optional(z.string());
@@ -15,18 +22,18 @@ function listOf<Item extends z.ZodMiniType>(item: Item): z.ZodMiniOptional<z.Zod
   return z.optional(z.array(item));
 }
 
-const named = z.lazy(() => openObject({ name: nonEmptyText }));
-const envVar = z.lazy(() => openObject({ name: nonEmptyText, value: text }));
-const mount = z.lazy(() => openObject({ name: nonEmptyText, mountPath: nonEmptyText }));
-const port = z.lazy(() => z.int().check(z.minimum(1), z.maximum(65535)));
+const named = deferred(() => openObject({ name: nonEmptyText }));
+const envVar = deferred(() => openObject({ name: nonEmptyText, value: text }));
+const mount = deferred(() => openObject({ name: nonEmptyText, mountPath: nonEmptyText }));
+const port = deferred(() => z.int().check(z.minimum(1), z.maximum(65535)));
 
 // The canonical form also mends `cpu: 0.5`, which the CRDs refuse: they take integers and strings.
-const resources = z.lazy(() => {
+const resources = deferred(() => {
   const amounts = z.optional(z.record(z.string(), amount));
   return openObject({ requests: amounts, limits: amounts });
 });
 
-const container = z.lazy(() =>
+const container = deferred(() =>
   openObject({
     name: nonEmptyText,
     image: text,
@@ -38,7 +45,7 @@ const container = z.lazy(() =>
   })
 );
 
-const claim = z.lazy(() =>
+const claim = deferred(() =>
   openObject({
     metadata: openObject({
       name: nonEmptyText,
@@ -50,7 +57,7 @@ const claim = z.lazy(() =>
 );
 
 /** What both roles and the job submitter say of their Pods. `def.getter()` builds a lazy schema. */
-const pod = z.lazy(() =>
+const pod = deferred(() =>
   openObject({
     resources: z.optional(resources),
     podLabels: z.optional(textMap),
@@ -66,7 +73,7 @@ const pod = z.lazy(() =>
   })
 );
 
-const role = z.lazy(() =>
+const role = deferred(() =>
   openObject({
     replicas: integer,
     ...pod.def.getter().shape,
@@ -82,7 +89,7 @@ const role = z.lazy(() =>
   })
 );
 
-const jobManager = z.lazy(() =>
+const jobManager = deferred(() =>
   openObject({
     ...role.def.getter().shape,
     accessScope: z.optional(z.enum(["Cluster", "VPC", "External", "NodePort", "Headless"])),
@@ -95,7 +102,7 @@ const jobManager = z.lazy(() =>
   })
 );
 
-const job = z.lazy(() =>
+const job = deferred(() =>
   openObject({
     jarFile: text,
     className: text,
@@ -117,7 +124,7 @@ const job = z.lazy(() =>
   })
 );
 
-const spec = z.lazy(() =>
+const spec = deferred(() =>
   openObject({
     flinkVersion: text,
     image: z.optional(openObject({
@@ -140,7 +147,7 @@ const spec = z.lazy(() =>
   })
 );
 
-export const partialCluster = z.lazy(() =>
+export const partialCluster = deferred(() =>
   z.strictObject({
     apiVersion: text,
     kind: text,

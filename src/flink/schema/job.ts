@@ -7,6 +7,7 @@ import {
   anyValue,
   checkedText,
   converted,
+  deferred,
   described,
   openObject,
   stringMap,
@@ -24,7 +25,7 @@ export const CONTROLS = ["job-cancel", "savepoint"] as const;
 /** Where a job lists its jars. The first that is not empty counts. */
 export const ARTIFACT_LISTS = [["spec", "jarFiles"], ["spec", "jflyte", "artifacts"]];
 
-const volume = z.lazy(() =>
+const volume = deferred(() =>
   z.strictObject({
     type: described(
       "The disk: PD_STANDARD (or 0, the default) or PD_SSD (or 1).",
@@ -40,7 +41,7 @@ const volume = z.lazy(() =>
   })
 );
 
-const resource = z.lazy(() =>
+const resource = deferred(() =>
   z.strictObject({
     cpu: described("The CPU request. Zero keeps the default.", z.optional(wrappedAmount)),
     memory: described("The memory limit. Zero keeps the default.", z.optional(wrappedAmount)),
@@ -48,7 +49,7 @@ const resource = z.lazy(() =>
   })
 );
 
-const jarFiles = z.lazy(() =>
+const jarFiles = deferred(() =>
   z.array(checkedText(uriFault)).check(({ value: uris, issues }) => {
     const seen = new Set<string>();
     for (const [i, input] of uris.entries()) {
@@ -60,7 +61,7 @@ const jarFiles = z.lazy(() =>
   })
 );
 
-const jflyte = z.lazy(() => {
+const jflyte = deferred(() => {
   const artifact = z.strictObject({
     name: described("Not used.", omissible(z.string())),
     location: described("The artifact's URI.", checkedText(uriFault)),
@@ -72,7 +73,7 @@ const jflyte = z.lazy(() => {
   });
 });
 
-const spec = z.lazy(() => {
+const spec = deferred(() => {
   const text = omissible(z.string());
   const podSize = described("What each Pod gets.", omissible(resource));
   return z.strictObject({
@@ -111,7 +112,7 @@ const spec = z.lazy(() => {
 });
 
 /** A whole FlinkJob. */
-export const flinkJob = z.lazy(() =>
+export const flinkJob = deferred(() =>
   z.strictObject({
     apiVersion: z.literal(FLINK_JOB.apiVersion),
     kind: z.literal(FLINK_JOB.kind),

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { InputError } from "../../data/error.ts";
 import { isList, type StringMap } from "../../data/value.ts";
 import { quantity } from "../../kube/quantity.ts";
-import { converted } from "../../kube/schema.ts";
+import { converted, deferred } from "../../kube/schema.ts";
 
 const MAX_INT32 = 2 ** 31 - 1;
 
@@ -22,7 +22,7 @@ export function omissible<T>(
 }
 
 /** A number or a string of digits. Zero gives undefined. */
-export const count = z.lazy(() =>
+export const count = deferred(() =>
   converted(z.unknown().check(z.meta({ type: ["integer", "string"], minimum: 0 })), (value) => {
     const digits = typeof value === "string" || typeof value === "number" ? String(value) : "";
     if (/^\d+$/.test(digits) && Number(digits) <= MAX_INT32) return Number(digits) || undefined;
@@ -31,7 +31,7 @@ export const count = z.lazy(() =>
 );
 
 /** A quantity that is not negative, in canonical form. */
-export const amount = z.lazy(() =>
+export const amount = deferred(() =>
   converted(quantity, (text) => {
     if (text.startsWith("-")) throw new InputError("must not be negative");
     return text;
@@ -39,12 +39,12 @@ export const amount = z.lazy(() =>
 );
 
 /** An amount, bare or in protobuf's wrapping: `{string: "2"}`. */
-export const wrappedAmount = z.lazy(() =>
+export const wrappedAmount = deferred(() =>
   z.union([converted(z.strictObject({ string: amount }), ({ string }) => string), amount])
 );
 
 /** A map of strings, or a list of such maps. Numbers and booleans become strings. */
-export const textMap = z.lazy(() => {
+export const textMap = deferred(() => {
   const scalar = z.pipe(
     z.transform((value): unknown => typeof value === "bigint" ? String(value) : value),
     z.union([z.string(), z.number(), z.boolean()]),

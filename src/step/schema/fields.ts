@@ -3,7 +3,7 @@
 import * as z from "zod/mini";
 import { InputError } from "../../data/error.ts";
 import { type Fields, isFields, isList, nonEmpty, type Value } from "../../data/value.ts";
-import { type anyValue, converted, openObject } from "../../kube/schema.ts";
+import { type anyValue, converted, deferred, openObject } from "../../kube/schema.ts";
 
 // There are hundreds of fields, and most renders have no step, so a struct is built on first use.
 
@@ -11,14 +11,14 @@ import { type anyValue, converted, openObject } from "../../kube/schema.ts";
 export function struct<Shape extends z.core.$ZodShape>(
   shape: () => Shape,
 ): z.ZodMiniLazy<z.ZodMiniObject<Shape, z.core.$strict>> {
-  return z.lazy(() => z.strictObject(shape()));
+  return deferred(() => z.strictObject(shape()));
 }
 
 /** A Kubernetes type, in which an unknown field is kept as written. */
 export function openStruct<Shape extends z.core.$ZodShape>(
   shape: () => Shape,
 ): z.ZodMiniLazy<z.ZodMiniObject<Shape, z.core.$catchall<typeof anyValue>>> {
-  return z.lazy(() => openObject(shape()));
+  return deferred(() => openObject(shape()));
 }
 
 type Omissible<T> = z.ZodMiniOptional<z.ZodMiniType<T | undefined>>;

@@ -2,9 +2,9 @@
 // which the hash depends on. Fields that came later are passed on.
 import * as z from "zod/mini";
 import type { Value } from "../../data/value.ts";
-import { dnsLabelFault, labelValueFault, qualifiedNameFault } from "../../kube/names.ts";
+import { dnsLabelFault } from "../../kube/names.ts";
 import { quantity } from "../../kube/quantity.ts";
-import { checkedText, openObject, stringMap } from "../../kube/schema.ts";
+import { annotationMap, checkedText, labelMap, openObject, stringMap } from "../../kube/schema.ts";
 import {
   defaulted,
   flag,
@@ -17,22 +17,21 @@ import {
   texts,
 } from "./fields.ts";
 
-export const labels = omitEmpty(
-  z.record(checkedText(qualifiedNameFault), checkedText(labelValueFault)),
-);
-
-export const annotations = omitEmpty(
-  z.record(checkedText((key) => qualifiedNameFault(key.toLowerCase())), z.string()),
-);
+export const labels = omitEmpty(labelMap);
+export const annotations = omitEmpty(annotationMap);
 
 const optional = z.optional(z.boolean());
 const mode = z.optional(int32);
 
-const fieldRef = z.optional(openObject({ apiVersion: text, fieldPath: z.string() }));
+const fieldRef = z.optional(openStruct(() => ({ apiVersion: text, fieldPath: z.string() })));
 const resourceFieldRef = z.optional(
-  openObject({ containerName: text, resource: z.string(), divisor: defaulted(quantity, "0") }),
+  openStruct(() => ({
+    containerName: text,
+    resource: z.string(),
+    divisor: defaulted(quantity, "0"),
+  })),
 );
-const keyRef = z.optional(openObject({ name: text, key: z.string(), optional }));
+const keyRef = z.optional(openStruct(() => ({ name: text, key: z.string(), optional })));
 
 export const envVar = openStruct(() => ({
   name: z.string(),
@@ -59,9 +58,11 @@ export const toleration = openStruct(() => ({
   tolerationSeconds: z.optional(int64),
 }));
 
-const items = listOf(openObject({ key: z.string(), path: z.string(), mode }));
-const downwardItems = listOf(openObject({ path: z.string(), fieldRef, resourceFieldRef, mode }));
-const projectedKeys = z.optional(openObject({ name: text, items, optional }));
+const items = listOf(openStruct(() => ({ key: z.string(), path: z.string(), mode })));
+const downwardItems = listOf(
+  openStruct(() => ({ path: z.string(), fieldRef, resourceFieldRef, mode })),
+);
+const projectedKeys = z.optional(openStruct(() => ({ name: text, items, optional })));
 
 const projection = openStruct(() => ({
   secret: projectedKeys,
@@ -91,7 +92,9 @@ export const volume = openStruct(() => ({
   })),
 }));
 
-const expressions = listOf(openObject({ key: z.string(), operator: z.string(), values: texts }));
+const expressions = listOf(
+  openStruct(() => ({ key: z.string(), operator: z.string(), values: texts })),
+);
 const nodeTerm = openStruct(() => ({ matchExpressions: expressions, matchFields: expressions }));
 const podTerm = openStruct(() => ({
   labelSelector: z.optional(
@@ -101,15 +104,16 @@ const podTerm = openStruct(() => ({
   topologyKey: z.string(),
 }));
 
-const podRules = rules(listOf(podTerm), openObject({ weight: int32, podAffinityTerm: podTerm }));
+const podRules = () =>
+  rules(listOf(podTerm), openObject({ weight: int32, podAffinityTerm: podTerm }));
 
 export const affinity = openStruct(() => ({
   nodeAffinity: rules(
     z.optional(openObject({ nodeSelectorTerms: z.array(nodeTerm) })),
     openObject({ weight: int32, preference: nodeTerm }),
   ),
-  podAffinity: podRules,
-  podAntiAffinity: podRules,
+  podAffinity: podRules(),
+  podAntiAffinity: podRules(),
 }));
 
 type OptionalValue = z.ZodMiniOptional<z.ZodMiniType<Value | undefined>>;
