@@ -23,11 +23,15 @@ export interface Stub {
 
 export const CONTAINER_GROUPS = ["containers", "initContainers"] as const;
 
+const BY_KIND = new Map(WORKLOADS.map((workload) => [workload.kind, workload]));
+
 export function workloadsIn(resources: readonly Resource[]): Workload[] {
-  return resources.flatMap((resource) => {
-    const kind = WORKLOADS.find((kind) => isKind(resource, kind));
-    return kind ? { resource, pod: kind.pod } : [];
-  });
+  const workloads: Workload[] = [];
+  for (const resource of resources) {
+    const kind = BY_KIND.get(resource.kind);
+    if (kind && isKind(resource, kind)) workloads.push({ resource, pod: kind.pod });
+  }
+  return workloads;
 }
 
 /** Whether it is applied and has containers. A wrong type on the way counts, to be reported. */

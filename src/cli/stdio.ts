@@ -9,7 +9,9 @@ export const TOO_MUCH_INPUT = `the input is over the limit of ${mebibytes(LIMITS
 export function readStdin(): string {
   let buffer = new Uint8Array(CHUNK);
   for (let length = 0; length <= LIMITS.inputBytes;) {
-    if (length === buffer.length) buffer = new Uint8Array(buffer.buffer.transfer(4 * length));
+    if (length === buffer.length) {
+      buffer = new Uint8Array(buffer.buffer.transfer(Math.min(32 * length, LIMITS.inputBytes + 1)));
+    }
     const count = patiently(() => Deno.stdin.readSync(buffer.subarray(length, length + CHUNK)));
     if (count === null) return decodeText(buffer.subarray(0, length));
     length += count;

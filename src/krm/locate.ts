@@ -6,9 +6,8 @@ import { isKptfile } from "./kptfile.ts";
 
 /** Gives each item its file from the top of the package being rendered, so no message has a home directory. */
 export function locator(items: readonly Item[], config: Item | undefined): (item: Item) => Item {
-  const absolute = new Set(
-    [...items, ...config ? [config] : []].flatMap(({ host }) => packagePathOf(host) ?? []),
-  );
+  const paths = [...items, config].map((item) => item && packagePathOf(item.host));
+  const absolute = new Set(paths.filter((path) => path !== undefined));
   const [first] = absolute;
   const top = first &&
     ancestorsOf(first).find((dir) =>

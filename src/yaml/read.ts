@@ -38,7 +38,7 @@ export function parseYaml(source: string): Value {
 
 /** Gives text with no byte order mark, Unix line breaks and, if it is JSON, only escapes Go knows. */
 export function normalize(source: string): string {
-  const text = source.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  const text = source.replace(/^\ufeff/, "").replaceAll("\r\n", "\n").replaceAll("\r", "\n");
   if (!isJson(text)) return text;
   const unescaped = text.replace(
     /\\(?:ud[89ab]\w\w\\ud[c-f]\w\w|ud[89a-f]\w\w|.)/gi,

@@ -22,6 +22,9 @@ const [NEWLINE, SPACE, DOUBLE_QUOTE, HASH, SINGLE_QUOTE, DASH, COLON] = [
   58,
 ];
 
+/** Manifests repeat a few hundred keys, and a string that has been a key before is a faster one. */
+const RECENT_KEYS = new Array<string>(1021).fill("");
+
 export class Scanner {
   at = 0;
   /** Where the current line's next entry starts, or -1 at the end of the text. */
@@ -31,10 +34,22 @@ export class Scanner {
 
   /** Reads a key and its colon. */
   key(): string {
-    const key = this.quoted() ?? resolvePlain(this.take(KEY));
-    const hasColon = this.text.charCodeAt(this.at++) === COLON && this.isSeparator(this.at);
-    if (typeof key !== "string" || !hasColon) throw GIVE_UP;
+    const key = this.quoted() ?? this.plainKey();
+    if (this.text.charCodeAt(this.at++) !== COLON || !this.isSeparator(this.at)) throw GIVE_UP;
     return key;
+  }
+
+  private plainKey(): string {
+    const { text } = this;
+    const start = this.skip(KEY);
+    const length = this.at - start;
+    const slot = (length * 61 + text.charCodeAt(start) * 7 + text.charCodeAt(this.at - 1)) %
+      RECENT_KEYS.length;
+    const recent = RECENT_KEYS[slot];
+    if (recent?.length === length && text.startsWith(recent, start)) return recent;
+    const key = resolvePlain(text.slice(start, this.at));
+    if (typeof key !== "string") throw GIVE_UP;
+    return RECENT_KEYS[slot] = key;
   }
 
   /** Reads a scalar that ends on this line. */
