@@ -13,6 +13,11 @@ export class InputError extends Error {
   }
 }
 
+/** A limit was passed. The run stops at once, since gathering more faults could take as long again. */
+export class LimitError extends InputError {
+  override name = "LimitError";
+}
+
 /** The message of whatever was thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

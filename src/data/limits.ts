@@ -6,6 +6,10 @@ export const LIMITS = {
   inputBytes: 128 * MiB,
   /** One object, or a list that cannot be read an item at a time. */
   documentBytes: 32 * MiB,
+  /** The lines and commas of a document that needs the full parser, which has objects for each. */
+  documentParts: 3_000_000,
+  /** The documents of one file. */
+  documents: 200_000,
   /** Lists and maps inside each other. */
   depth: 200,
   /** What the aliases of one document add to it. */

@@ -1,5 +1,5 @@
 // The two kinds of text that are Go templates, and the data that each may read.
-import { InputError } from "../data/error.ts";
+import { InputError, LimitError } from "../data/error.ts";
 import type { Path } from "../data/path.ts";
 import type { StringMap } from "../data/value.ts";
 import { renderTemplate, type TemplateData } from "../go/template/mod.ts";
@@ -55,6 +55,7 @@ function render(text: string, data: TemplateData, path: Path, report: Report): s
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     report.error(path, error.message);
+    if (error instanceof LimitError) throw error;
     return text;
   }
 }

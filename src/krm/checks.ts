@@ -1,11 +1,13 @@
 // Faults that are no one function's: a misspelt kind, and an object too large to apply.
 import { distance } from "fastest-levenshtein";
+import { LIMITS } from "../data/limits.ts";
 import { asFields, asText, entriesOf, isFields, isList, type Value } from "../data/value.ts";
 import { marshal } from "../go/json.ts";
 import { annotationsOf, groupOf, isLocalConfig } from "../kube/object.ts";
 import { type Item, subjectOf } from "./item.ts";
 import type { Kind } from "./resource.ts";
 import { type Result, resultOf } from "./result.ts";
+import { TOO_MUCH_OUTPUT } from "./text.ts";
 
 /** An object that is nearly of a known kind would otherwise pass through, with no work done. */
 export function misspelledKinds(items: readonly Item[], kinds: readonly Kind[]): Result[] {
@@ -57,7 +59,12 @@ const WIDEST = 6;
 
 /** Warns of objects that the API server, or `kubectl apply`, would refuse for their size. */
 export function oversized(items: readonly Item[]): Result[] {
-  return items.filter(mayBeOversized).flatMap((item) => {
+  const large = items.filter(mayBeOversized);
+  // Copies of one string cost nothing until they are written, so this is found out before that.
+  if (large.reduce((sum, { object }) => sum + lengthOf(object), 0) > LIMITS.outputBytes) {
+    return [resultOf("error", TOO_MUCH_OUTPUT)];
+  }
+  return large.flatMap((item) => {
     const message = isLocalConfig(item.object) ? undefined : sizeFault(item);
     return message ? resultOf("warning", message, subjectOf(item)) : [];
   });

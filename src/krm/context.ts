@@ -1,5 +1,5 @@
 // The Context that a function is given, over the ledger of the run.
-import { InputError } from "../data/error.ts";
+import { InputError, LimitError } from "../data/error.ts";
 import { LIMITS } from "../data/limits.ts";
 import { getIn, type Path } from "../data/path.ts";
 import { annotationOf, groupOf, LOCAL_CONFIG } from "../kube/object.ts";
@@ -8,14 +8,7 @@ import { PRECAST, type Stage } from "./config.ts";
 import type { Context, Exec, View } from "./function.ts";
 import { type Item, subjectOf } from "./item.ts";
 import type { Ledger } from "./ledger.ts";
-import {
-  clashOf,
-  consumed,
-  isSameOutput,
-  outputOf,
-  type Owner,
-  TooManyObjects,
-} from "./ownership.ts";
+import { clashOf, consumed, isSameOutput, outputOf, type Owner } from "./ownership.ts";
 import { identityOf, type Resource, titleOf } from "./resource.ts";
 import { type Result, resultOf, type Severity } from "./result.ts";
 
@@ -65,7 +58,12 @@ export function createContext(
       index.find({ group: groupOf(apiVersion), kind, namespace, name }),
 
     generate(object, resource, { replaces } = {}) {
-      if (ledger.generatedCount >= LIMITS.generatedObjects) throw new TooManyObjects();
+      if (ledger.generatedCount >= LIMITS.generatedObjects) {
+        const message =
+          `more than ${LIMITS.generatedObjects} objects would be generated, which is the limit`;
+        context.error(resource, message);
+        throw new LimitError(message);
+      }
       const source = ledger.itemOf(resource);
       const output = outputOf(object, source, owner);
       const rival = replaces ? ledger.itemOf(replaces) : index.find(output);
@@ -124,7 +122,7 @@ export function createContext(
       try {
         return work();
       } catch (error) {
-        if (!(error instanceof InputError)) throw error;
+        if (!(error instanceof InputError) || error instanceof LimitError) throw error;
         context.error(resource, error.message, error.path);
         return undefined;
       }

@@ -37,21 +37,31 @@ export interface Manifests {
   size: number;
 }
 
+/** Past this, a file is not what it was taken for. */
+const MAX_FAULTS = 100;
+
 /** Reads every document of a file, and unpacks Lists. It stops once `size` passes `sizeLimit`. */
 export function readManifests(source: string, file: string, sizeLimit: number): Manifests {
   const found: Manifests = { items: [], results: [], size: source.length };
-  for (const document of splitDocuments(normalize(source))) {
-    if (found.size > sizeLimit) break;
+  let faults = 0;
+  const attempt = (linesBefore: number, read: () => void) => {
     try {
-      addDocument(found, document, file);
+      read();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const message = error instanceof YamlError
-        ? formatRemark(error.remark, document.linesBefore)
+        ? formatRemark(error.remark, linesBefore)
         : error.message;
       found.results.push(resultOf("error", message, { file }));
+      faults++;
     }
-  }
+  };
+  attempt(0, () => {
+    for (const document of splitDocuments(normalize(source))) {
+      if (found.size > sizeLimit || faults >= MAX_FAULTS) break;
+      attempt(document.linesBefore, () => addDocument(found, document, file));
+    }
+  });
   return found;
 }
 
@@ -67,9 +77,8 @@ function addDocument(found: Manifests, { text, linesBefore }: DocumentText, file
   found.size += growth;
   if (value === null) return;
   if (!looksLikeManifest(value)) {
-    const message = `line ${
-      linesBefore + 1
-    }: skipped a document that has neither apiVersion nor kind`;
+    const line = linesBefore + 1;
+    const message = `line ${line}: skipped a document that has neither apiVersion nor kind`;
     found.results.push(resultOf("info", message, { file }));
     return;
   }

@@ -1,6 +1,5 @@
 // The one mechanism by which a function owns what it generates and what it consumes.
 import { InputError } from "../data/error.ts";
-import { LIMITS } from "../data/limits.ts";
 import { setIn } from "../data/path.ts";
 import { equal, type Fields } from "../data/value.ts";
 import { annotationsOf, LOCAL_CONFIG, withoutAnnotation } from "../kube/object.ts";
@@ -44,15 +43,6 @@ export function outputOf(object: Fields, source: Item, owner: Owner): Item {
   }
   const marks = { [GENERATED_BY]: owner.fn, [SOURCE]: sourceNote(source, item.namespace) };
   return { ...item, object: marked(item.object, marks, source, owner) };
-}
-
-/** Past this the run stops at once, rather than gathering further faults. */
-export class TooManyObjects extends Error {
-  override name = "TooManyObjects";
-
-  constructor() {
-    super(`more than ${LIMITS.generatedObjects} objects would be generated, which is the limit`);
-  }
 }
 
 /** Why `output` cannot take the place of `rival`, which has its identity, if it cannot. */

@@ -1,5 +1,5 @@
 // One render: undo the earlier work of the functions that will run, last first, then run them.
-import { InputError } from "../data/error.ts";
+import { InputError, LimitError } from "../data/error.ts";
 import { annotationsOf } from "../kube/object.ts";
 import { misspelledKinds, oversized } from "./checks.ts";
 import { type ConfigSources, planStages, type Stage } from "./config.ts";
@@ -17,7 +17,7 @@ import {
   PRECAST_PREFIX,
   sourceFinder,
 } from "./marks.ts";
-import { released, TooManyObjects } from "./ownership.ts";
+import { released } from "./ownership.ts";
 import { hasErrors, type Result, resultOf } from "./result.ts";
 import { readOnlyTest } from "./subpackages.ts";
 
@@ -60,7 +60,10 @@ export async function runFunctions(
     try {
       await stage.fn.run(context, undone);
     } catch (error) {
-      if (!(error instanceof InputError || error instanceof TooManyObjects)) throw error;
+      if (!(error instanceof InputError)) throw error;
+      if (error instanceof LimitError && hasErrors(reported)) {
+        return { items: [], results: [...results, ...reported] };
+      }
       reported.push(resultOf("error", error.message));
     }
     for (const result of withWayOut([...misspelled, ...reported], stage)) results.push(result);
@@ -69,7 +72,8 @@ export async function runFunctions(
   if (hasErrors(results)) return { items: [], results };
 
   const rendered = withFiles(ledger);
-  return { items: rendered, results: [...results, ...oversized(rendered)] };
+  const ofSize = oversized(rendered);
+  return { items: hasErrors(ofSize) ? [] : rendered, results: [...results, ...ofSize] };
 }
 
 /** `before` is the whole input, and `marked` is what in it was generated or consumed. */

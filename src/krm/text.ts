@@ -7,6 +7,8 @@ import { isHostKey, withoutIds } from "./host.ts";
 import { type Item, subjectOf, withHost } from "./item.ts";
 import { type Result, resultOf } from "./result.ts";
 
+export const TOO_MUCH_OUTPUT = `the output is over the limit of ${mebibytes(LIMITS.outputBytes)}`;
+
 /** The item's own text, with the host's annotations. Undefined if it has no text. */
 export function textForHost(item: Item): string | undefined {
   if (equal(item.object, item.original) && item.fragment?.text?.endsWith("\n")) {
@@ -47,8 +49,7 @@ export function writeItems(
       results.push(resultOf("error", error.message, subjectOf(item)));
     }
     if (size > LIMITS.outputBytes) {
-      const message = `the output is over the limit of ${mebibytes(LIMITS.outputBytes)}`;
-      return { texts: [], results: [resultOf("error", message, subjectOf(item))] };
+      return { texts: [], results: [resultOf("error", TOO_MUCH_OUTPUT, subjectOf(item))] };
     }
   }
   return { texts, results };

@@ -3,8 +3,7 @@ import { InputError } from "../data/error.ts";
 import { equal, type Value } from "../data/value.ts";
 import type { Entry, Node } from "./node.ts";
 import { planFor, unchanged } from "./plan.ts";
-import { quickTree } from "./quick.ts";
-import { readDocument } from "./read.ts";
+import { readDocument, readTree } from "./read.ts";
 import {
   applySplices,
   fillGap,
@@ -13,7 +12,7 @@ import {
   replaceValue,
   type Splice,
 } from "./splice.ts";
-import { type IsHostKey, parseTree } from "./tree.ts";
+import type { IsHostKey } from "./tree.ts";
 import { writeYaml } from "./write.ts";
 
 export interface Edited {
@@ -28,7 +27,7 @@ export interface Edited {
  */
 export function editYaml(source: string, value: Value, isHostKey?: IsHostKey): Edited {
   const text = source.endsWith("\n") ? source : `${source}\n`;
-  const root = quickTree(text) ?? parseTree(text, isHostKey).root;
+  const { root } = readTree(text, isHostKey);
   const { onlyAppends, ...edited } = planEdit(text, root, value);
   if (!onlyAppends && !readsAs(edited.text, value, isHostKey)) {
     throw new InputError(

@@ -8,7 +8,7 @@ export const TOO_DEEP =
   `lists and maps are nested more than ${LIMITS.depth} deep, which is the limit`;
 
 /** Each retry parses the text again, so their total work is capped. */
-const RETRY_BYTES = 16 * 1024 * 1024;
+const RETRY_BYTES = 64 * 1024 * 1024;
 const PADDING = " ".repeat(128);
 
 /**
@@ -18,10 +18,9 @@ const PADDING = " ".repeat(128);
  * js-yaml refuses that, so such a line is padded, which changes no value, and the parse is retried.
  */
 export function eventsOf(text: string): Event[] {
-  if (text.length > LIMITS.documentBytes) {
-    throw new InputError(`the document is over the limit of ${mebibytes(LIMITS.documentBytes)}`);
-  }
+  checkSize(text);
   const pads: number[] = [];
+  let work = 0;
   for (let padded = text;;) {
     try {
       const events = parseEvents(padded, { maxDepth: LIMITS.depth + 2 });
@@ -29,10 +28,12 @@ export function eventsOf(text: string): Event[] {
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
       const position = error.mark?.position ?? 0;
-      const canRetry = error.reason === "deficient indentation" && position < padded.length &&
-        pads.length * padded.length < RETRY_BYTES;
-      if (!canRetry) {
-        throw syntaxError(text, unpadded(pads[0] ?? position, pads), reasonOf(error, pads));
+      if (error.reason !== "deficient indentation" || position >= padded.length) {
+        throw faultOf(text, error.reason, position, pads);
+      }
+      if ((work += padded.length) > RETRY_BYTES) {
+        const message = "too many lines inside brackets are not indented past their key";
+        throw syntaxError(text, unpadded(position, pads), message);
       }
       const lineStart = padded.lastIndexOf("\n", position - 1) + 1;
       pads.push(lineStart);
@@ -41,15 +42,45 @@ export function eventsOf(text: string): Event[] {
   }
 }
 
-function reasonOf({ reason }: YAMLException, pads: readonly number[]): string {
-  if (reason.includes("maxDepth")) return TOO_DEEP;
-  if (pads.length > 0 || reason === "deficient indentation") {
-    return `a bracket or quote before this line may not be closed (${reason})`;
+function checkSize(text: string): void {
+  if (text.length > LIMITS.documentBytes) {
+    throw new InputError(`the document is over the limit of ${mebibytes(LIMITS.documentBytes)}`);
   }
+  if (text.length <= LIMITS.documentParts) return;
+  const separator = /[,\n]/g;
+  for (let parts = 1; separator.test(text); parts++) {
+    if (parts > LIMITS.documentParts) {
+      throw new InputError(
+        `the document has over ${LIMITS.documentParts} lines and commas, which is the limit`,
+      );
+    }
+  }
+}
+
+function faultOf(
+  text: string,
+  reason: string,
+  position: number,
+  pads: readonly number[],
+): InputError {
+  const offset = unpadded(position, pads);
+  if (reason.includes("maxDepth")) return syntaxError(text, offset, TOO_DEEP);
   // The parser quotes a bad tag, and an unquoted password can look like one.
-  return reason.startsWith("tag ") || reason.includes("tag handle")
-    ? 'not a valid tag; quote a value that starts with "!"'
-    : reason;
+  if (reason.startsWith("tag ") || reason.includes("tag handle")) {
+    return syntaxError(text, offset, 'not a valid tag; quote a value that starts with "!"');
+  }
+  // Padding lets an open bracket run on, so the fault is at the first padded line that closes none.
+  const stray = pads.map((pad) => unpadded(pad, pads)).find((pad) =>
+    !/^ *[\]}]/.test(text.slice(pad))
+  );
+  if (stray === undefined && reason !== "deficient indentation") {
+    return syntaxError(text, offset, reason);
+  }
+  return syntaxError(
+    text,
+    stray ?? offset,
+    `a bracket or quote before this line may not be closed (${reason})`,
+  );
 }
 
 function unpadded(offset: number, pads: readonly number[]): number {

@@ -3,10 +3,10 @@ import { InputError } from "../data/error.ts";
 import { asFields, asList, isList, type Value } from "../data/value.ts";
 import { readsAs } from "./edit.ts";
 import type { Remark } from "./error.ts";
-import { countLines, readDocument, type Reading } from "./read.ts";
+import { countLines, readDocument, type Reading, readTree } from "./read.ts";
 import { columnOf } from "./splice.ts";
 import type { Entry } from "./node.ts";
-import { type IsHostKey, parseTree } from "./tree.ts";
+import type { IsHostKey } from "./tree.ts";
 
 /** A value with the text that it was read from. */
 export interface Fragment {
@@ -79,7 +79,7 @@ export function sliceItems(text: string, isHostKey?: IsHostKey): Listing | undef
 
 /** Parses the document whole. Each item's text is a document of its own, moved to the margin. */
 export function parseItems(text: string, isHostKey?: IsHostKey): Listing {
-  const { root, warnings, growth } = parseTree(text, isHostKey);
+  const { root, warnings, growth } = readTree(text, isHostKey);
   const list = root.entries.findLast(({ key }) => key === "items")?.node;
   const items = asList(asFields(root.value).items).map((value, i): Fragment => {
     const [entry, next] = [list?.entries[i], list?.entries[i + 1]];

@@ -1,5 +1,5 @@
-// A shortcut for the plain YAML that nearly all manifests are: block lists and maps, one-line
-// scalars and flow collections, and `|` text. It reports no errors. At anything else it gives up,
+// A shortcut for the plain YAML that nearly all manifests are: block lists and maps, brackets,
+// one-line scalars and `|` text, which takes in JSON too. It reports no errors. At anything else it gives up,
 // and the full parser decides. A property test holds the two to one result.
 import { InputError } from "../data/error.ts";
 import { LIMITS } from "../data/limits.ts";
@@ -46,7 +46,7 @@ class QuickReader extends Scanner {
 
   document(): Value {
     this.skipEmptyLines();
-    const value = this.block();
+    const value = this.text[this.at] === "{" ? this.restOfLine(0) : this.block();
     if (this.column >= 0) throw GIVE_UP;
     return value;
   }
@@ -89,7 +89,7 @@ class QuickReader extends Scanner {
     const fields: Record<string, Value> = {};
     do {
       const start = this.at;
-      const key = this.newKey(fields);
+      const key = this.newKey(fields, false);
       const afterColon = this.at;
       if (this.finishLine()) {
         const isNested = this.column > column || (this.column === column && this.isAtDash());
@@ -125,15 +125,15 @@ class QuickReader extends Scanner {
     const entries = this.enter();
     const items: Value[] = [];
     const fields: Record<string, Value> = {};
-    for (this.skipSpaces(); this.text[this.at] !== close; this.skipSpaces()) {
+    for (this.skipBlanks(); this.text[this.at] !== close; this.skipBlanks()) {
       const start = this.at;
-      const key = isList ? undefined : this.newKey(fields);
+      const key = isList ? undefined : this.newKey(fields, true);
       const afterColon = isList ? undefined : this.at;
-      this.skipSpaces();
+      this.skipBlanks();
       if (key === undefined) items.push(this.inline(true));
       else define(fields, key, this.inline(true));
       this.note(entries, start, afterColon, key);
-      this.skipSpaces();
+      this.skipBlanks();
       if (this.text[this.at] === ",") this.at++;
       else if (this.text[this.at] !== close) throw GIVE_UP;
     }
@@ -148,8 +148,8 @@ class QuickReader extends Scanner {
     );
   }
 
-  private newKey(fields: Fields): string {
-    const key = this.key();
+  private newKey(fields: Fields, isInBrackets: boolean): string {
+    const key = this.key(isInBrackets);
     if (Object.hasOwn(fields, key)) throw GIVE_UP;
     return key;
   }

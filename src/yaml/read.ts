@@ -1,7 +1,9 @@
+import { InputError } from "../data/error.ts";
+import { LIMITS } from "../data/limits.ts";
 import type { Value } from "../data/value.ts";
 import { type Remark, YamlError } from "./error.ts";
-import { quickValue } from "./quick.ts";
-import { type IsHostKey, parseTree } from "./tree.ts";
+import { quickTree, quickValue } from "./quick.ts";
+import { type IsHostKey, parseTree, type Tree } from "./tree.ts";
 import { escapeForGo } from "./write.ts";
 
 /** One document of a stream, without its markers. */
@@ -23,6 +25,12 @@ export function readDocument(text: string, isHostKey?: IsHostKey): Reading {
   if (value !== undefined) return { value, warnings: [], growth: 0 };
   const { root, warnings, growth } = parseTree(text, isHostKey);
   return { value: root.value, warnings, growth };
+}
+
+/** The same, with the place of each value in the text. */
+export function readTree(text: string, isHostKey?: IsHostKey): Tree {
+  const root = quickTree(text);
+  return root ? { root, warnings: [], growth: 0 } : parseTree(text, isHostKey);
 }
 
 /** The value of the first document of any YAML or JSON text. Throws an InputError if it has none. */
@@ -47,7 +55,7 @@ export function normalize(source: string): string {
         ? String(JSON.parse(`"${escape}"`)).toWellFormed()
         : escape,
   );
-  return escapeForGo(unescaped);
+  return escapeForGo(unescaped.endsWith("\n") ? unescaped : `${unescaped}\n`);
 }
 
 export function isJson(text: string): boolean {
@@ -74,6 +82,9 @@ export function splitDocuments(stream: string): DocumentText[] {
   for (const { 0: marker, 1: kind, index } of stream.matchAll(MARKER)) {
     const text = stream.slice(start, index);
     if (isOpen || CONTENT.test(text)) documents.push({ text, linesBefore });
+    if (documents.length > LIMITS.documents) {
+      throw new InputError(`there are over ${LIMITS.documents} documents, which is the limit`);
+    }
     linesBefore += countLines(text) + countLines(marker);
     start = index + marker.length;
     isOpen = kind === "---";

@@ -9,7 +9,8 @@ const PLAIN =
   /(?:[^\s\-?:,[\]{}#&*!|>'"%@`]|-[\w-])[^\t\n :]*(?:(?::(?![ \t\n])| +(?=[^\t\n #:]))[^\t\n :]*)*/y;
 const FLOW_PLAIN = /(?:[\w/]|--?\w)[\w./=@+-]*(?::[\w/][\w./=@+-]*)*/y;
 const SINGLE_QUOTED = /'[^'\n]*(?:''[^'\n]*)*'/y;
-const DOUBLE_QUOTED = /"[^"\\\n\t]*(?:\\["\\nt][^"\\\n\t]*)*"/y;
+const DOUBLE_QUOTED =
+  /"[^"\\\n\t]*(?:\\(?:["\\bfnrt]|u(?![dD][89a-fA-F])[\da-fA-F]{4})[^"\\\n\t]*)*"/y;
 const LITERAL_HEADER = /\|-?\n/y;
 
 const [NEWLINE, SPACE, DOUBLE_QUOTE, HASH, SINGLE_QUOTE, DASH, COLON] = [
@@ -33,9 +34,11 @@ export class Scanner {
   constructor(readonly text: string) {}
 
   /** Reads a key and its colon. */
-  key(): string {
-    const key = this.quoted() ?? this.plainKey();
-    if (this.text.charCodeAt(this.at++) !== COLON || !this.isSeparator(this.at)) throw GIVE_UP;
+  key(isInBrackets: boolean): string {
+    const quoted = this.quoted();
+    const key = quoted ?? this.plainKey();
+    if (this.text.charCodeAt(this.at++) !== COLON) throw GIVE_UP;
+    if (!this.isSeparator(this.at) && !(isInBrackets && quoted !== undefined)) throw GIVE_UP;
     return key;
   }
 
@@ -99,6 +102,11 @@ export class Scanner {
     else return false;
     this.skipEmptyLines();
     return true;
+  }
+
+  /** Inside brackets, line breaks and comments are only space. */
+  skipBlanks(): void {
+    if (this.finishLine() && this.column < 0) throw GIVE_UP;
   }
 
   skipEmptyLines(): void {

@@ -46,7 +46,7 @@ export interface Tree {
 /** Keys that a host has put into the user's text, and that an alias therefore does not carry. */
 export type IsHostKey = (key: string) => boolean;
 
-const BLANK = /(?:[ \t\n]+|#[^\n]*)*/y;
+const BLANK = /[ \t\n]+|#[^\n]*/y;
 const MAX_WARNINGS = 20;
 
 /** Parses one document that has no `---` marker. */
@@ -60,9 +60,9 @@ export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
   let cursor = 0;
 
   function nextToken(): number {
-    BLANK.lastIndex = cursor;
-    BLANK.test(text);
-    return BLANK.lastIndex;
+    let at = BLANK.lastIndex = cursor;
+    while (BLANK.test(text)) at = BLANK.lastIndex;
+    return at;
   }
 
   function skip(char: string): number | undefined {

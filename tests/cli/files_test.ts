@@ -86,6 +86,16 @@ const REFUSED = {
     "not a list",
   ],
   "a number for a name": [configMap("2024"), "metadata.name", "quotes"],
+  "a tab after a bracket that closes under its key": [
+    `${CLEAN}a: &a [\n  b,\n]\nc:\n\td: 1\n`,
+    "line 12",
+    "tab",
+  ],
+  "too many documents": ["---\n".repeat(300_000), "over 200000 documents"],
+  "too many values for the full parser": [
+    `${CLEAN}a: &a [${"1,".repeat(3_000_001)}]\n`,
+    "lines and commas",
+  ],
   "deep nesting": [`${CLEAN}x: ${nested(100_000)}\n`, "nested more than 200"],
   "deep nesting through aliases": [
     `${CLEAN}a: &a ${nested(150)}\nb: ${nested(150).replace("[]", "*a")}\n`,
@@ -134,6 +144,13 @@ Deno.test("input past the limit is refused before it is read", async () => {
     "huge.yaml",
     "limit of 128 MiB",
   );
+});
+
+Deno.test("hundreds of brackets may close under their keys", async () => {
+  const lists = Array.from({ length: 400 }, (_, i) => `list${i}: [\n  a,\n]\n`).join("");
+  for (const text of [CLEAN + lists, `${CLEAN}anchor: &a 1\n${lists}`]) {
+    assert.equal((await render({ "a.yaml": text })).stdout, text);
+  }
 });
 
 Deno.test("a values file is skipped with a note, and generateName passes", async () => {

@@ -117,3 +117,11 @@ Deno.test("output goes after what the user has put in its file", async () => {
 Deno.test("there is a limit to how many objects are generated", async () => {
   assertMentions((await runDemo([batch(1e9)])).errors, "more than 100000 objects");
 });
+
+Deno.test("there is a limit to how much is generated", async () => {
+  const { errors, items } = await runDemo([batch(1000)], {
+    settings: { image: "x".repeat(2 ** 20) },
+  });
+  assertMentions(errors, "the output is over the limit of 400 MiB");
+  assert.deepEqual(items, []);
+});

@@ -28,7 +28,14 @@ function placesIn({ kind, style, value, start, end, entries }) {
   return { kind, style, value, start, end, inner };
 }
 
-const anyText = fc.oneof(document, mutated(document), mutated(value.map(writeYaml))).map(normalize);
+const json = fc.oneof(value.map((v) => writeJson({ v }, "")), fc.json().map((v) => `{"v":${v}}`));
+const anyText = fc.oneof(
+  document,
+  mutated(document),
+  mutated(value.map(writeYaml)),
+  json,
+  mutated(json),
+).map(normalize);
 const list = fc.array(document, { minLength: 1, maxLength: 3 }).map((texts) =>
   `kind: List\nitems:\n${texts.map((text) => asListItem(text, "")).join("")}after: 1\n`
 );

@@ -1,4 +1,4 @@
-import { InputError } from "../../data/error.ts";
+import { InputError, LimitError } from "../../data/error.ts";
 import { LIMITS, mebibytes } from "../../data/limits.ts";
 
 const BYTES_PER_STEP = 16;
@@ -13,7 +13,7 @@ export class Meter {
   step(bytes = 0): void {
     this.#steps += 1 + bytes / BYTES_PER_STEP;
     if (this.#steps > LIMITS.templateSteps) {
-      throw new InputError(
+      throw new LimitError(
         `the template takes more than the limit of ${LIMITS.templateSteps} steps`,
       );
     }

@@ -7,7 +7,7 @@
  * not UTF-8. One result differs: `%q` and `%#U` show a character that is newer than Go's Unicode
  * tables as it is, where Go escapes it or leaves it out.
  */
-import { InputError } from "../../data/error.ts";
+import { InputError, LimitError } from "../../data/error.ts";
 import type { StringMap } from "../../data/value.ts";
 import { compareUtf8 } from "../json.ts";
 import { fromBytes, toBytes } from "./bytes.ts";
@@ -53,7 +53,8 @@ export function renderTemplate(text: string, data: TemplateData): string {
     if (!(error instanceof InputError)) throw error;
     const lines = text.slice(0, meter.at).split("\n");
     const column = Array.from(lines.at(-1) ?? "").length + 1;
-    throw new InputError(`template line ${lines.length}, column ${column}: ${error.message}`);
+    const message = `template line ${lines.length}, column ${column}: ${error.message}`;
+    throw error instanceof LimitError ? new LimitError(message) : new InputError(message);
   }
 }
 
