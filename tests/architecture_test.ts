@@ -30,6 +30,7 @@ const SOURCES = Object.entries(readTree(`${ROOT}/src`)).map(([path, text]) => {
     .map(([, how, target]) => ({
       target: target.startsWith(".") ? join(dirname(path), target) : target,
       isLocal: target.startsWith("."),
+      isType: how.startsWith("import type"),
       isLoaded: !how.startsWith("import type") && how !== "import(",
     }));
   return { path, code, imports };
@@ -62,7 +63,7 @@ Deno.test("nothing from the pipeline down has Deno, a clock or a random source",
 Deno.test("each library is behind one folder", () => {
   const foldersLoading = (library) => [
     ...new Set(
-      where(({ imports }) => imports.some(({ target, isLoaded }) => isLoaded && target === library))
+      where(({ imports }) => imports.some(({ target, isType }) => !isType && target === library))
         .map(folderOf),
     ),
   ];

@@ -6,10 +6,11 @@ import { annotationOf, groupOf, LOCAL_CONFIG } from "../kube/object.ts";
 import { validate } from "../kube/validate.ts";
 import { PRECAST, type Stage } from "./config.ts";
 import type { Context, Exec, View } from "./function.ts";
+import { IdentityIndex } from "./identities.ts";
 import { type Item, subjectOf } from "./item.ts";
 import type { Ledger } from "./ledger.ts";
 import { clashOf, consumed, isSameOutput, outputOf, type Owner } from "./ownership.ts";
-import { identityOf, type Resource, titleOf } from "./resource.ts";
+import { type Resource, titleOf } from "./resource.ts";
 import { type Result, resultOf, type Severity } from "./result.ts";
 
 /** What all the stages of a run share. */
@@ -32,7 +33,7 @@ export function createContext(
   const { items } = ledger;
   const owner: Owner = { fn: stage.fn.name, root: run.root };
   const isReadOnly = (item: Item) => run.isReadOnly(item, stage);
-  const index = new Index(items, stage.defaultNamespace);
+  const index = new IdentityIndex(items, stage.defaultNamespace);
 
   const reporter =
     (severity: Severity) => (resource: Resource | undefined, message: string, path: Path = []) => {
@@ -133,36 +134,4 @@ export function createContext(
     info: reporter("info"),
   };
   return context;
-}
-
-type Identified = Parameters<typeof identityOf>[0];
-
-/** Items by identity. Each kind is indexed when it is first asked for, as most never are. */
-class Index {
-  readonly #kinds = new Map<string, Map<string, Item>>();
-
-  constructor(
-    private readonly items: readonly Item[],
-    private readonly defaultNamespace: string | undefined,
-  ) {}
-
-  find(wanted: Identified): Item | undefined {
-    const identity = identityOf(wanted, this.defaultNamespace);
-    const item = this.#ofKind(wanted.kind).get(identity);
-    // It may have been renamed since.
-    return item?.name === wanted.name ? item : undefined;
-  }
-
-  add(item: Item): void {
-    this.#ofKind(item.kind).set(identityOf(item, this.defaultNamespace), item);
-  }
-
-  #ofKind(kind: string): Map<string, Item> {
-    const known = this.#kinds.get(kind);
-    if (known) return known;
-    const ofKind = this.items.filter((item) => item.kind === kind);
-    const made = new Map(ofKind.map((item) => [identityOf(item, this.defaultNamespace), item]));
-    this.#kinds.set(kind, made);
-    return made;
-  }
 }

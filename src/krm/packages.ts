@@ -1,6 +1,5 @@
 // Renders a tree of files as kpt would: each package with its own settings, subpackages first.
 import type { Path } from "../data/path.ts";
-import { misspelledKinds } from "./checks.ts";
 import { type ConfigSources, PRECAST } from "./config.ts";
 import { ancestorsOf, directoryOf } from "./files.ts";
 import type { Exec, KrmFunction } from "./function.ts";
@@ -9,6 +8,7 @@ import { isKptfile, type Mutator, mutatorsOf } from "./kptfile.ts";
 import { isKind } from "./resource.ts";
 import { hasErrors, type Result, resultOf } from "./result.ts";
 import { type Outcome, runFunctions } from "./run.ts";
+import { misspelledKinds } from "./spelling.ts";
 
 export interface TreeOptions extends Omit<ConfigSources, "command"> {
   /** `full` also removes the work of sources that are gone, as `kpt fn render` does. */

@@ -1,12 +1,9 @@
 // One render: undo the earlier work of the functions that will run, last first, then run them.
 import { InputError, LimitError } from "../data/error.ts";
 import { annotationsOf } from "../kube/object.ts";
-import { misspelledKinds, oversized } from "./checks.ts";
 import { type ConfigSources, planStages, type Stage } from "./config.ts";
 import { createContext, type Run } from "./context.ts";
-import { joinPaths, outputFileOf } from "./files.ts";
 import type { Exec, KrmFunction, View } from "./function.ts";
-import { indexOf, packagePathOf, pathOf, placeAt } from "./host.ts";
 import { type Item, subjectOf } from "./item.ts";
 import { Ledger } from "./ledger.ts";
 import {
@@ -18,7 +15,10 @@ import {
   sourceFinder,
 } from "./marks.ts";
 import { released } from "./ownership.ts";
+import { withFiles } from "./placement.ts";
 import { hasErrors, type Result, resultOf } from "./result.ts";
+import { oversized } from "./size.ts";
+import { misspelledKinds } from "./spelling.ts";
 import { readOnlyTest } from "./subpackages.ts";
 
 export interface RunOptions extends ConfigSources {
@@ -130,33 +130,4 @@ function unselectedOutput(ledger: Ledger, before: readonly Item[], fn: string): 
     "this was rendered before, but no output of it is selected, so kpt may keep both copies; " +
     `add the selector "annotations: {${GENERATED_BY}: ${fn}}"`;
   return source ? [resultOf("warning", message, subjectOf(source))] : [];
-}
-
-/** Tells a host that keeps files where each new item goes: after what stays in that file. */
-function withFiles(ledger: Ledger): Item[] {
-  const { items } = ledger;
-  const fileKey = (host: Item["host"], path = pathOf(host)) => `${packagePathOf(host)}/${path}`;
-  const nextIndex = new Map<string, number>();
-  for (const { host, file } of items) {
-    if (!file?.endsWith(".precast.yaml") || pathOf(host) === undefined) continue;
-    nextIndex.set(
-      fileKey(host),
-      Math.max(nextIndex.get(fileKey(host)) ?? 0, indexOf(host) + 1 || 0),
-    );
-  }
-
-  return items.map((item) => {
-    let origin = item;
-    for (let source = ledger.sourceOf(item); source; source = ledger.sourceOf(source)) {
-      origin = source;
-    }
-    const sourcePath = origin === item ? undefined : pathOf(origin.host);
-    if (sourcePath === undefined) return item;
-    // Whatever the source's own path says, the output stays inside the package.
-    const inside = joinPaths(sourcePath).replace(/^(\.\.\/|\/)+/, "");
-    const path = outputFileOf(inside, generatorOf(item.object) ?? "");
-    const index = nextIndex.get(fileKey(origin.host, path)) ?? 0;
-    nextIndex.set(fileKey(origin.host, path), index + 1);
-    return { ...item, host: placeAt(path, index, origin.host) };
-  });
 }

@@ -41,9 +41,9 @@ Deno.test("what Go refuses is an InputError that quotes the text", () => {
   }
 });
 
-Deno.test("a printed duration reads back the same", () => {
+Deno.test("a printed duration reads back the same", async () => {
   const int64 = fc.bigInt({ min: -(2n ** 63n), max: 2n ** 63n - 1n });
-  fc.assert(
+  await fc.assert(
     fc.property(int64, (duration) => parseDuration(formatDuration(duration)) === duration),
     { seed: 1 },
   );

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { InputError } from "../../src/data/error.ts";
 import { LIMITS } from "../../src/data/limits.ts";
 import { renderTemplate } from "../../src/go/template/mod.ts";
 
@@ -35,7 +36,8 @@ const REFUSED = {
 for (const [name, [template, message]] of Object.entries(REFUSED)) {
   Deno.test(`a template's limits stop ${name}`, () => {
     const render = () => renderTemplate(template, { List: Array(10_000).fill("x") });
-    assert.throws(render, { name: "InputError", message });
+    assert.throws(render, InputError);
+    assert.throws(render, { message });
   });
 }
 

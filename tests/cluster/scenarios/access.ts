@@ -198,7 +198,7 @@ echo '{"status": {"token": "${cluster.token}"}}'`,
       console.log(namespace, (await transportFor(config)({ method: "GET", path: "/api" })).kind);`;
     dir.write({ "pod.ts": script });
     // The command cannot be given another root, so its code runs here with its permissions.
-    const [, permissions] = /publish \| prune\)\s+permissions="(.*)"/.exec(
+    const [, permissions] = /publish \| prune\)\s+flags="(.*)"/.exec(
       Deno.readTextFileSync(PRECAST),
     );
     const args = [
