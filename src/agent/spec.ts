@@ -26,27 +26,32 @@ function listOf<Item extends z.ZodMiniType>(item: Item): z.ZodMiniDefault<z.ZodM
   return z._default(z.array(item), []);
 }
 
+const optionalText = z.optional(z.string());
+const optionalMap = z.optional(anyFields);
+
 /** A string for which empty means the same as absent. */
 function textOr(
   fallback: string,
   fault?: (text: string) => string | undefined,
 ): z.ZodMiniType<string> {
-  const checked = checkedText((given) => given === "" ? undefined : fault?.(given));
-  return converted(z.optional(checked), (given) => given || fallback);
+  const checked = fault && z.optional(checkedText((given) => given ? fault(given) : undefined));
+  return converted(checked ?? optionalText, (given) => given || fallback);
 }
 
 const text = textOr("");
 const texts = listOf(z.string());
 const off = z._default(z.boolean(), false);
-const atLeast = (minimum: number) => z.int().check(z.minimum(minimum));
+const natural = z.int().check(z.minimum(0));
+const positive = z.int().check(z.minimum(1));
+const portOrZero = natural.check(z.maximum(65535));
 
 const probe = section({
   enabled: z._default(z.boolean(), true),
-  initialDelaySeconds: z._default(atLeast(0), 15),
-  periodSeconds: z._default(atLeast(1), 15),
-  timeoutSeconds: z._default(atLeast(1), 5),
-  failureThreshold: z._default(atLeast(1), 6),
-  successThreshold: z._default(atLeast(1), 1),
+  initialDelaySeconds: z._default(natural, 15),
+  periodSeconds: z._default(positive, 15),
+  timeoutSeconds: z._default(positive, 5),
+  failureThreshold: z._default(positive, 6),
+  successThreshold: z._default(positive, 1),
 });
 
 /** `host:port`, of which only the port matters here. */
@@ -62,7 +67,7 @@ const address = converted(z.string(), (text) => {
   );
 });
 
-const otelPort = (fallback: number) => z._default(atLeast(0).check(z.maximum(65535)), fallback);
+const otelPort = (fallback: number) => z._default(portOrZero, fallback);
 
 export const agentGroup = checkedText((group) =>
   group === "aperture-cloud" ? `"${group}" is reserved; choose another agent group` : undefined
@@ -104,11 +109,11 @@ const quantities = z.optional(z.record(z.string(), quantity));
 const initContainer = deferred(() =>
   openObject({
     name: nonEmptyText,
-    restartPolicy: z.optional(z.string()),
+    restartPolicy: optionalText,
     ports: z.optional(z.array(openObject({
-      name: z.optional(z.string()),
+      name: optionalText,
       containerPort: z.int(),
-      protocol: z.optional(z.string()),
+      protocol: optionalText,
     }))),
   })
 );
@@ -125,20 +130,20 @@ export const agentSpec = z.object({
   }),
   command: texts,
   args: texts,
-  lifecycleHooks: z.optional(anyFields),
+  lifecycleHooks: optionalMap,
   resources: section({ limits: quantities, requests: quantities }),
   containerSecurityContext: section({
     enabled: off,
-    runAsUser: z._default(atLeast(0), 1001),
-    runAsGroup: z.optional(atLeast(0)),
+    runAsUser: z._default(natural, 1001),
+    runAsGroup: z.optional(natural),
     runAsNonRoot: off,
     readOnlyRootFilesystem: off,
   }),
   livenessProbe: probe,
   readinessProbe: probe,
-  customLivenessProbe: z.optional(anyFields),
-  customReadinessProbe: z.optional(anyFields),
-  extraEnvVars: listOf(openObject({ name: nonEmptyText, value: z.optional(z.string()) })),
+  customLivenessProbe: optionalMap,
+  customReadinessProbe: optionalMap,
+  extraEnvVars: listOf(openObject({ name: nonEmptyText, value: optionalText })),
   extraEnvVarsCM: text,
   extraEnvVarsSecret: text,
   extraVolumes: listOf(openObject({ name: nonEmptyText })),

@@ -17,7 +17,7 @@ export { flinkJob };
 
 export const flink: KrmFunction<Settings> = {
   name: "flink",
-  summary: "Turns each FlinkJob into a FlinkCluster or a FlinkDeployment.",
+  summary: "Turn each FlinkJob into a FlinkCluster or a FlinkDeployment",
   settings,
   kinds: [FLINK_JOB],
   run(context) {

@@ -31,10 +31,12 @@ const requirement = deferred(() =>
   })
 );
 
-export const selector: z.ZodMiniType<Selector> = z.strictObject({
-  matchLabels: z.optional(z.record(labelKey, labelValue)),
-  matchExpressions: z.optional(z.array(requirement)),
-});
+export const selector: z.ZodMiniType<Selector> = deferred(() =>
+  z.strictObject({
+    matchLabels: z.optional(z.record(labelKey, labelValue)),
+    matchExpressions: z.optional(z.array(requirement)),
+  })
+);
 
 /** Whether the labels meet all that the selector asks. An empty selector matches everything. */
 export function matches(

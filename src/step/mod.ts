@@ -16,7 +16,7 @@ const KINDS = [PIPELINE, STEP];
 
 export const step: KrmFunction<Settings> = {
   name: FUNCTION_NAME,
-  summary: "Argo Dataflow Pipelines and Steps to Pods and Services",
+  summary: "Turn Argo Dataflow Pipelines and Steps into Pods and Services",
   settings,
   kinds: KINDS,
 

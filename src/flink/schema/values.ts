@@ -7,11 +7,13 @@ import { converted, deferred } from "../../kube/schema.ts";
 
 const MAX_INT32 = 2 ** 31 - 1;
 
+const zeroAsAbsent = z.transform((value): unknown =>
+  value === "" || value === 0 || (isList(value) && value.length === 0) ? undefined : value
+);
+
 /** Reads protobuf's zero values (`""`, 0 and `[]`) as absent. */
 export function unlessZero<T>(schema: z.ZodMiniType<T>): z.ZodMiniType<T> {
-  const isZero = (value: unknown) =>
-    value === "" || value === 0 || (isList(value) && value.length === 0);
-  return z.pipe(z.transform((value) => isZero(value) ? undefined : value), schema);
+  return z.pipe(zeroAsAbsent, schema);
 }
 
 /** A field of a FlinkJob that may be absent, or hold a zero value to the same effect. */
