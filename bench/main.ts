@@ -53,7 +53,7 @@ function againstGo(): void {
   ]] as const;
   for (const [shape, count] of inputs) {
     const jobs = { precast: job([PRECAST], shape, count), kyaml: job(KYAML, shape, count) };
-    const of = measure(jobs, count === 20 ? 31 : 5);
+    const of = measure(jobs, count === 20 ? 61 : 7);
     checkWork(Deno.readTextFileSync(jobs.precast.output), shape, count);
     const [ours, go] = [of("precast"), of("kyaml")];
     printRow(
@@ -80,7 +80,7 @@ function againstBareDeno(): void {
   const env = { DENO_DIR: "/dev/null/none" };
   const cold = { precast: { ...warm.precast, env }, deno: { ...warm.deno, env } };
   for (const [name, jobs] of [["active 20", warm], ["active 20, no code cache", cold]] as const) {
-    const of = measure(jobs, 31);
+    const of = measure(jobs, 61);
     checkWork(Deno.readTextFileSync(jobs.precast.output), "active", 20);
     printRow(
       name,
