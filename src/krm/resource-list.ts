@@ -4,7 +4,7 @@ import { LIMITS, mebibytes } from "../data/limits.ts";
 import { asFields, asText, type Fields, isList, type Value } from "../data/value.ts";
 import { annotationsOf } from "../kube/object.ts";
 import { formatRemark } from "../yaml/error.ts";
-import { asListItem, type Fragment, parseItems, sliceItems } from "../yaml/items.ts";
+import { asListItem, type Fragment, type Listing, parseItems, sliceItems } from "../yaml/items.ts";
 import { isJson, normalize, splitDocuments } from "../yaml/read.ts";
 import { writeBlock, writeJson, writeYaml } from "../yaml/write.ts";
 import { isHostKey, pathOf } from "./host.ts";
@@ -22,6 +22,8 @@ export interface Envelope {
   /** What stands before the dash of each item. */
   readonly indent: string;
   readonly functionConfig?: Value;
+  /** The text around the items, if it can be given back as it is. */
+  readonly frame?: Listing["frame"];
 }
 
 export const PLAIN_ENVELOPE: Envelope = {
@@ -52,6 +54,7 @@ export function readResourceList(source: string): ResourceList {
     isJson: isJson(text),
     indent: /^( *)-/m.exec(listing.items.find(({ hasDash }) => hasDash)?.text ?? "")?.[1] ?? "",
     functionConfig: list.functionConfig ?? undefined,
+    frame: list.results === undefined ? listing.frame : undefined,
   };
 
   const results = listing.warnings.map((remark) =>
@@ -112,7 +115,7 @@ export function writeResourceList(
   items: readonly string[],
   results: readonly Result[],
 ): string[] {
-  const { apiVersion, functionConfig } = envelope;
+  const { apiVersion, functionConfig, frame } = envelope;
   const head = { apiVersion, kind: "ResourceList" };
   const tail = { functionConfig, results: results.length > 0 ? results : undefined };
   if (envelope.isJson) {
@@ -122,5 +125,14 @@ export function writeResourceList(
     return [before ?? "", ...items.map((item, i) => i === 0 ? item : `,\n${item}`), `${after}\n`];
   }
   if (items.length === 0) return [writeYaml({ ...head, items: [], ...tail })];
+  if (frame) {
+    const [before, after] = frame;
+    return [
+      before.replace(/^\n+/, ""),
+      ...items,
+      after,
+      writeBlock({ results: tail.results }, "", "literal"),
+    ];
+  }
   return [`${writeYaml(head)}items:\n`, ...items, writeBlock(tail, "", "literal")];
 }

@@ -21,6 +21,8 @@ export interface Listing extends Omit<Reading, "value"> {
   /** The whole document. */
   readonly value: Value;
   readonly items: readonly Fragment[];
+  /** The text before the first item and after the last, if the items are slices. */
+  readonly frame?: readonly [head: string, tail: string];
 }
 
 const STAND_IN = "items: here\n";
@@ -70,7 +72,7 @@ export function sliceItems(text: string, isHostKey?: IsHostKey): Listing | undef
     }
     growth += around.reduce((sum, part) => sum + part.growth, 0);
     const value = { ...before, ...after, items: items.map((item) => item.value) };
-    return { value, items, warnings, growth };
+    return { value, items, warnings, growth, frame: [text.slice(0, first), text.slice(start)] };
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

@@ -26,6 +26,13 @@ Deno.test("items that are not touched come back byte for byte, at any indent", a
   }
 });
 
+Deno.test("the settings come back as they were written, and earlier results do not", async () => {
+  const list =
+    `${HEAD}items:\n${UNTOUCHED}functionConfig: # mine\n  {apiVersion: 'v1', kind: ConfigMap}\n`;
+  assert.equal((await ask(list)).text, list);
+  assert.doesNotMatch((await ask(`${list}results: [{message: old}]\n`)).text, /results/);
+});
+
 Deno.test("new items take the indent of the list", async () => {
   const { items } = await ask(
     `${HEAD}items:\n  - {apiVersion: example.com/v1, kind: Batch, metadata: {name: b}, spec: {count: 1}}\n`,
