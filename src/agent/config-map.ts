@@ -4,14 +4,13 @@ import { sha256 } from "../data/hash.ts";
 import type { Fields } from "../data/value.ts";
 import type { Context } from "../krm/function.ts";
 import { generatorOf } from "../krm/marks.ts";
-import { isKind, type Kind, type Resource } from "../krm/resource.ts";
+import { CONFIG_MAP, isKind, type Resource } from "../krm/resource.ts";
 import { labelValueFault } from "../kube/names.ts";
 import type { Agent } from "./agent.ts";
 import { configFileOf } from "./config-file.ts";
 import { FUNCTION_NAME } from "./names.ts";
 import type { Settings } from "./settings.ts";
 
-const CONFIG_MAP: Kind = { apiVersion: "v1", kind: "ConfigMap" };
 const INSTANCE_LABEL = "app.kubernetes.io/instance";
 
 type Namespace = string | undefined;

@@ -67,11 +67,10 @@ Example:
     if (wait && standings.some(isPending)) {
       results.push(resultOf("error", `not all templates were published within ${timeout}`));
     }
+    const place = scope ? `namespace ${scope}` : "any namespace";
     if (format === "json") print(asJson(standings));
     else if (standings.length > 0) print(asTable(standings));
-    else {printMessage(
-        `no templates to publish in ${scope ? `namespace ${scope}` : "any namespace"}`,
-      );}
+    else printMessage(`no templates to publish in ${place}`);
     printResults(results);
     return hasErrors(results) ? EXIT.failed : EXIT.ok;
   },

@@ -8,7 +8,7 @@ import { decodeText } from "./decode.ts";
 
 /** The last two are what macOS and Emacs leave beside a file. */
 const MANIFEST = /^Kptfile$|^(?!\._|\.#).*\.(ya?ml|json)$/i;
-export const KUSTOMIZATION = /^(kustomization\.ya?ml|Kustomization)$/;
+const KUSTOMIZATION = /^(kustomization\.ya?ml|Kustomization)$/;
 
 /** Where a walk stands. */
 interface Place {

@@ -2,12 +2,11 @@
 import { keysOf } from "../data/value.ts";
 import { marshal } from "../go/json.ts";
 import { SOURCE } from "../krm/marks.ts";
-import { isKind } from "../krm/resource.ts";
+import { CONFIG_MAP, isKind } from "../krm/resource.ts";
 import { annotationsOf } from "../kube/object.ts";
 import { controllerKey, noteOf, SNAPSHOT_NAME, SNAPSHOT_OF } from "../snapshot/annotations.ts";
 import {
   CLUSTER_TEMPLATE,
-  CONFIG_MAP,
   isAnyOf,
   isTarget,
   isTemplate,

@@ -1,9 +1,8 @@
 // `precast prune`: read everything, judge, and only then delete.
-import type { Kind } from "../krm/resource.ts";
+import { CONFIG_MAP, type Kind } from "../krm/resource.ts";
 import { type Result, resultOf } from "../krm/result.ts";
 import {
   CLUSTER_TEMPLATE,
-  CONFIG_MAP,
   REFERRERS,
   SELECTABLE_WORKLOADS,
   SENSOR,

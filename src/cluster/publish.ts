@@ -1,9 +1,9 @@
 // One pass of `precast publish`: read, plan, act.
-import { titleOf } from "../krm/resource.ts";
+import { CONFIG_MAP, titleOf } from "../krm/resource.ts";
 import { type Result, resultOf } from "../krm/result.ts";
 import { controllerKey, noteOf } from "../snapshot/annotations.ts";
 import { Catalog } from "../snapshot/catalog.ts";
-import { CONFIG_MAP, WORKFLOW } from "../snapshot/kinds.ts";
+import { WORKFLOW } from "../snapshot/kinds.ts";
 import type { Target } from "../snapshot/references.ts";
 import type { Settings } from "../snapshot/settings.ts";
 import type { Api, Scope } from "./api.ts";

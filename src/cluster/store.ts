@@ -1,6 +1,6 @@
 // Creates snapshots and copies that are missing. It never changes or adopts one that exists.
 import { setIn } from "../data/path.ts";
-import { asFields, equal, type Fields, mapEntriesDeep, type Value } from "../data/value.ts";
+import { asFields, equal, type Fields, withoutNulls } from "../data/value.ts";
 import { headerOf } from "../krm/item.ts";
 import { GENERATED_BY, SOURCE, sourceNote } from "../krm/marks.ts";
 import { type Resource, titleOf } from "../krm/resource.ts";
@@ -85,6 +85,7 @@ export class Store {
   async #isSameSnapshot(existing: Live, manifest: Fields): Promise<boolean> {
     const key = controllerKey(this.settings, "template");
     if (noteOf(existing, key) !== annotationsOf(manifest)[key]) return false;
+    // Client-side apply and some schemas drop nulls.
     const isSpecOf = ({ spec }: Fields) =>
       equal(withoutNulls(spec), withoutNulls(existing.object.spec));
     if (isSpecOf(manifest)) return true;
@@ -106,9 +107,4 @@ function marked(manifest: Fields, source: Resource, owner: Live | undefined): Fi
   if (!owner) return noted;
   const { apiVersion, kind, name, uid } = owner;
   return setIn(noted, ["metadata", "ownerReferences"], [{ apiVersion, kind, name, uid }]);
-}
-
-/** Client-side apply and some schemas drop them. */
-function withoutNulls(value: Value = null): Value {
-  return mapEntriesDeep(value, (key, child) => child === null ? undefined : [key, child]);
 }

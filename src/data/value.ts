@@ -113,6 +113,11 @@ export function mapEntriesDeep(
   return result;
 }
 
+/** Without the null fields of its objects, at any depth. To Kubernetes those are absent. */
+export function withoutNulls(value: Value = null): Value {
+  return mapEntriesDeep(value, (key, child) => child === null ? undefined : [key, child]);
+}
+
 /** What sort of value this is, for a message that must not quote it. */
 export function sortOf(value: unknown): string {
   if (value === null || value === undefined) return "null";

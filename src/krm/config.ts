@@ -19,11 +19,10 @@ import { writeJson } from "../yaml/write.ts";
 import { setDotted } from "./dotted.ts";
 import type { KrmFunction } from "./function.ts";
 import { type Item, subjectOf } from "./item.ts";
-import { isKind, type Kind } from "./resource.ts";
+import { CONFIG_MAP, isKind, type Kind } from "./resource.ts";
 import { type Result, resultOf, type Subject } from "./result.ts";
 
 export const PRECAST: Kind = { apiVersion: "precast.dev/v1alpha1", kind: "Precast" };
-const CONFIG_MAP: Kind = { apiVersion: "v1", kind: "ConfigMap" };
 
 /** All that the user has said about settings. */
 export interface ConfigSources {

@@ -15,7 +15,7 @@ import { type Invocation, invocationOf } from "./invocation.ts";
 import type { Item } from "./item.ts";
 import { isKind, type Kind, type Resource } from "./resource.ts";
 
-export const KPTFILE: Kind = { apiVersion: "kpt.dev/v1", kind: "Kptfile" };
+const KPTFILE: Kind = { apiVersion: "kpt.dev/v1", kind: "Kptfile" };
 
 /** One entry of `pipeline.mutators`. */
 export interface Mutator extends Invocation {

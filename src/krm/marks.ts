@@ -2,7 +2,7 @@
 // and formats are fixed for good.
 import { asText, type Fields } from "../data/value.ts";
 import { annotationsOf } from "../kube/object.ts";
-import type { Resource } from "./resource.ts";
+import { type Resource, typeOf } from "./resource.ts";
 
 /** The prefix of every annotation that precast reads or writes. */
 export const PRECAST_PREFIX = "precast.dev/";
@@ -56,10 +56,6 @@ export function sourceFinder<T extends Resource>(
     const [type, name, ...more] = note.split("/");
     return byNote.get(more.length > 0 ? note : `${type}/${output.namespace ?? ""}/${name}`);
   };
-}
-
-function typeOf({ kind, group }: Resource): string {
-  return group ? `${kind}.${group}` : kind;
 }
 
 /** Whether an annotation says how an object is rendered or stored, and so is no part of it. */

@@ -23,9 +23,16 @@ export interface Kind {
   readonly kind: string;
 }
 
+export const CONFIG_MAP: Kind = { apiVersion: "v1", kind: "ConfigMap" };
+
 /** Whether `resource` is of that kind and API group, in any version. */
 export function isKind(resource: Resource, { apiVersion, kind }: Kind): boolean {
   return resource.kind === kind && resource.group === groupOf(apiVersion);
+}
+
+/** The kind with its group, as kubectl takes it: `Deployment.apps`, or `Pod`. */
+export function typeOf({ kind, group }: Resource): string {
+  return group ? `${kind}.${group}` : kind;
 }
 
 /** An object as messages name it: `Deployment shop/web`. */

@@ -1,7 +1,14 @@
 // What applying a change does, beyond storing it.
 import { getIn, type Path } from "../data/path.ts";
-import { asList, equal, type Fields, mapEntriesDeep, type Value } from "../data/value.ts";
-import type { Resource } from "../krm/resource.ts";
+import {
+  asList,
+  equal,
+  type Fields,
+  mapEntriesDeep,
+  type Value,
+  withoutNulls,
+} from "../data/value.ts";
+import { type Resource, typeOf } from "../krm/resource.ts";
 import { changedPaths } from "./fields.ts";
 
 /** Fields of some kinds, as dotted paths. */
@@ -100,7 +107,7 @@ export function immutableChanges(before: Resource, after: Resource): Path[] {
 }
 
 function offending(rules: readonly Rule[], before: Resource, after: Resource): Path[] {
-  const type = after.group ? `${after.kind}.${after.group}` : after.kind;
+  const type = typeOf(after);
   return rules
     .filter(({ kinds, when }) =>
       kinds.includes(type) && (when?.(before.object, after.object) ?? true)
@@ -116,8 +123,7 @@ function offending(rules: readonly Rule[], before: Resource, after: Resource): P
 
 /** As for the API server, a null is the same as nothing. */
 function at(object: Fields, field: string): Value {
-  const value = getIn(object, field.split(".")) ?? null;
-  return mapEntriesDeep(value, (key, child) => child === null ? undefined : [key, child]);
+  return withoutNulls(getIn(object, field.split(".")));
 }
 
 function startsWith(path: Path, pattern: string): boolean {

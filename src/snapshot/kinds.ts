@@ -1,10 +1,9 @@
 // The kinds that snapshot deals with, by the part that they play.
-import { isKind, type Kind, type Resource } from "../krm/resource.ts";
+import { CONFIG_MAP, isKind, type Kind, type Resource } from "../krm/resource.ts";
 import { WORKLOADS } from "../kube/workloads.ts";
 
 export const ARGO = "argoproj.io/v1alpha1";
 
-export const CONFIG_MAP: Kind = { apiVersion: "v1", kind: "ConfigMap" };
 export const TEMPLATE: Kind = { apiVersion: ARGO, kind: "WorkflowTemplate" };
 export const CLUSTER_TEMPLATE: Kind = { apiVersion: ARGO, kind: "ClusterWorkflowTemplate" };
 export const WORKFLOW: Kind = { apiVersion: ARGO, kind: "Workflow" };

@@ -1,9 +1,10 @@
 // Freezes Argo templates, with all that they use, under names made from their content.
 import type { KrmFunction } from "../krm/function.ts";
 import { withoutAnnotation } from "../kube/object.ts";
+import { CONFIG_MAP } from "../krm/resource.ts";
 import { noteOf, SNAPSHOT_NAME } from "./annotations.ts";
 import { Catalog } from "./catalog.ts";
-import { CLUSTER_TEMPLATE, CONFIG_MAP, isTemplate, REFERRERS, TEMPLATE } from "./kinds.ts";
+import { CLUSTER_TEMPLATE, isTemplate, REFERRERS, TEMPLATE } from "./kinds.ts";
 import { Outputs } from "./outputs.ts";
 import { unpinAll } from "./pins.ts";
 import { report } from "./report.ts";

@@ -1,8 +1,8 @@
 // Where an object names a ConfigMap or a template.
 import { getIn, type Path } from "../data/path.ts";
 import { asFields, asList, asText, type Fields } from "../data/value.ts";
-import { isKind, type Resource } from "../krm/resource.ts";
-import { CLUSTER_TEMPLATE, CONFIG_MAP, SENSOR, TEMPLATE, WORKFLOW } from "./kinds.ts";
+import { CONFIG_MAP, isKind, type Resource } from "../krm/resource.ts";
+import { CLUSTER_TEMPLATE, SENSOR, TEMPLATE, WORKFLOW } from "./kinds.ts";
 import { findEntries } from "./tree.ts";
 
 /** A ConfigMap or a template, by name. */

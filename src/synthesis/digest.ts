@@ -1,7 +1,7 @@
 // Eno names each synthesis at random. A render must repeat itself, so here its content names it.
 import { sha256 } from "../data/hash.ts";
 import { setIn, unsetIn } from "../data/path.ts";
-import { type Fields, filterFields, mapEntriesDeep, nonEmpty, type Value } from "../data/value.ts";
+import { type Fields, filterFields, nonEmpty, type Value, withoutNulls } from "../data/value.ts";
 import { marshal } from "../go/json.ts";
 import { isBookkeeping } from "../krm/marks.ts";
 import type { Resource } from "../krm/resource.ts";
@@ -49,7 +49,7 @@ const SERVER_FIELDS = [
 function contentOf(object: Fields): Value {
   const written = SERVER_FIELDS.reduce(unsetIn, withoutBookkeeping(object));
   const bare = nonEmpty(labelsOf(written)) ? written : unsetIn(written, ["metadata", "labels"]);
-  return mapEntriesDeep(bare, (key, value) => value === null ? undefined : [key, value]);
+  return withoutNulls(bare);
 }
 
 /** The object without the annotations that only say how it is rendered or stored. */

@@ -1,5 +1,6 @@
 // Values to text that both of Go's YAML libraries, and YAML 1.1 readers, take the same way.
 import { entriesOf, type Fields, isFields, isList, type Value } from "../data/value.ts";
+import { unicodeEscape } from "../go/json.ts";
 import type { Scalar } from "./scalar.ts";
 
 const PLAIN = /^(?:[A-Za-z/]|--?[A-Za-z])[\w ./:=@,+#-]*$|^\d+(?:[mkMG]|[KMGT]i)$/;
@@ -11,10 +12,7 @@ const LONGEST_SIMPLE_KEY = 1000;
 
 /** Escapes the characters that JSON allows in a string, but Go's YAML refuses or reads as breaks. */
 export function escapeForGo(json: string): string {
-  return json.replace(
-    /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return json.replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, unicodeEscape);
 }
 
 function quote(text: string): string {
