@@ -10,7 +10,10 @@ export function readStdin(): string {
   let buffer = new Uint8Array(CHUNK);
   for (let length = 0; length <= LIMITS.inputBytes;) {
     if (length === buffer.length) {
-      buffer = new Uint8Array(buffer.buffer.transfer(Math.min(32 * length, LIMITS.inputBytes + 1)));
+      const full = buffer;
+      // Pages that are never filled cost nothing, whereas `transfer` would write zeros to them all.
+      buffer = new Uint8Array(Math.min(8 * length, LIMITS.inputBytes + 1));
+      buffer.set(full);
     }
     const count = patiently(() => Deno.stdin.readSync(buffer.subarray(length, length + CHUNK)));
     if (count === null) return decodeText(buffer.subarray(0, length));
