@@ -41,10 +41,10 @@ const schema = z.strictObject({
 
 export type InjectionRecord = Readonly<z.output<typeof schema>>;
 
-const SORTED_KEYS = Object.keys(schema.shape).sort();
+const IN_ORDER = Object.fromEntries(Object.keys(schema.shape).sort().map((key) => [key, undefined]));
 
 export function formatRecord(record: InjectionRecord): string {
-  return JSON.stringify(record, SORTED_KEYS);
+  return JSON.stringify({ ...IN_ORDER, ...record });
 }
 
 /** Throws an InputError unless `annotation` is what `formatRecord` writes. */

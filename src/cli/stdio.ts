@@ -23,6 +23,7 @@ export function readStdin(): string {
 }
 
 const CHUNK = 1 << 18;
+const BATCH = 1 << 15;
 
 /** Writes all of the pieces to standard output. */
 export function print(pieces: string | readonly string[]): void {
@@ -44,28 +45,33 @@ function writeAll(
 ): void {
   const encoder = new TextEncoder();
   const buffer = new Uint8Array(CHUNK);
-  let filled = 0;
-  // A write can be short, and a host takes output that was cut off for success.
-  const flush = () => {
-    for (let done = 0; done < filled;) {
-      done += patiently(() => stream.writeSync(buffer.subarray(done, filled)));
-    }
-    filled = 0;
-  };
   try {
-    for (let piece of pieces) {
-      while (piece !== "") {
-        const { read, written } = encoder.encodeInto(piece, buffer.subarray(filled));
-        filled += written;
-        piece = piece.slice(read);
-        if (piece !== "") flush();
+    for (let text of inBatches(pieces)) {
+      while (text !== "") {
+        const { read, written } = encoder.encodeInto(text, buffer);
+        text = text.slice(read);
+        // A write can be short, and a host takes output that was cut off for success.
+        for (let done = 0; done < written;) {
+          done += patiently(() => stream.writeSync(buffer.subarray(done, written)));
+        }
       }
     }
-    flush();
   } catch (error) {
     // The reader has seen enough, as `head` does.
     if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
   }
+}
+
+/** Joins pieces, as each call of the encoder is dear, but never into one copy of all the output. */
+function* inBatches(pieces: readonly string[]): Generator<string> {
+  let batch = "";
+  for (const piece of pieces) {
+    batch += piece;
+    if (batch.length < BATCH) continue;
+    yield batch;
+    batch = "";
+  }
+  yield batch;
 }
 
 /** Waits on a pipe that the parent process has left in non-blocking mode. */

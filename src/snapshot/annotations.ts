@@ -1,24 +1,24 @@
 // The annotations that snapshot reads and writes. They are stored in Git and in clusters.
 import { asText } from "../data/value.ts";
-import { generatorOf, PRECAST_PREFIX } from "../krm/marks.ts";
+import { generatorOf } from "../krm/marks.ts";
 import type { Resource } from "../krm/resource.ts";
 import { annotationsOf } from "../kube/object.ts";
 import type { Settings } from "./settings.ts";
 
 /** The user's choice for one object, "true" or "false", which overrides the selectors. */
-export const CHOICE = `${PRECAST_PREFIX}snapshot`;
+export const CHOICE = "precast.dev/snapshot";
 
 /** On a source: the name of its current snapshot or copy. */
-export const SNAPSHOT_NAME = `${PRECAST_PREFIX}snapshot-name`;
+export const SNAPSHOT_NAME = "precast.dev/snapshot-name";
 
 /** On a snapshot or a copy: the name of its source. */
-export const SNAPSHOT_OF = `${PRECAST_PREFIX}snapshot-of`;
+export const SNAPSHOT_OF = "precast.dev/snapshot-of";
 
 /** On a copy: its source is local-config, so rendered output has the copy alone. */
-export const LOCAL_SOURCE = `${PRECAST_PREFIX}local-source`;
+export const LOCAL_SOURCE = "precast.dev/local-source";
 
 /** On a rewritten object: JSON, from each name that was put in to the name that it replaced. */
-export const PINS = `${PRECAST_PREFIX}pins`;
+export const PINS = "precast.dev/pins";
 
 /** One of the controller's annotations. */
 export function controllerKey(

@@ -12,24 +12,26 @@ const WORDS = new Map([
   ...spellings("n N no No NO off Off OFF false False FALSE", false),
 ]);
 
-// Nearly all scalars are settled by these two.
-const MAYBE_NOT_TEXT = /^(?:[-+.\d]|(?:y|n|yes|no|on|off|true|false|null|~|)$)/i;
+const LONGEST_WORD = "false".length;
+const NUMBER_START = new Set([..."+-.0123456789"].map((char) => char.charCodeAt(0)));
 const SMALL_INTEGER = /^[1-9]\d{0,14}$/;
 
+const NUMBER_CHARACTERS = /^[-+._\dA-Fa-fOoXx]+$/;
 const INTEGER = /^([-+]?)(0x[\da-f]+|0o?[0-7]+|0b[01]+|0|[1-9]\d*)$/i;
 const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
 const NOT_FINITE = /^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/;
 
 /** The value of unquoted text. */
 export function resolvePlain(text: string): Scalar {
-  if (!MAYBE_NOT_TEXT.test(text)) return text;
+  if (!NUMBER_START.has(text.charCodeAt(0))) {
+    const word = text.length <= LONGEST_WORD ? WORDS.get(text) : undefined;
+    return word === undefined ? text : word;
+  }
   if (SMALL_INTEGER.test(text)) return Number(text);
-  const word = WORDS.get(text);
-  if (word !== undefined) return word;
-  if (!/^[-+.\d]/.test(text)) return text;
   if (NOT_FINITE.test(text)) {
     throw new InputError("Kubernetes has no infinity or NaN; put the value in quotes");
   }
+  if (!NUMBER_CHARACTERS.test(text)) return text;
   // After a leading dot, Go takes an underscore only between digits.
   const digits = text.replace(text.startsWith(".") ? /(?<=\d)_(?=\d)/g : /_/g, "");
   return integerOf(digits) ?? floatOf(digits) ?? text;

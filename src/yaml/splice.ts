@@ -24,14 +24,14 @@ export interface NewEntry {
 
 /** Splices at one place take effect in the order given. */
 export function applySplices(text: string, splices: readonly Splice[]): string {
-  const parts: string[] = [];
+  // Unlike `join`, this copies no characters, so items share the text that was added to them all.
+  let result = "";
   let done = 0;
   for (const splice of splices.toSorted((a, b) => a.start - b.start)) {
-    parts.push(text.slice(done, Math.max(done, splice.start)), splice.text);
+    result += text.slice(done, Math.max(done, splice.start)) + splice.text;
     done = Math.max(done, splice.end);
   }
-  parts.push(text.slice(done));
-  return parts.join("");
+  return result + text.slice(done);
 }
 
 /** Gives the entry of `parent` another value. */
@@ -127,9 +127,7 @@ function fillBlockGap(text: string, { previous, removed, added, next }: Gap): Sp
   const first = previous ?? removed[0] ?? next;
   if (!first) return [];
   const indent = " ".repeat(columnOf(text, first.start));
-  const lines = added.map(({ key, value }) =>
-    writeBlock(key === undefined ? [value] : { [key]: value }, indent, "quoted")
-  ).join("");
+  const lines = added.reduce((lines, entry) => lines + linesOf(entry, indent), "");
   const removals = removed.map((entry) => ({
     start: entry.start - indent.length,
     end: entryEnd(text, entry),
@@ -156,6 +154,19 @@ function fillBlockGap(text: string, { previous, removed, added, next }: Gap): Sp
   if (text.slice(start, first.start) === indent) return [{ start, end: stop, text: rest }];
   const afterDash = rest.startsWith(indent) ? rest.slice(indent.length) : `\n${rest}`;
   return [{ start: first.start, end: stop, text: afterDash }];
+}
+
+/** Thousands of workloads get one and the same sidecar. Values never change, so nor do their lines. */
+const lastWritten = new WeakMap<object, { key?: string; indent: string; lines: string }>();
+
+function linesOf({ key, value }: NewEntry, indent: string): string {
+  const write = () => writeBlock(key === undefined ? [value] : { [key]: value }, indent, "quoted");
+  if (!isBlock(value)) return write();
+  const last = lastWritten.get(value);
+  if (last && last.key === key && last.indent === indent) return last.lines;
+  const lines = write();
+  lastWritten.set(value, { key, indent, lines });
+  return lines;
 }
 
 function endsInBlockScalar({ kind, style, entries }: Node): boolean {
