@@ -41,7 +41,9 @@ const schema = z.strictObject({
 
 export type InjectionRecord = Readonly<z.output<typeof schema>>;
 
-const IN_ORDER = Object.fromEntries(Object.keys(schema.shape).sort().map((key) => [key, undefined]));
+const IN_ORDER = Object.fromEntries(
+  Object.keys(schema.shape).sort().map((key) => [key, undefined]),
+);
 
 export function formatRecord(record: InjectionRecord): string {
   return JSON.stringify({ ...IN_ORDER, ...record });

@@ -86,12 +86,15 @@ export function equal(a: Value | undefined, b: Value | undefined): boolean {
   if (a === b) return true;
   if (isList(a)) return isList(b) && a.length === b.length && a.every((x, i) => equal(x, b[i]));
   if (!isFields(a) || !isFields(b)) return false;
-  let surplus = 0;
-  for (const key in a) if (a[key] !== undefined) surplus++;
-  for (const key in b) if (b[key] !== undefined) surplus--;
-  if (surplus !== 0) return false;
-  for (const key in a) if (a[key] !== undefined && !equal(a[key], own(b, key))) return false;
-  return true;
+  let unmatched = 0;
+  for (const key in b) if (b[key] !== undefined) unmatched++;
+  for (const key in a) {
+    const value = a[key];
+    if (value === undefined) continue;
+    if (!equal(value, own(b, key))) return false;
+    unmatched--;
+  }
+  return unmatched === 0;
 }
 
 /**

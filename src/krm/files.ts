@@ -27,6 +27,12 @@ export function ancestorsOf(directory: string): string[] {
 /** File systems allow 255 bytes in a name. */
 const LONGEST_STEM = 200;
 
+/** As much of the start of `text` as fits in so many bytes of UTF-8. */
+function cutTo(bytes: number, text: string): string {
+  if (3 * text.length <= bytes) return text;
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
+}
+
 /**
  * The file for what a function generates from the sources in `file`: `ci/build.yaml` gives
  * `ci/build.snapshot.precast.yaml`. No object's name has a part in it, so it is stable and safe.
@@ -36,6 +42,5 @@ export function outputFileOf(file: string, fn: string): string {
     /(\.[\w-]+\.precast)?\.(ya?ml|json)$/i,
     "",
   );
-  const { read } = new TextEncoder().encodeInto(stem, new Uint8Array(LONGEST_STEM));
-  return joinPaths(directoryOf(file), `${stem.slice(0, read)}.${fn}.precast.yaml`);
+  return joinPaths(directoryOf(file), `${cutTo(LONGEST_STEM, stem)}.${fn}.precast.yaml`);
 }

@@ -4,21 +4,23 @@ import { InputError } from "../data/error.ts";
 import type { Fields, Value } from "../data/value.ts";
 import { annotationKeyFault, labelValueFault, qualifiedNameFault } from "./names.ts";
 
+const anyText = z.string();
+
 /** Any value, passed on as written. */
 export const anyValue: z.ZodMiniType<Value> = z.custom<Value>((value) => value !== undefined);
 
 /** Any map, passed on as written. */
-export const anyFields: z.ZodMiniType<Fields> = z.record(z.string(), anyValue);
+export const anyFields: z.ZodMiniType<Fields> = z.record(anyText, anyValue);
 
-export const stringMap: z.ZodMiniType<Record<string, string>> = z.record(z.string(), z.string());
+export const stringMap: z.ZodMiniType<Record<string, string>> = z.record(anyText, anyText);
 
-export const nonEmptyText: z.ZodMiniString<string> = z.string().check(z.minLength(1));
+export const nonEmptyText: z.ZodMiniString<string> = anyText.check(z.minLength(1));
 
 export const labelMap = deferred(() =>
   z.record(checkedText(qualifiedNameFault), checkedText(labelValueFault))
 );
 
-export const annotationMap = deferred(() => z.record(checkedText(annotationKeyFault), z.string()));
+export const annotationMap = deferred(() => z.record(checkedText(annotationKeyFault), anyText));
 
 /** A map whose listed fields are checked and whose others are kept as written. */
 export function openObject<Shape extends z.core.$ZodShape>(
@@ -47,7 +49,7 @@ export function described<Schema extends z.ZodMiniType>(text: string, schema: Sc
 
 /** A string that passes one of the checks in `names.ts`, or a check of that form. */
 export function checkedText(fault: (text: string) => string | undefined): z.ZodMiniString<string> {
-  return z.string().check(({ value, issues }) => {
+  return anyText.check(({ value, issues }) => {
     const message = fault(value);
     if (message !== undefined) issues.push({ code: "custom", message, input: value });
   });

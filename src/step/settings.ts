@@ -4,7 +4,7 @@ import { own } from "../data/value.ts";
 import { formatDuration, parseDuration } from "../go/duration.ts";
 import { dnsSubdomainFault } from "../kube/names.ts";
 import { compareQuantities, parseQuantity, quantity } from "../kube/quantity.ts";
-import { checkedText, converted, described, nonEmptyText } from "../kube/schema.ts";
+import { checkedText, converted, deferred, described, nonEmptyText } from "../kube/schema.ts";
 
 const imageFormat = checkedText((format) =>
   /^[^%]*%s[^%]*$/.test(format)
@@ -23,18 +23,19 @@ const secretKey = checkedText((key) =>
   /^[-.\w]{1,253}$/.test(key) ? undefined : 'must be 1 to 253 letters, digits, "-", "_" and "."'
 );
 
-const pullSecret = converted(
-  z.union([secretName, z.strictObject({ name: secretName })]),
-  (entry) => typeof entry === "string" ? { name: entry } : entry,
+const pullSecret = deferred(() =>
+  converted(
+    z.union([secretName, z.strictObject({ name: secretName })]),
+    (entry) => typeof entry === "string" ? { name: entry } : entry,
+  )
 );
 
-const amounts = z.optional(z.record(
-  z.string(),
-  quantity.check(z.refine((amount) => !amount.startsWith("-"), "must not be negative")),
-));
-
-const requirements = z.optional(
-  converted(z.strictObject({ limits: amounts, requests: amounts }), (resources) => {
+const requirements = z.optional(deferred(() => {
+  const amounts = z.optional(z.record(
+    z.string(),
+    quantity.check(z.refine((amount) => !amount.startsWith("-"), "must not be negative")),
+  ));
+  return converted(z.strictObject({ limits: amounts, requests: amounts }), (resources) => {
     for (const [name, request] of Object.entries(resources.requests ?? {})) {
       const limit = own(resources.limits ?? {}, name);
       if (limit && compareQuantities(parseQuantity(request), parseQuantity(limit)) > 0) {
@@ -42,8 +43,8 @@ const requirements = z.optional(
       }
     }
     return resources;
-  }),
-);
+  });
+}));
 
 export const settings = z.strictObject({
   workload: described(
