@@ -38,8 +38,10 @@ export function packagePathOf(host: Fields): string | undefined {
   return asText(host[PACKAGE_PATH]);
 }
 
-export function formerNamesOf(host: Fields): string[] {
-  return asText(host[PREVIOUS_NAMES])?.split(",") ?? [];
+const NO_NAMES: readonly string[] = [];
+
+export function formerNamesOf(host: Fields): readonly string[] {
+  return asText(host[PREVIOUS_NAMES])?.split(",") ?? NO_NAMES;
 }
 
 export function isFromKustomize(host: Fields): boolean {

@@ -3,7 +3,7 @@ import { InputError } from "../data/error.ts";
 import { asFields, asList, isList, type Value } from "../data/value.ts";
 import { readsAs } from "./edit.ts";
 import type { Remark } from "./error.ts";
-import { countLines, readDocument, type Reading, readTree } from "./read.ts";
+import { countLines, readDocument, type Reading, readSpan, readTree } from "./read.ts";
 import { columnOf } from "./splice.ts";
 import type { Entry } from "./node.ts";
 import type { IsHostKey } from "./tree.ts";
@@ -39,7 +39,7 @@ export function sliceItems(text: string, isHostKey?: IsHostKey): Listing | undef
   let growth = 0;
   // A cut inside a scalar or bracket leaves a piece that does not parse, so wrong cuts are found out.
   const read = (start: number, end: number): Value => {
-    const reading = readDocument(text.slice(start, end), isHostKey);
+    const reading = readSpan(text, start, end, isHostKey);
     growth += reading.growth;
     if (reading.warnings.length > 0) {
       const linesBefore = countLines(text.slice(0, start));

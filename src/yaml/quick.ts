@@ -9,21 +9,21 @@ import { GIVE_UP, Scanner } from "./scanner.ts";
 
 const UNUSUAL_CHARACTER = /[^\t\n\x20-\x7e\xa0-\u2027\u202a-\ufefe\uff00-\ufffd]/;
 
-/** The value of one document, or undefined if it needs the full parser. */
-export function quickValue(text: string): Value | undefined {
-  return attempt(new QuickReader(text, false));
+/** The value of the document from `start` to `end`, or undefined if it needs the full parser. */
+export function quickValue(text: string, start = 0, end = text.length): Value | undefined {
+  return attempt(new QuickReader(text, start, end, false));
 }
 
 /** The same as a tree, which only an edit needs. */
 export function quickTree(text: string): Node | undefined {
-  const reader = new QuickReader(text, true);
+  const reader = new QuickReader(text, 0, text.length, true);
   return attempt(reader) === undefined ? undefined : reader.node;
 }
 
 function attempt(reader: QuickReader): Value | undefined {
-  const { text } = reader;
-  if (!text.endsWith("\n") || text.length > LIMITS.documentBytes) return undefined;
-  if (UNUSUAL_CHARACTER.test(text)) return undefined;
+  const span = reader.text.slice(reader.at, reader.end);
+  if (!span.endsWith("\n") || span.length > LIMITS.documentBytes) return undefined;
+  if (UNUSUAL_CHARACTER.test(span)) return undefined;
   try {
     return reader.document();
   } catch (error) {
@@ -35,17 +35,23 @@ function attempt(reader: QuickReader): Value | undefined {
   }
 }
 
+/** An array that was pushed to has room for 17 items, and most lists have one or two. */
+function trimmed(items: Value[]): Value[] {
+  return items.slice();
+}
+
 class QuickReader extends Scanner {
   /** If a tree is wanted: the node of the value that was read last. */
   node: Node | undefined;
   private depth = 0;
 
-  constructor(text: string, private readonly wantsTree: boolean) {
-    super(text);
+  constructor(text: string, start: number, end: number, private readonly wantsTree: boolean) {
+    super(text, start, end);
   }
 
   document(): Value {
     this.skipEmptyLines();
+    if (this.column < 0) throw GIVE_UP;
     const value = this.text[this.at] === "{" ? this.restOfLine(0) : this.block();
     if (this.column >= 0) throw GIVE_UP;
     return value;
@@ -81,7 +87,7 @@ class QuickReader extends Scanner {
       } else items.push(this.restOfLine(column));
       this.note(entries, start, start + 1);
     }
-    return items;
+    return trimmed(items);
   }
 
   private blockMap(entries: Entry[] | undefined): Fields {
@@ -139,7 +145,7 @@ class QuickReader extends Scanner {
     }
     this.depth--;
     return this.placed(
-      isList ? items : fields,
+      isList ? trimmed(items) : fields,
       isList ? "list" : "map",
       "flow",
       open,

@@ -21,13 +21,18 @@ export interface Reading {
 
 /** Reads one document as Kubernetes does. Throws an InputError if it cannot. */
 export function readDocument(text: string, isHostKey?: IsHostKey): Reading {
-  const value = quickValue(text);
+  return readSpan(text, 0, text.length, isHostKey);
+}
+
+/** Reads some lines of `text` as a document. Warnings count lines from `start`. */
+export function readSpan(text: string, start: number, end: number, isHostKey?: IsHostKey): Reading {
+  const value = quickValue(text, start, end);
   if (value !== undefined) return { value, warnings: [], growth: 0 };
-  const { root, warnings, growth } = parseTree(text, isHostKey);
+  const { root, warnings, growth } = parseTree(text.slice(start, end), isHostKey);
   return { value: root.value, warnings, growth };
 }
 
-/** The same, with the place of each value in the text. */
+/** Reads one document, with the place of each value in the text. */
 export function readTree(text: string, isHostKey?: IsHostKey): Tree {
   const root = quickTree(text);
   return root ? { root, warnings: [], growth: 0 } : parseTree(text, isHostKey);

@@ -1,4 +1,4 @@
-// The tokens of plain YAML, for the quick reader. The text must end with a line break.
+// The tokens of plain YAML, for the quick reader. What it reads must end with a line break.
 import { resolvePlain, type Scalar } from "./scalar.ts";
 
 /** Thrown at whatever needs the full parser. An Error would cost a stack trace. */
@@ -27,11 +27,14 @@ const [NEWLINE, SPACE, DOUBLE_QUOTE, HASH, SINGLE_QUOTE, DASH, COLON] = [
 const RECENT_KEYS = new Array<string>(1021).fill("");
 
 export class Scanner {
-  at = 0;
-  /** Where the current line's next entry starts, or -1 at the end of the text. */
+  at: number;
+  /** Where the current line's next entry starts, or -1 at the end. */
   column = 0;
 
-  constructor(readonly text: string) {}
+  /** A span is read where it stands, since V8 is slower to index a slice. */
+  constructor(readonly text: string, start: number, readonly end: number) {
+    this.at = start;
+  }
 
   /** Reads a key and its colon. */
   key(isInBrackets: boolean): string {
@@ -75,7 +78,7 @@ export class Scanner {
     const { text } = this;
     const lines: string[] = [];
     let indent: number | undefined;
-    for (let start = this.at; start < text.length; start = this.at) {
+    for (let start = this.at; start < this.end; start = this.at) {
       const spaces = this.skipSpaces();
       const isEmpty = text.charCodeAt(this.at) === NEWLINE;
       const isOddStart = isEmpty || spaces <= parentColumn || text[this.at] === "\t";
@@ -110,7 +113,7 @@ export class Scanner {
   }
 
   skipEmptyLines(): void {
-    while (this.at < this.text.length) {
+    while (this.at < this.end) {
       this.column = this.skipSpaces();
       const char = this.text.charCodeAt(this.at);
       if (char !== NEWLINE && char !== HASH) return;

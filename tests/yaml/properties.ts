@@ -80,6 +80,17 @@ export const PROPERTIES = {
     assert.deepEqual(warnings, []);
   }),
 
+  "the quick reader sees nothing outside its span": fc.property(
+    anyText,
+    fc.nat(),
+    fc.nat(),
+    (text, a, b) => {
+      const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
+      const [start, end] = [a, b].map((n) => starts[n % starts.length]).sort((x, y) => x - y);
+      assert.deepEqual(quickValue(text, start, end), quickValue(text.slice(start, end)));
+    },
+  ),
+
   "slicing a list agrees with parsing it whole, or gives up": fc.property(
     fc.oneof(list, mutated(list)),
     (source) => {
