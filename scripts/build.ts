@@ -11,31 +11,43 @@ Deno.mkdirSync(dist, { recursive: true });
 for (const stale of scripts()) Deno.removeSync(stale);
 
 async function bundle(entry: string, ...flags: string[]): Promise<void> {
-  const args = [
-    "bundle",
-    "--quiet",
-    "--minify",
-    ...flags,
-    "--outdir",
-    dist,
-    `${root}src/cli/${entry}`,
-  ];
+  const args = ["bundle", "--quiet", ...flags, entry];
   const { success } = await new Deno.Command(Deno.execPath(), { args }).spawn().status;
   if (!success) Deno.exit(1);
 }
 
+function rewrite(script: string, change: (code: string) => string): void {
+  Deno.writeTextFileSync(script, change(Deno.readTextFileSync(script)));
+}
+
+const JS_YAML = /^\/\/ .*\/js-yaml\.mjs\n[^]*?(?=^\/\/ )/m;
+const TOP_LEVEL_CONSTANT = /^var (\S+) = ([^]*?);$(?!\n[ })\]])/gm;
+
+/**
+ * As it loads, js-yaml builds schemas and a writer that precast never uses. Told that making a
+ * constant has no side effect, the bundler leaves those out.
+ */
+function withPureConstants(code: string): string {
+  if (!JS_YAML.test(code)) throw new Error("cannot find js-yaml in the bundle");
+  return code.replace(
+    JS_YAML,
+    (library) => library.replace(TOP_LEVEL_CONSTANT, "var $1 = /* @__PURE__ */ (() => ($2))();"),
+  );
+}
+
 // Hosts start the functions on every render, so those are one file with nothing else in it.
-await bundle("functions-main.ts");
-await bundle("main.ts", "--code-splitting");
+const draft = `${dist}/draft.js`;
+await bundle(`${root}src/cli/functions-main.ts`, "--output", draft);
+rewrite(draft, withPureConstants);
+await bundle(draft, "--minify", "--output", `${dist}/functions-main.js`);
+Deno.removeSync(draft);
+
+await bundle(`${root}src/cli/main.ts`, "--minify", "--code-splitting", "--outdir", dist);
 
 // Before it starts, Deno parses every module that it can see being imported, even on demand. Hidden
 // from it, the Kubernetes client costs the other commands nothing.
 for (const script of scripts()) {
-  const code = Deno.readTextFileSync(script);
-  Deno.writeTextFileSync(
-    script,
-    code.replace(/\bimport\(("\.\/[\w.-]+\.js")\)/g, "import(String($1))"),
-  );
+  rewrite(script, (code) => code.replace(/\bimport\(("\.\/[\w.-]+\.js")\)/g, "import(String($1))"));
 }
 
 Deno.copyFileSync(`${root}bin/precast`, `${dist}/precast`);
