@@ -10,6 +10,11 @@ type ShapeName = keyof typeof SHAPES;
 const PRECAST = fileURLToPath(new URL("../dist/precast", import.meta.url));
 const KYAML = ["kustomize", "cfg", "cat"];
 const dir = Deno.makeTempDirSync({ prefix: "precast-bench-" });
+// A well-used cache slows every start of Deno by the same amount, which would flatter the ratios.
+Deno.env.set("DENO_DIR", `${dir}/deno`);
+
+/** Short runs vary the most. */
+const SHORT_RUNS = 151;
 
 function job(command: readonly string[], shape: ShapeName, count: number): Job {
   const input = `${dir}/${shape}-${count}.yaml`;
@@ -53,7 +58,7 @@ function againstGo(): void {
   ]] as const;
   for (const [shape, count] of inputs) {
     const jobs = { precast: job([PRECAST], shape, count), kyaml: job(KYAML, shape, count) };
-    const of = measure(jobs, count === 20 ? 61 : 7);
+    const of = measure(jobs, count === 20 ? SHORT_RUNS : 7);
     checkWork(Deno.readTextFileSync(jobs.precast.output), shape, count);
     const [ours, go] = [of("precast"), of("kyaml")];
     printRow(
@@ -80,7 +85,7 @@ function againstBareDeno(): void {
   const env = { DENO_DIR: "/dev/null/none" };
   const cold = { precast: { ...warm.precast, env }, deno: { ...warm.deno, env } };
   for (const [name, jobs] of [["active 20", warm], ["active 20, no code cache", cold]] as const) {
-    const of = measure(jobs, 61);
+    const of = measure(jobs, SHORT_RUNS);
     checkWork(Deno.readTextFileSync(jobs.precast.output), "active", 20);
     printRow(
       name,
