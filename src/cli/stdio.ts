@@ -12,7 +12,7 @@ export function readStdin(): string {
     if (length === buffer.length) {
       const full = buffer;
       // Pages that are never filled cost nothing, whereas `transfer` would write zeros to them all.
-      buffer = new Uint8Array(Math.min(8 * length, LIMITS.inputBytes + 1));
+      buffer = new Uint8Array(Math.min(10 * length, LIMITS.inputBytes + 1));
       buffer.set(full);
     }
     const count = patiently(() => Deno.stdin.readSync(buffer.subarray(length, length + CHUNK)));

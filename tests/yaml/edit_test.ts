@@ -94,3 +94,20 @@ Deno.test("an edit says whether it has moved an entry that stayed", () => {
   assert.equal(editYaml("- b\n- a\n", ["a"]).hasShifted, true);
   assert.equal(editYaml("a: 1\n", { b: 1, a: 1 }).hasShifted, true);
 });
+
+Deno.test("one value that is added in several places fits each of them", () => {
+  const shared = { b: 1 };
+  assert.equal(
+    editYaml("m:\n  a: 1\nl:\n  - 1\n", {
+      m: { a: 1, x: shared, z: shared },
+      l: [1, shared],
+      z: shared,
+    })
+      .text,
+    "m:\n  a: 1\n  x:\n    b: 1\n  z:\n    b: 1\nl:\n  - 1\n  - b: 1\nz:\n  b: 1\n",
+  );
+  assert.equal(
+    editYaml("m:\n  a: 1\n", { m: { a: 1, z: shared } }).text,
+    "m:\n  a: 1\n  z:\n    b: 1\n",
+  );
+});
