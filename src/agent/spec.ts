@@ -11,6 +11,7 @@ import {
   converted,
   deferred,
   labelMap,
+  listOf,
   nonEmptyText,
   openObject,
 } from "../kube/schema.ts";
@@ -21,10 +22,6 @@ function section<Shape extends z.core.$ZodShape>(shape: Shape): z.ZodMiniPrefaul
 }
 
 type Section<Shape extends z.core.$ZodShape> = z.ZodMiniType<z.output<z.ZodMiniObject<Shape>>>;
-
-function listOf<Item extends z.ZodMiniType>(item: Item): z.ZodMiniDefault<z.ZodMiniArray<Item>> {
-  return z._default(z.array(item), []);
-}
 
 const optionalText = z.optional(z.string());
 const optionalMap = z.optional(anyFields);

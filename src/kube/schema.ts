@@ -22,6 +22,15 @@ export const labelMap = deferred(() =>
 
 export const annotationMap = deferred(() => z.record(checkedText(annotationKeyFault), anyText));
 
+/** A list that is empty when absent, and has at most `limit` entries. */
+export function listOf<Entry extends z.ZodMiniType>(
+  entry: Entry,
+  limit?: number,
+): z.ZodMiniDefault<z.ZodMiniArray<Entry>> {
+  const list = z.array(entry);
+  return z._default(limit === undefined ? list : list.check(z.maxLength(limit)), []);
+}
+
 /** A map whose listed fields are checked and whose others are kept as written. */
 export function openObject<Shape extends z.core.$ZodShape>(
   shape: Shape,

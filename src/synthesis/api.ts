@@ -13,6 +13,7 @@ import {
   converted,
   deferred,
   labelMap,
+  listOf,
   nonEmptyText,
 } from "../kube/schema.ts";
 
@@ -24,14 +25,6 @@ export const COMPOSITION: Kind = { apiVersion, kind: "Composition" };
 export const SYNTHESIZER: Kind = { apiVersion, kind: "Synthesizer" };
 export const SYMPHONY: Kind = { apiVersion, kind: "Symphony" };
 export const PATCH: Kind = { apiVersion, kind: "Patch" };
-
-/** A list that is empty when absent. */
-function listOf<Entry extends z.ZodMiniType>(
-  entry: Entry,
-  limit = Infinity,
-): z.ZodMiniDefault<z.ZodMiniArray<Entry>> {
-  return z._default(z.array(entry).check(z.maxLength(limit)), []);
-}
 
 const optionalText = z.optional(z.string());
 

@@ -34,9 +34,7 @@ export function derivedUuid(digest: string): string {
 const hashes = new WeakMap<Fields, string>();
 
 function contentHash({ object }: Resource): string {
-  const hash = hashes.get(object) ?? sha256(marshal(contentOf(object))).toHex();
-  hashes.set(object, hash);
-  return hash;
+  return hashes.getOrInsertComputed(object, () => sha256(marshal(contentOf(object))).toHex());
 }
 
 const SERVER_FIELDS = [

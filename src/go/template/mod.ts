@@ -62,12 +62,10 @@ export function renderTemplate(text: string, data: TemplateData): string {
 const structs = new WeakMap<TemplateData, Struct>();
 
 function toStruct(data: TemplateData): Struct {
-  const struct: Struct = structs.get(data) ?? {
+  return structs.getOrInsertComputed(data, () => ({
     type: "struct",
     fields: new Map(Object.entries(data).map(([name, field]) => [name, toField(field)])),
-  };
-  structs.set(data, struct);
-  return struct;
+  }));
 }
 
 function toField(field: TemplateField): Value | InputError {
