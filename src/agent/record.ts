@@ -41,6 +41,7 @@ const schema = z.strictObject({
 
 export type InjectionRecord = Readonly<z.output<typeof schema>>;
 
+/** Fixes the order of the keys, at less cost than a list of them for `JSON.stringify`. */
 const IN_ORDER = Object.fromEntries(
   Object.keys(schema.shape).sort().map((key) => [key, undefined]),
 );

@@ -23,7 +23,6 @@ export function readStdin(): string {
 }
 
 const CHUNK = 1 << 18;
-const BATCH = 1 << 15;
 
 /** Writes all of the pieces to standard output. */
 export function print(pieces: string | readonly string[]): void {
@@ -62,7 +61,9 @@ function writeAll(
   }
 }
 
-/** Joins pieces, as each call of the encoder is dear, but never into one copy of all the output. */
+const BATCH = 1 << 15;
+
+/** Encoded alone, an edited item would keep its own copy of the lines that it shares with others. */
 function* inBatches(pieces: readonly string[]): Generator<string> {
   let batch = "";
   for (const piece of pieces) {
