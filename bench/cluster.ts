@@ -1,11 +1,11 @@
 // Times publish and prune on a real API server that holds 1,000 templates and 5,000 Workflows.
 import { fileURLToPath } from "node:url";
-import { formatTable } from "../src/cli/table.ts";
-import { Api } from "../src/cluster/api.ts";
-import { loadKubeConfig } from "../src/cluster/kubeconfig.ts";
-import { inParallel } from "../src/cluster/parallel.ts";
-import { transportFor } from "../src/cluster/transport.ts";
+import { formatTable } from "../src/cli/connecting.ts";
 import type { Fields } from "../src/data/value.ts";
+import { Api } from "../src/io/kubernetes/api.ts";
+import { loadKubeConfig } from "../src/io/kubernetes/kubeconfig.ts";
+import { inParallel } from "../src/io/kubernetes/pacing.ts";
+import { transportFor } from "../src/io/kubernetes/transport.ts";
 
 const TEMPLATES = 1000;
 const WORKFLOWS = 5000;

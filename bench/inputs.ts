@@ -1,6 +1,6 @@
 // The benchmark's inputs: ResourceLists in the form that kpt sends, and what must come of them.
-import { writeBlock, writeYaml } from "../src/yaml/write.ts";
 import { asFields, type Fields } from "../src/data/value.ts";
+import { writeBlock, writeYaml } from "../src/yaml/write.ts";
 
 const ARGO = "argoproj.io/v1alpha1";
 

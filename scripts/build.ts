@@ -20,27 +20,13 @@ function rewrite(script: string, change: (code: string) => string): void {
   Deno.writeTextFileSync(script, change(Deno.readTextFileSync(script)));
 }
 
-const JS_YAML = /^\/\/ .*\/js-yaml\.mjs\n[^]*?(?=^\/\/ )/m;
-const TOP_LEVEL_CONSTANT = /^var (\S+) = ([^]*?);$(?!\n[ })\]])/gm;
-
-/**
- * As it loads, js-yaml builds schemas and a writer that precast never uses. Told that making a
- * constant has no side effect, the bundler leaves those out.
- */
-function withPureConstants(code: string): string {
-  if (!JS_YAML.test(code)) throw new Error("cannot find js-yaml in the bundle");
-  return code.replace(
-    JS_YAML,
-    (library) => library.replace(TOP_LEVEL_CONSTANT, "var $1 = /* @__PURE__ */ (() => ($2))();"),
-  );
-}
-
 // Hosts start the functions on every render, so those are one file with nothing else in it.
-const draft = `${dist}/draft.js`;
-await bundle(`${root}src/cli/functions-main.ts`, "--output", draft);
-rewrite(draft, withPureConstants);
-await bundle(draft, "--minify", "--output", `${dist}/functions-main.js`);
-Deno.removeSync(draft);
+await bundle(
+  `${root}src/cli/functions-main.ts`,
+  "--minify",
+  "--output",
+  `${dist}/functions-main.js`,
+);
 
 await bundle(`${root}src/cli/main.ts`, "--minify", "--code-splitting", "--outdir", dist);
 

@@ -1,60 +1,103 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { FUNCTIONS } from "../src/pipeline.ts";
 import { readTree } from "./support/files.ts";
 import { ROOT } from "./support/process.ts";
 
-const NAMES = FUNCTIONS.map(({ name }) => name);
+/** From the top. Folders on one line may not import each other. */
 const LAYERS = [
   ["library"],
   ["cli"],
   ["review", "cluster"],
-  ["pipeline.ts"],
-  NAMES,
-  ["krm"],
-  ["yaml", "kube"],
+  ["hosts"],
+  ["io/kubernetes"],
+  ["io"],
+  ["functions"],
+  ["step", "flink", "synthesis", "agent", "snapshot"].map((name) => `functions/${name}`),
+  ["engine"],
+  ["kube", "yaml"],
   ["go"],
   ["data"],
 ];
 
-const folderOf = (path) => path.split("/")[0];
-const layerOf = (path) => LAYERS.findIndex((folders) => folders.includes(folderOf(path)));
+/** Ways into a folder other than its mod.ts. */
+const SECOND_DOORS = ["hosts/resource-list.ts"];
+
+const folder = (path) =>
+  LAYERS.flat().filter((dir) => path.startsWith(`${dir}/`)).sort((a, b) => b.length - a.length)[0];
+const layer = (path) => LAYERS.findIndex((folders) => folders.includes(folder(path)));
 
 const SOURCES = Object.entries(readTree(`${ROOT}/src`)).map(([path, text]) => {
   const code = text.replace(/^\s*(\/\/|\/?\*).*$/gm, "");
-  const imports = [
-    ...code.matchAll(
-      /(^import type [^;]*?from|^(?:import|export) [^;]*?from|\bimport\() ?"([^"]+)"/gm,
-    ),
-  ]
-    .map(([, how, target]) => ({
-      target: target.startsWith(".") ? join(dirname(path), target) : target,
-      isLocal: target.startsWith("."),
-      isType: how.startsWith("import type"),
-      isLoaded: !how.startsWith("import type") && how !== "import(",
-    }));
+  const statements =
+    /(^(?:import|export) (?:type )?[{*][^;]*?from|^import \w+[^;]*?from|\bimport\() ?"([^"]+)"/gm;
+  const imports = [...code.matchAll(statements)].map(([, how, target]) => ({
+    target: target.startsWith(".") ? join(dirname(path), target) : target,
+    isLocal: target.startsWith("."),
+    isType: /^\w+ type /.test(how),
+    isDynamic: how === "import(",
+  }));
   return { path, code, imports };
 });
+
+const LOCAL_IMPORTS = SOURCES.flatMap(({ path, imports }) =>
+  imports.filter(({ isLocal }) => isLocal).map(({ target }) => ({ path, target }))
+);
+const CROSSINGS = LOCAL_IMPORTS.filter(({ path, target }) => folder(path) !== folder(target));
 
 const where = (test) => SOURCES.filter(test).map(({ path }) => path);
 
 Deno.test("imports point down the layers, and never sideways", () => {
-  assert.deepEqual(where(({ path }) => layerOf(path) < 0), []);
-  const upward = SOURCES.flatMap(({ path, imports }) =>
-    imports.filter(({ target, isLocal }) =>
-      isLocal && folderOf(target) !== folderOf(path) && layerOf(target) <= layerOf(path)
-    )
-      .map(({ target }) => `${path} imports ${target}`)
-  );
-  assert.deepEqual(upward, []);
+  assert.deepEqual(where(({ path }) => layer(path) < 0), []);
+  assert.ok(CROSSINGS.length > 100);
+  assert.deepEqual(CROSSINGS.filter(({ path, target }) => layer(target) <= layer(path)), []);
 });
 
-Deno.test("nothing from the pipeline down has Deno, a clock or a random source", () => {
-  const isPure = ({ path }) =>
-    layerOf(path) >= layerOf("pipeline.ts") || folderOf(path) === "review";
+Deno.test("a folder is entered by its mod.ts", () => {
+  const isDoor = (target) => target === `${folder(target)}/mod.ts` || SECOND_DOORS.includes(target);
+  assert.deepEqual(CROSSINGS.filter(({ target }) => !isDoor(target)), []);
+});
+
+Deno.test("only cluster/ knows a function by name, and that is snapshot", () => {
+  const direct = CROSSINGS
+    .filter(({ path, target }) =>
+      folder(target).startsWith("functions/") && folder(path) !== "functions"
+    )
+    .map(({ path, target }) => `${folder(path)} imports ${folder(target)}`);
+  assert.deepEqual([...new Set(direct)], ["cluster imports functions/snapshot"]);
+});
+
+Deno.test("no files import each other in a circle, even for types", () => {
+  const targets = Map.groupBy(LOCAL_IMPORTS, ({ path }) => path);
+  const done = new Set();
+  function visit(path, trail) {
+    assert.ok(!trail.includes(path), [...trail, path].join(" imports "));
+    if (done.has(path)) return;
+    for (const { target } of targets.get(path) ?? []) visit(target, [...trail, path]);
+    done.add(path);
+  }
+  for (const { path } of SOURCES) visit(path, []);
+});
+
+Deno.test("kustomize is built without Argo CD, and the Kubernetes client knows nothing of Argo", () => {
   assert.deepEqual(
-    where((file) =>
-      isPure(file) && /\bDeno\.|Date\.now|new Date\(\)|Math\.random|\bcrypto\./.test(file.code)
+    LOCAL_IMPORTS.filter(({ path, target }) =>
+      path.startsWith("hosts/kustomize/") && target.includes("argocd")
+    ),
+    [],
+  );
+  assert.deepEqual(
+    where(({ path, code }) => folder(path) === "io/kubernetes" && /argo|workflow/i.test(code)),
+    [],
+  );
+});
+
+Deno.test("only io/, cli/ and library/ touch Deno, and nothing below io/ has a clock or chance", () => {
+  const mayUseDeno = (path) => /^(io|cli|library)\//.test(path);
+  assert.deepEqual(where(({ path, code }) => !mayUseDeno(path) && /\bDeno\./.test(code)), []);
+  const isPure = (path) => layer(path) >= layer("functions/mod.ts") || folder(path) === "review";
+  assert.deepEqual(
+    where(({ path, code }) =>
+      isPure(path) && /Date\.now|new Date\(\)|Math\.random|\bcrypto\./.test(code)
     ),
     [],
   );
@@ -64,11 +107,12 @@ Deno.test("each library is behind one folder", () => {
   const foldersLoading = (library) => [
     ...new Set(
       where(({ imports }) => imports.some(({ target, isType }) => !isType && target === library))
-        .map(folderOf),
+        .map(folder),
     ),
   ];
   assert.deepEqual(foldersLoading("js-yaml"), ["yaml"]);
-  assert.deepEqual(foldersLoading("@kubernetes/client-node"), ["cluster"]);
+  assert.deepEqual(foldersLoading("@kubernetes/client-node"), ["io/kubernetes"]);
+  assert.deepEqual(foldersLoading("@commander-js/extra-typings"), ["cli"]);
 });
 
 Deno.test("a function's start loads nothing that is slow to load", () => {
@@ -76,11 +120,12 @@ Deno.test("a function's start loads nothing that is slow to load", () => {
   for (const path of loaded) {
     const { imports = [], code = "" } = SOURCES.find((file) => file.path === path) ?? {};
     assert.doesNotMatch(code, /instanceof z\.core\./, path);
-    for (const { target, isLoaded } of imports) if (isLoaded) loaded.add(target);
+    for (const { target, isType, isDynamic } of imports) {
+      if (!isType && !isDynamic) loaded.add(target);
+    }
   }
-  assert.ok(loaded.has("snapshot/mod.ts"));
-  assert.deepEqual(
-    [...loaded].filter((path) => /^node:|^zod$|^@kubernetes|^review|^cluster/.test(path)),
-    [],
-  );
+  assert.ok(loaded.has("functions/snapshot/mod.ts"));
+  const isSlow =
+    /^node:|^zod$|^@kubernetes|^@commander|^review|^cluster|^hosts\/mod|^io\/kubernetes/;
+  assert.deepEqual([...loaded].filter((path) => isSlow.test(path)), []);
 });

@@ -1,44 +1,33 @@
-import { isApplied, writeManifests } from "../krm/manifests.ts";
-import { hasErrors, type Result } from "../krm/result.ts";
-import { checkInPlace } from "../review/check.ts";
-import { counted } from "../review/fields.ts";
-import { renderedPackages } from "../review/in-place.ts";
-import { type Command, parseArguments } from "./command.ts";
+import { counted } from "../data/mod.ts";
+import { hasErrors, type Result } from "../engine/mod.ts";
+import { isApplied, type Rendering, writeManifests } from "../hosts/mod.ts";
+import { printMessage } from "../io/mod.ts";
+import { checkInPlace, renderedPackages } from "../review/mod.ts";
+import { declareCommand, exitingWith } from "./command.ts";
 import { EXIT } from "./exit.ts";
 import {
-  RENDER_OPTIONS,
-  RENDER_OPTIONS_HELP,
+  PATHS,
+  renderFiles,
   type RenderFlags,
-  type Rendering,
-  renderPaths,
   reportResults,
+  withRenderOptions,
 } from "./rendering.ts";
-import { printMessage } from "./stdio.ts";
 
-export const command: Command = {
-  help: `Usage: precast check [OPTIONS] [PATH...]
-
-Validates the files, as render does. A kpt package that was rendered in place is also compared with
-what "kpt fn render" would write to it now. No file is changed.
-
-Options:
-  --strict             Fail on warnings too
-${RENDER_OPTIONS_HELP}
-
-Example:
-  precast check --strict deploy/
-`,
-
-  async run(args) {
-    const { values, positionals } = parseArguments(args, {
-      ...RENDER_OPTIONS,
-      strict: { type: "boolean" },
-    });
-    const rendering = await renderPaths(positionals, values, "full");
+export const command = withRenderOptions(declareCommand("check", {
+  summary: "Fail on invalid input, or on a package whose rendered files are out of date",
+  details:
+    "Validates the files, as render does. A kpt package that was rendered in place is also " +
+    'compared with what "kpt fn render" would write to it now. No file is changed.',
+  example: "precast check --strict deploy/",
+}))
+  .argument("[path...]", PATHS)
+  .option("--strict", "Fail on warnings too")
+  .action(exitingWith(async (paths, flags) => {
+    const rendering = await renderFiles(paths, flags, "full");
     const faults = [...rendering.results, ...writeManifests(rendering.items, "yaml").results];
     const packages = renderedPackages(rendering.inputs).size;
-    const staleness = hasErrors(faults) ? [] : await compare(rendering, positionals, values);
-    if (!reportResults([...faults, ...staleness], values)) return EXIT.failed;
+    const staleness = hasErrors(faults) ? [] : await compare(rendering, paths, flags);
+    if (!reportResults([...faults, ...staleness], flags)) return EXIT.failed;
 
     const objects = counted(rendering.items.filter(isApplied).length, "object");
     const compared = packages > 0
@@ -46,8 +35,7 @@ Example:
       : "nothing was rendered in place";
     printMessage(`ok: ${objects} to apply; ${compared}`);
     return EXIT.ok;
-  },
-};
+  }));
 
 /** kpt knows nothing of settings given by flags, so a render with those is not the one to compare. */
 async function compare(
@@ -58,7 +46,7 @@ async function compare(
   const differs = (config ?? set ?? namespace) !== undefined &&
     renderedPackages(rendering.inputs).size > 0;
   const { inputs, items, results } = differs
-    ? await renderPaths(paths.filter((path) => path !== "-"), others, "full")
+    ? await renderFiles(paths.filter((path) => path !== "-"), others, "full")
     : rendering;
   return hasErrors(results) ? results : checkInPlace(inputs, items);
 }

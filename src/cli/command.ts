@@ -1,42 +1,94 @@
-import { parseArgs, type ParseArgsConfig } from "node:util";
-import { messageOf } from "../data/error.ts";
-import { suggestion } from "../data/suggest.ts";
-import { UsageError } from "./exit.ts";
+// Declaring a command. Its options, their types and its help all come from the one declaration.
+import { Command, type CommanderError, Option } from "@commander-js/extra-typings";
+import { suggestion } from "../data/mod.ts";
+import type { Override } from "../engine/mod.ts";
+import { print } from "../io/mod.ts";
+import { dnsLabelFault } from "../kube/mod.ts";
+import { EXIT, UsageError } from "./exit.ts";
 
-/** A command that is not a function. Each is a module, loaded only when it is called. */
-export interface Command {
-  /** What `--help` prints after the summary: usage, options and an example. */
-  readonly help: string;
-  /** Gives the exit code. */
-  run(args: string[]): number | Promise<number>;
+/** What each module in `COMMANDS` exports. */
+export interface CommandModule {
+  readonly command: {
+    summary(): string;
+    parseAsync(args: string[], options: { from: "user" }): Promise<unknown>;
+  };
 }
 
-type Options = NonNullable<ParseArgsConfig["options"]>;
-
-/** Splits arguments into `values` and `positionals`. Throws a UsageError for one that is wrong. */
-export function parseArguments<const T extends Options>(
-  args: string[],
-  options: T,
-): ReturnType<typeof parseArgs<{ options: T; allowPositionals: true }>> {
-  try {
-    return parseArgs({ args, options, allowPositionals: true });
-  } catch (error) {
-    const [, unknown] = /^Unknown option '(.+?)'/.exec(messageOf(error)) ?? [];
-    if (unknown === undefined) throw new UsageError(messageOf(error).replaceAll("\n", " "));
-    const known = Object.keys(options).map((name) => `--${name}`);
-    throw new UsageError(`unknown option "${unknown}"${suggestion(unknown, known)}`);
-  }
+interface Help {
+  /** One line, for the overview too. */
+  readonly summary: string;
+  readonly details: string;
+  readonly example: string;
 }
 
-/** The value of an option that takes one of a few words. The first is the default. */
-export function choice<const T extends string>(
-  flag: string,
-  given: string | undefined,
-  words: readonly [T, ...T[]],
-): T {
-  const word = words.find((word) => word === (given ?? words[0]));
+/** A command whose mistakes are thrown as UsageErrors. `name` is all that follows `precast`. */
+export function declareCommand(name: string, { summary, details, example }: Help): Command {
+  const command = new Command(`precast ${name}`);
+  return command
+    .summary(summary)
+    .description(`${summary}\n\n${details}`)
+    .helpOption("-h, --help", "Print this")
+    .addHelpText("after", `\nExample:\n  ${example}`)
+    .configureHelp({ helpWidth: 100 })
+    .configureOutput({
+      writeOut: print,
+      outputError() {},
+      getOutHasColors: () => false,
+      getErrHasColors: () => false,
+    })
+    .showSuggestionAfterError(false)
+    .exitOverride((error) => {
+      if (error.exitCode !== EXIT.ok) throw new UsageError(describeMistake(error, command.options));
+    });
+}
+
+function describeMistake({ code, message }: CommanderError, options: readonly Option[]): string {
+  if (code !== "commander.unknownOption") return message.replace(/^error: /, "");
+  const [, flag = ""] = message.split(/['=]/);
+  return `unknown option "${flag}"${suggestion(flag, options.flatMap(({ long }) => long ?? []))}`;
+}
+
+/** Makes an action of a function that gives the exit code. */
+export function exitingWith<Args extends unknown[]>(
+  run: (...args: Args) => number | Promise<number>,
+): (...args: Args) => Promise<void> {
+  return async (...args) => {
+    Deno.exitCode = await run(...args);
+  };
+}
+
+/** `-o`, which takes one of a few words. The first is the default. */
+export function outputOption<const Format extends string>(
+  formats: readonly [Format, ...Format[]],
+  description: string,
+): Option<"-o, --output <format>", undefined, Format, Format> {
+  return new Option("-o, --output <format>", description)
+    .argParser((given) => parseChoice("--output", given, formats))
+    .default(formats[0]);
+}
+
+export function parseChoice<const Word extends string>(
+  what: string,
+  given: string,
+  words: readonly Word[],
+): Word {
+  const word = words.find((word) => word === given);
   if (word === undefined) {
-    throw new UsageError(`${flag} must be ${words.join(" or ")}, not "${given}"`);
+    throw new UsageError(`${what} must be ${words.join(" or ")}, not "${given}"`);
   }
   return word;
+}
+
+/** Adds one more `--set` to those before it. */
+export function parseOverride(assignment: string, earlier: readonly Override[] = []): Override[] {
+  const equals = assignment.indexOf("=");
+  if (equals < 1) throw new UsageError(`--set needs KEY=VALUE, not "${assignment}"`);
+  return [...earlier, [assignment.slice(0, equals), assignment.slice(equals + 1)]];
+}
+
+/** A script may pass an empty namespace for none. */
+export function parseNamespace(name: string): string {
+  const fault = name && dnsLabelFault(name);
+  if (fault) throw new UsageError(`--namespace: ${fault}`);
+  return name;
 }

@@ -1,77 +1,82 @@
-// What the commands that talk to a cluster have in common: their options, settings and connection.
-import * as z from "zod/mini";
-import { Api, type Scope } from "../cluster/api.ts";
-import { loadKubeConfig } from "../cluster/kubeconfig.ts";
-import { transportFor } from "../cluster/transport.ts";
-import { messageOf } from "../data/error.ts";
-import { planStages } from "../krm/config.ts";
-import { hasErrors } from "../krm/result.ts";
-import { dnsLabelFault } from "../kube/names.ts";
-import { FUNCTIONS } from "../pipeline.ts";
-import { millisecondsOf, type Settings, settings } from "../snapshot/settings.ts";
+// What the commands that talk to a cluster have in common: options, settings, connection and tables.
+import type { Command } from "@commander-js/extra-typings";
+import { type PublishOptions, snapshotSettings } from "../cluster/mod.ts";
+import { errorMessage, printable } from "../data/mod.ts";
+import { hasErrors, type Override } from "../engine/mod.ts";
+import { parseMilliseconds } from "../go/mod.ts";
+import { loadConfig } from "../hosts/mod.ts";
+import { Api, loadKubeConfig, type Scope, transportFor } from "../io/kubernetes/mod.ts";
+import { DISK, printResults } from "../io/mod.ts";
+import { outputOption, parseNamespace, parseOverride } from "./command.ts";
 import { UsageError } from "./exit.ts";
-import { loadConfig } from "./load.ts";
-import { overridesOf } from "./rendering.ts";
-import { printResults } from "./stdio.ts";
 
-export const CLUSTER_OPTIONS = {
-  output: { type: "string", short: "o" },
-  namespace: { type: "string", short: "n" },
-  "all-namespaces": { type: "boolean", short: "A" },
-  kubeconfig: { type: "string" },
-  context: { type: "string" },
-  config: { type: "string" },
-  set: { type: "string", multiple: true },
-} as const;
+export type ClusterFlags = {
+  output: "table" | "json";
+  namespace?: string;
+  allNamespaces?: true;
+  kubeconfig?: string;
+  context?: string;
+  config?: string;
+  set?: Override[];
+};
 
-export const CLUSTER_OPTIONS_HELP = `\
-  -o, --output FORMAT   table (the default) or json
-  -n, --namespace NS    The namespace; by default, that of the context
-  -A, --all-namespaces  Every namespace, and ClusterWorkflowTemplates
-  --kubeconfig FILE     By default $KUBECONFIG, else ~/.kube/config, else the Pod's credentials
-  --context NAME        The context in the kubeconfig; by default, the current one
-  --config FILE         The settings: a Precast or a ConfigMap
-  --set KEY=VALUE       One setting, over the others, as in snapshot.templateQuiet=1m. Repeatable`;
-
-interface ClusterFlags {
-  readonly namespace?: string;
-  readonly "all-namespaces"?: boolean;
-  readonly kubeconfig?: string;
-  readonly context?: string;
-  readonly config?: string;
-  readonly set?: readonly string[];
+export function withClusterOptions(command: Command): Command<[], ClusterFlags> {
+  return command
+    .addOption(outputOption(["table", "json"], "table or json"))
+    .option(
+      "-n, --namespace <name>",
+      "The namespace; by default, that of the context",
+      parseNamespace,
+    )
+    .option("-A, --all-namespaces", "Every namespace, and ClusterWorkflowTemplates")
+    .option(
+      "--kubeconfig <file>",
+      "By default $KUBECONFIG, else ~/.kube/config, else the Pod's credentials",
+    )
+    .option("--context <name>", "The context in the kubeconfig; by default, the current one")
+    .option("--config <file>", "The settings: a Precast or a ConfigMap")
+    .option(
+      "--set <key=value>",
+      "One setting, over the others, as in snapshot.templateQuiet=1m. Repeatable",
+      parseOverride,
+    );
 }
 
 /** The settings of snapshot. If they are wrong, prints why and gives undefined. */
-export function readSettings(flags: ClusterFlags): Settings | undefined {
-  const overrides = overridesOf(flags.set);
+export function readSettings(flags: ClusterFlags): PublishOptions["settings"] | undefined {
   const { items = [], results: ofFile = [] } = flags.config === undefined
     ? {}
-    : loadConfig(flags.config);
+    : loadConfig(DISK, flags.config);
   printResults(ofFile);
   if (hasErrors(ofFile)) return undefined;
-  const { stages: [stage], results } = planStages(FUNCTIONS, {
-    config: items[0],
-    command: "snapshot",
-    overrides,
-  });
+  const { settings, results } = snapshotSettings({ config: items[0], overrides: flags.set });
   printResults(results);
-  return stage && z.object(settings.shape).parse(stage.settings);
+  return settings;
 }
 
 export async function connect(flags: ClusterFlags): Promise<{ api: Api; scope: Scope }> {
-  const fault = flags.namespace && dnsLabelFault(flags.namespace);
-  if (fault) throw new UsageError(`--namespace: ${fault}`);
   const { config, namespace } = await loadKubeConfig(flags);
-  const scope = flags["all-namespaces"] ? undefined : flags.namespace || namespace;
+  const scope = flags.allNamespaces ? undefined : flags.namespace || namespace;
   return { api: new Api(transportFor(config)), scope };
 }
 
 /** The value of an option such as `--timeout 5m`, in milliseconds. */
-export function durationOption(flag: string, text: string): number {
+export function parseDurationOption(flag: string, text: string): number {
   try {
-    return millisecondsOf(text);
+    return parseMilliseconds(text);
   } catch (error) {
-    throw new UsageError(`${flag}: ${messageOf(error)}`);
+    throw new UsageError(`${flag}: ${errorMessage(error)}`);
   }
+}
+
+/** Rows in columns, as kubectl prints them. An empty cell shows a dash. */
+export function formatTable(rows: readonly (readonly (string | undefined)[])[]): string {
+  const cells = rows.map((row) => row.map((cell) => printable(cell || "-")));
+  const widths: number[] = [];
+  for (const row of cells) {
+    row.forEach((cell, i) => widths[i] = Math.max(widths[i] ?? 0, cell.length));
+  }
+  return cells
+    .map((row) => `${row.map((cell, i) => cell.padEnd(widths[i] ?? 0)).join("   ").trimEnd()}\n`)
+    .join("");
 }

@@ -1,56 +1,48 @@
-import { messageOf } from "../data/error.ts";
-import { diffRenders } from "../review/diff.ts";
-import { writeMarkdown, writeText } from "../review/report.ts";
-import { choice, type Command, parseArguments } from "./command.ts";
+import { errorMessage } from "../data/mod.ts";
+import { print, printMessage } from "../io/mod.ts";
+import { diffRenders, writeMarkdown, writeText } from "../review/mod.ts";
+import { declareCommand, exitingWith, outputOption } from "./command.ts";
 import { UsageError } from "./exit.ts";
-import { RENDER_OPTIONS, RENDER_OPTIONS_HELP, renderPaths, reportResults } from "./rendering.ts";
-import { print, printMessage } from "./stdio.ts";
+import { renderFiles, type RenderFlags, reportResults, withRenderOptions } from "./rendering.ts";
 
 /** Those of diff(1), for which bad input is trouble and not a difference. */
 const EXIT = { same: 0, different: 1, trouble: 2 } as const;
 
-export const command: Command = {
-  help: `Usage: precast diff [OPTIONS] OLD NEW
-
-Each is a file, a directory, or - for stdin. The values of Secrets are hidden. The exit code is 0 if
-the same would be applied, 1 if not, and 2 on trouble.
-
-Options:
-  -o, --output FORMAT  text (the default), or markdown for a pull request
-${RENDER_OPTIONS_HELP}
-
-Example:
-  git worktree add ../base main && precast diff ../base/deploy deploy
-`,
-
-  run: (args) =>
-    diff(args).catch((error) => {
-      printMessage(`error: ${messageOf(error)}`);
+export const command = withRenderOptions(declareCommand("diff", {
+  summary: "Render two versions, and show what would change in the cluster and why",
+  details:
+    "The values of Secrets are hidden. The exit code is 0 if the same would be applied, 1 if " +
+    "not, and 2 on trouble.",
+  example: "precast diff ../base/deploy deploy",
+}))
+  .argument("[path...]", "OLD and NEW. Each is a file, a directory, or - for stdin")
+  .addOption(outputOption(["text", "markdown"], "text, or markdown for a pull request"))
+  .action(exitingWith((paths, flags) =>
+    diff(paths, flags).catch((error) => {
+      printMessage(`error: ${errorMessage(error)}`);
       return EXIT.trouble;
-    }),
-};
+    })
+  ));
 
-async function diff(args: string[]): Promise<number> {
-  const { values, positionals: [oldPath, newPath, extra] } = parseArguments(args, {
-    ...RENDER_OPTIONS,
-    output: { type: "string", short: "o" },
-  });
-  const format = choice("--output", values.output, ["text", "markdown"]);
+async function diff(
+  [oldPath, newPath, extra]: readonly string[],
+  flags: RenderFlags & { output: "text" | "markdown" },
+): Promise<number> {
   if (oldPath === undefined || newPath === undefined || extra !== undefined) {
     throw new UsageError("diff takes two paths, OLD and NEW");
   }
-  if ([oldPath, newPath, values.config].filter((path) => path === "-").length > 1) {
+  if ([oldPath, newPath, flags.config].filter((path) => path === "-").length > 1) {
     throw new UsageError("only one of OLD and NEW can be stdin");
   }
 
-  const before = await renderPaths([oldPath], values);
-  const after = await renderPaths([newPath], values);
-  // What was doubtful about the old version is past mending.
+  const before = await renderFiles([oldPath], flags);
+  const after = await renderFiles([newPath], flags);
+  // The old version's warnings are of no use: it can no longer be changed.
   const oldErrors = before.results.filter(({ severity }) => severity === "error");
   if (!reportResults([...oldErrors, ...after.results])) return EXIT.trouble;
 
   const changes = diffRenders(before.items, after.items);
   const isColoured = Deno.stdout.isTerminal() && !Deno.noColor;
-  print(format === "markdown" ? writeMarkdown(changes) : writeText(changes, isColoured));
+  print(flags.output === "markdown" ? writeMarkdown(changes) : writeText(changes, isColoured));
   return changes.length === 0 ? EXIT.same : EXIT.different;
 }

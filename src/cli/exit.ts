@@ -1,5 +1,5 @@
-import { messageOf } from "../data/error.ts";
-import { printMessage } from "./stdio.ts";
+import { errorMessage } from "../data/mod.ts";
+import { printMessage } from "../io/mod.ts";
 
 export const EXIT = { ok: 0, failed: 1, usage: 2 } as const;
 
@@ -11,13 +11,13 @@ export class UsageError extends Error {
 type Program = () => number | Promise<number>;
 
 /** Runs a program and gives its exit code. Whatever it throws becomes one line, not a stack trace. */
-export async function exitCodeOf(program: Program): Promise<number> {
+export async function catchErrors(program: Program): Promise<number> {
   try {
     return await program();
   } catch (error) {
     const isBug = error instanceof TypeError || error instanceof RangeError ||
       error instanceof ReferenceError;
-    printMessage(`error: ${isBug ? "a bug in the program: " : ""}${messageOf(error)}`);
+    printMessage(`error: ${isBug ? "a bug in the program: " : ""}${errorMessage(error)}`);
     return error instanceof UsageError ? EXIT.usage : EXIT.failed;
   }
 }
@@ -27,6 +27,6 @@ export async function exitCodeOf(program: Program): Promise<number> {
  * nothing is left to do, so the exit waits for that. It then skips the freeing of memory.
  */
 export async function runMain(program: Program): Promise<void> {
-  Deno.exitCode = await exitCodeOf(program);
+  Deno.exitCode = await catchErrors(program);
   addEventListener("unload", () => Deno.exit());
 }

@@ -1,32 +1,83 @@
-// `precast` and `precast <function>`. Hosts start these on every render, so they load nothing else.
-import { suggestion } from "../data/suggest.ts";
-import { FUNCTIONS } from "../pipeline.ts";
-import { runMain, UsageError } from "./exit.ts";
-import { overview, SUMMARIES } from "./overview.ts";
-import { functionHelp, serve } from "./serve.ts";
+// The function commands: a ResourceList on stdin, and one on stdout. Hosts start these on every
+// render, so they load nothing else.
+import { InputError } from "../data/mod.ts";
+import { errorResult, hasErrors, type KrmFunction } from "../engine/mod.ts";
+import { FUNCTIONS } from "../functions/mod.ts";
+import type { Answer } from "../hosts/mod.ts";
+import { refusal, respond } from "../hosts/resource-list.ts";
+import { print, printResults, readStdin, runProgram } from "../io/mod.ts";
+import { EXIT, runMain, UsageError } from "./exit.ts";
 
 /** Runs the function that `args` names, or else all of them. Gives the exit code. */
 export function functionCommand(args: readonly string[]): Promise<number> {
-  const word = args.find((arg) => !arg.startsWith("-"));
-  if (word === undefined || word === "help") {
-    return serve({ functions: FUNCTIONS, help: overview() }, word ? ["--help"] : args);
-  }
-  const fn = FUNCTIONS.find(({ name }) => name === word);
-  if (!fn) {
-    if (Object.hasOwn(SUMMARIES, word)) {
-      throw new UsageError(`"${word}" must come before its options`);
-    }
-    const known = [...FUNCTIONS.map(({ name }) => name), ...Object.keys(SUMMARIES)];
-    throw new UsageError(`unknown command "${word}"${suggestion(word, known)}`);
-  }
-  const help = functionHelp(fn, `precast ${fn.name}`);
-  return serve(
-    { functions: FUNCTIONS, command: fn.name, help },
-    args.toSpliced(args.indexOf(word), 1),
-  );
+  const fn = FUNCTIONS.find(({ name }) => name === args.find((arg) => !arg.startsWith("-")));
+  const help = fn ? functionHelp(fn) : 'A KRM function. For its commands, run "precast --help".\n';
+  const flags = fn ? args.toSpliced(args.indexOf(fn.name), 1) : args;
+  return serve({ functions: FUNCTIONS, command: fn?.name, help }, flags);
 }
 
 /** The whole of a file in `functions/`. */
 export function runFunction(name: string): Promise<void> {
   return runMain(() => functionCommand([name, ...Deno.args]));
+}
+
+function functionHelp({ name, summary }: KrmFunction): string {
+  return `${summary}
+
+Usage: precast ${name} [--allow-exec]
+
+A KRM function: it reads a ResourceList on stdin and writes one on stdout. Its settings are
+spec.${name} of a Precast, or the keys of a ConfigMap.
+
+Options:
+  --allow-exec  Let the settings ask for a program to be run
+
+Example:
+  kpt fn eval my-package --exec "precast ${name}"
+`;
+}
+
+export const VERSION = "0.1.0";
+
+export interface Service {
+  readonly functions: readonly KrmFunction[];
+  /** The one function to run. By default the settings choose. */
+  readonly command?: string;
+  readonly help: string;
+}
+
+// An option parser would add a third to the time that a small render takes.
+const FLAGS = ["--allow-exec", "--help", "-h", "--version"];
+
+/** Gives the exit code. */
+export async function serve(
+  { functions, command, help }: Service,
+  args: readonly string[],
+): Promise<number> {
+  const unknown = args.find((arg) => !FLAGS.includes(arg));
+  if (unknown !== undefined) {
+    throw new UsageError(
+      `unknown argument "${unknown}"; a function takes its settings from the ResourceList. See --help`,
+    );
+  }
+  if (args.includes("--version")) {
+    print(`precast ${VERSION}\n`);
+    return EXIT.ok;
+  }
+  if (args.includes("--help") || args.includes("-h") || Deno.stdin.isTerminal()) {
+    print(help);
+    return EXIT.ok;
+  }
+
+  let answer: Answer;
+  try {
+    const exec = args.includes("--allow-exec") ? runProgram : undefined;
+    answer = await respond(functions, readStdin(), { command, exec });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    answer = refusal([errorResult(`stdin: ${error.message}`)]);
+  }
+  printResults(answer.results);
+  print(answer.output);
+  return hasErrors(answer.results) ? EXIT.failed : EXIT.ok;
 }

@@ -1,4 +1,4 @@
-// Where the launcher starts all that main.ts does not serve: the functions, and the overview.
+// The entry of the function commands, which is bundled with nothing else in it.
 import { runMain } from "./exit.ts";
 import { functionCommand } from "./function.ts";
 

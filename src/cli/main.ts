@@ -1,35 +1,65 @@
-// Where the launcher starts the commands that are not functions.
-import type { Command } from "./command.ts";
-import { EXIT, runMain } from "./exit.ts";
-import { functionCommand } from "./function.ts";
-import { SUMMARIES } from "./overview.ts";
-import { print } from "./stdio.ts";
+// The entry of every command. The launcher starts the functions by functions-main.ts, which is quicker.
+import { suggestion } from "../data/mod.ts";
+import { FUNCTION_NAMES, FUNCTIONS } from "../functions/mod.ts";
+import type { CommandModule } from "./command.ts";
+import { runMain, UsageError } from "./exit.ts";
+import { functionCommand, serve } from "./function.ts";
 
-type Name = keyof typeof SUMMARIES;
-
-const COMMANDS: Record<Name, () => Promise<{ command: Command }>> = {
-  render: () => import("./render.ts"),
-  diff: () => import("./diff.ts"),
-  check: () => import("./check.ts"),
-  graph: () => import("./graph.ts"),
-  schema: () => import("./schema.ts"),
-  publish: () => import("./publish.ts"),
-  prune: () => import("./prune.ts"),
-  argocd: () => import("./argocd/command.ts"),
-};
-
-function isCommand(name: string): name is Name {
-  return Object.hasOwn(COMMANDS, name);
-}
+/** Each is loaded only when it is called. The launcher grants it its permissions. */
+const COMMANDS = new Map<string, () => Promise<CommandModule>>([
+  ["render", () => import("./render.ts")],
+  ["diff", () => import("./diff.ts")],
+  ["check", () => import("./check.ts")],
+  ["graph", () => import("./graph.ts")],
+  ["schema", () => import("./schema.ts")],
+  ["publish", () => import("./publish.ts")],
+  ["prune", () => import("./prune.ts")],
+  ["argocd", () => import("./argocd.ts")],
+]);
 
 async function main(args: string[]): Promise<number> {
-  const [name = "", ...rest] = args;
-  if (!isCommand(name)) return functionCommand(args);
-  if (rest.includes("--version")) return functionCommand(["--version"]);
-  const { command } = await COMMANDS[name]();
-  if (!rest.includes("--help") && !rest.includes("-h")) return command.run(rest);
-  print(`${SUMMARIES[name]}\n\n${command.help}`);
-  return EXIT.ok;
+  const word = args.find((arg) => !arg.startsWith("-"));
+  const load = COMMANDS.get(word ?? "");
+  if (load && args.includes("--version")) return functionCommand(["--version"]);
+  if (load && word !== args[0]) throw new UsageError(`"${word}" must come before its options`);
+  if (load) {
+    await (await load()).command.parseAsync(args.slice(1), { from: "user" });
+    return Deno.exitCode;
+  }
+  if (word === "help" || word === undefined) {
+    return serve({ functions: FUNCTIONS, help: await overview() }, word ? ["--help"] : args);
+  }
+  if (FUNCTION_NAMES.includes(word)) return functionCommand(args);
+  const known = [...FUNCTION_NAMES, ...COMMANDS.keys()];
+  throw new UsageError(`unknown command "${word}"${suggestion(word, known)}`);
+}
+
+async function overview(): Promise<string> {
+  const row = (name: string, summary: string) => `  ${name.padEnd(11)}${summary}`;
+  const commands = await Promise.all(
+    [...COMMANDS].map(async ([name, load]) => row(name, (await load()).command.summary())),
+  );
+  return `precast does at render time what Kubernetes controllers do unseen in a cluster.
+
+Usage: precast [COMMAND] [OPTIONS]
+
+With no command it is a KRM function for kpt and kustomize: it reads a ResourceList on stdin, runs
+the functions in this order, and writes a ResourceList on stdout. Each is also a command.
+
+Functions:
+${FUNCTIONS.map(({ name, summary }) => row(name, summary)).join("\n")}
+
+Commands:
+${commands.join("\n")}
+
+Options:
+  --allow-exec  Let the settings ask for a program to be run
+  --help        Print this, or after a command, that command's help
+  --version     Print the version
+
+Example:
+  precast render examples/platform
+`;
 }
 
 await runMain(() => main(Deno.args));

@@ -1,50 +1,34 @@
-import { type Fate, prune } from "../cluster/prune.ts";
-import { titleOf } from "../krm/resource.ts";
-import { hasErrors, orderResults } from "../krm/result.ts";
-import { choice, type Command, parseArguments } from "./command.ts";
+import { prune, type PruneEntry } from "../cluster/mod.ts";
+import { hasErrors, orderResults } from "../engine/mod.ts";
+import { print, printMessage, printResults } from "../io/mod.ts";
+import { displayName } from "../kube/mod.ts";
+import { declareCommand, exitingWith } from "./command.ts";
 import {
-  CLUSTER_OPTIONS,
-  CLUSTER_OPTIONS_HELP,
   connect,
-  durationOption,
+  formatTable,
+  parseDurationOption,
   readSettings,
+  withClusterOptions,
 } from "./connecting.ts";
 import { EXIT, UsageError } from "./exit.ts";
-import { print, printMessage, printResults } from "./stdio.ts";
-import { formatTable } from "./table.ts";
 
-export const command: Command = {
-  help: `Usage: precast prune [OPTIONS]
-
-Prints the snapshots and copies that nothing uses, and why each of the others stays.
-
-Options:
-  --yes                 Delete them
-  --keep N              Keep this many of the newest of each source, used or not (default 3)
-  --min-age DURATION    Keep whatever is younger than this (default 24h)
-${CLUSTER_OPTIONS_HELP}
-
-Example:
-  precast prune -n ci --min-age 168h --yes
-`,
-
-  async run(args) {
-    const { values, positionals: [stray] } = parseArguments(args, {
-      ...CLUSTER_OPTIONS,
-      yes: { type: "boolean" },
-      keep: { type: "string" },
-      "min-age": { type: "string" },
-    });
-    const { yes = false, keep = "3", "min-age": minAge = "24h" } = values;
-    const format = choice("--output", values.output, ["table", "json"]);
-    const minAgeMs = durationOption("--min-age", minAge);
-    if (stray !== undefined) throw new UsageError(`prune takes no names, but was given "${stray}"`);
+export const command = withClusterOptions(declareCommand("prune", {
+  summary: "Delete the snapshots and copies in a cluster that nothing uses",
+  details: "Prints the snapshots and copies that nothing uses, and why each of the others stays.",
+  example: "precast prune -n ci --min-age 168h --yes",
+}))
+  .option("--yes", "Delete them")
+  .option("--keep <count>", "Keep this many of the newest of each source, used or not", "3")
+  .option("--min-age <duration>", "Keep whatever is younger than this", "24h")
+  .action(exitingWith(async (flags) => {
+    const { yes = false, keep, output: format } = flags;
+    const minAgeMs = parseDurationOption("--min-age", flags.minAge);
     if (!/^\d+$/.test(keep)) throw new UsageError(`--keep needs a whole number, not "${keep}"`);
-    const settings = readSettings(values);
+    const settings = readSettings(flags);
     if (!settings) return EXIT.failed;
 
-    const { api, scope } = await connect(values);
-    const { fates, results } = await prune(api, {
+    const { api, scope } = await connect(flags);
+    const { entries, results } = await prune(api, {
       scope,
       settings,
       keep: Number(keep),
@@ -53,24 +37,23 @@ Example:
       clock: Date.now,
     });
 
-    if (format === "json") print(`${JSON.stringify({ objects: fates }, null, 2)}\n`);
-    else if (fates.length > 0) print(asTable(fates));
+    if (format === "json") print(`${JSON.stringify({ objects: entries }, null, 2)}\n`);
+    else if (entries.length > 0) print(asTable(entries));
     printResults(orderResults(results));
-    if (format === "table") printMessage(summaryOf(fates, yes));
+    if (format === "table") printMessage(summarize(entries, yes));
     return hasErrors(results) ? EXIT.failed : EXIT.ok;
-  },
-};
+  }));
 
-function asTable(fates: readonly Fate[]): string {
+function asTable(entries: readonly PruneEntry[]): string {
   return formatTable([
     ["OBJECT", "SOURCE", "ACTION", "REASON"],
-    ...fates.map((fate) => [titleOf(fate), fate.source, fate.action, fate.reason]),
+    ...entries.map((entry) => [displayName(entry), entry.source, entry.action, entry.reason]),
   ]);
 }
 
-function summaryOf(fates: readonly Fate[], deletes: boolean): string {
+function summarize(entries: readonly PruneEntry[], deletes: boolean): string {
   const { keep = [], delete: unused = [], deleted = [] } = Object.groupBy(
-    fates,
+    entries,
     ({ action }) => action,
   );
   if (deletes) return `${deleted.length} deleted, ${keep.length} kept`;

@@ -1,71 +1,59 @@
-// What the commands that render files have in common: their options, and paths to an outcome.
-import type { Item } from "../krm/item.ts";
-import { repeatedObjects } from "../krm/manifests.ts";
-import { renderTree } from "../krm/packages.ts";
-import { hasErrors, orderResults, type Result, resultOf } from "../krm/result.ts";
-import type { Outcome } from "../krm/run.ts";
-import { dnsLabelFault } from "../kube/names.ts";
-import { FUNCTIONS } from "../pipeline.ts";
-import { runProgram } from "./exec.ts";
-import { UsageError } from "./exit.ts";
-import { loadConfig, loadHiddenConfigs, loadPaths } from "./load.ts";
-import { printMessage, printResults } from "./stdio.ts";
+// What the commands that render files have in common: their options, and printing what came of it.
+import type { Command } from "@commander-js/extra-typings";
+import {
+  hasErrors,
+  orderResults,
+  type Outcome,
+  type Override,
+  type Result,
+} from "../engine/mod.ts";
+import { type Rendering, renderPaths, writeManifests } from "../hosts/mod.ts";
+import { DISK, print, printMessage, printResults, runProgram } from "../io/mod.ts";
+import { parseNamespace, parseOverride } from "./command.ts";
+import { EXIT } from "./exit.ts";
 
-export const RENDER_OPTIONS = {
-  config: { type: "string" },
-  set: { type: "string", multiple: true },
-  namespace: { type: "string", short: "n" },
-  "allow-exec": { type: "boolean" },
-} as const;
+export type RenderFlags = {
+  config?: string;
+  set?: Override[];
+  namespace?: string;
+  allowExec?: true;
+};
 
-export const RENDER_OPTIONS_HELP = `\
-  --config FILE        The settings: a Precast or a ConfigMap. By default, those that each
-                       Kptfile gives precast, or else the one Precast among the files
-  --set KEY=VALUE      One setting, over the others, as in snapshot.pin=false. Repeatable
-  -n, --namespace NS   The namespace assumed for objects that have none, unless the settings say
-  --allow-exec         Let the settings ask for a program to be run`;
+export const PATHS = "Files, directories, or - for stdin; by default, the current directory";
 
-export interface RenderFlags {
-  readonly config?: string;
-  readonly set?: readonly string[];
-  readonly namespace?: string;
-  readonly "allow-exec"?: boolean;
-  readonly isUnattended?: boolean;
+export function withRenderOptions(command: Command): Command<[], RenderFlags> {
+  return command
+    .option(
+      "--config <file>",
+      "The settings: a Precast or a ConfigMap. By default, those that each Kptfile gives precast, " +
+        "or else the one Precast among the files",
+    )
+    .option(
+      "--set <key=value>",
+      "One setting, over the others, as in snapshot.pin=false. Repeatable",
+      parseOverride,
+    )
+    .option(
+      "-n, --namespace <name>",
+      "The namespace assumed for objects that have none, unless the settings say",
+      parseNamespace,
+    )
+    .option("--allow-exec", "Let the settings ask for a program to be run");
 }
 
-export interface Rendering extends Outcome {
-  /** What the files held. */
-  readonly inputs: readonly Item[];
-}
-
-/** Reads and renders `paths`; by default, the current directory. */
-export async function renderPaths(
+/** Renders `paths`; by default, the current directory. */
+export function renderFiles(
   paths: readonly string[],
-  flags: RenderFlags,
-  view: "full" | "list" = "list",
+  { config, set, namespace, allowExec }: RenderFlags,
+  view?: "full",
 ): Promise<Rendering> {
-  const overrides = overridesOf(flags.set);
-  const namespace = flags.namespace || undefined;
-  const namespaceFault = namespace && dnsLabelFault(namespace);
-  if (namespaceFault) throw new UsageError(`--namespace: ${namespaceFault}`);
-
-  const { items: inputs, results: ofFiles } = loadPaths(paths.length > 0 ? paths : ["."]);
-  const configs = flags.config === undefined ? loadHiddenConfigs(inputs) : loadConfig(flags.config);
-  const ofReading = [...ofFiles, ...configs.results];
-  // With a file unread, the functions would only add complaints about what is missing.
-  if (hasErrors(ofReading)) return { inputs, items: [], results: ofReading };
-  // It may be all that a failed command before a pipe has left.
-  if (inputs.length === 0) ofReading.push(resultOf("warning", "the input has no objects"));
-
-  const { items, results } = await renderTree(FUNCTIONS, inputs, {
-    ...flags.config === undefined ? { hiddenConfigs: configs.items } : { config: configs.items[0] },
-    overrides,
-    namespace,
-    view,
-    isUnattended: flags.isUnattended,
-    exec: flags["allow-exec"] ? runProgram : undefined,
-  });
-  return { inputs, items, results: [...ofReading, ...results, ...repeatedObjects(items)] };
+  const options = {
+    configFile: config,
+    overrides: set,
+    namespace: namespace || undefined,
+    exec: allowExec && runProgram,
+  };
+  return renderPaths(DISK, paths.length > 0 ? paths : ["."], options, view);
 }
 
 /** Prints the results, and gives whether the command may go on. */
@@ -80,11 +68,14 @@ export function reportResults(
   return false;
 }
 
-/** The keys and values of `--set`. */
-export function overridesOf(assignments: readonly string[] = []): [string, string][] {
-  return assignments.map((assignment) => {
-    const equals = assignment.indexOf("=");
-    if (equals < 1) throw new UsageError(`--set needs KEY=VALUE, not "${assignment}"`);
-    return [assignment.slice(0, equals), assignment.slice(equals + 1)];
-  });
+/** Prints the messages and, unless they fail the run, the objects to apply. Gives the exit code. */
+export function printManifests(
+  { items, results }: Outcome,
+  format: "yaml" | "json",
+  flags: { readonly strict?: boolean },
+): number {
+  const written = writeManifests(items, format);
+  if (!reportResults([...results, ...written.results], flags)) return EXIT.failed;
+  print(written.output);
+  return EXIT.ok;
 }

@@ -1,26 +1,19 @@
-import { suggestion } from "../data/suggest.ts";
-import { SCHEMAS, writeJsonSchema } from "../review/schema.ts";
-import { type Command, parseArguments } from "./command.ts";
-import { EXIT, UsageError } from "./exit.ts";
-import { print } from "./stdio.ts";
+import { suggestion } from "../data/mod.ts";
+import { print } from "../io/mod.ts";
+import { SCHEMAS, writeJsonSchema } from "../review/mod.ts";
+import { declareCommand } from "./command.ts";
+import { UsageError } from "./exit.ts";
 
 const KINDS = [...SCHEMAS.keys()];
 
-export const command: Command = {
-  help: `Usage: precast schema [KIND]
-
-KIND is ${KINDS.join(" or ")}. With none, the schema accepts either.
-
-Example:
-  precast schema > precast.schema.json
-
-For completion in an editor, start a manifest with this line:
-  # yaml-language-server: $schema=precast.schema.json
-`,
-
-  run(args) {
-    const [kind, extra] = parseArguments(args, {}).positionals;
-    if (extra !== undefined) throw new UsageError("schema takes one KIND, or none for all");
+export const command = declareCommand("schema", {
+  summary: "Print the JSON Schema of Precast and FlinkJob, for editors",
+  details: "For completion in an editor, start a manifest with this line:\n" +
+    "# yaml-language-server: $schema=precast.schema.json",
+  example: "precast schema > precast.schema.json",
+})
+  .argument("[kind]", `${KINDS.join(" or ")}. With none, the schema accepts either`)
+  .action((kind) => {
     const chosen = [...SCHEMAS].filter(([name]) =>
       name.toLowerCase() === (kind ?? name).toLowerCase()
     );
@@ -28,6 +21,4 @@ For completion in an editor, start a manifest with this line:
       throw new UsageError(`unknown kind "${kind}"${suggestion(kind ?? "", KINDS)}`);
     }
     print(writeJsonSchema(chosen.map(([, schema]) => schema)));
-    return EXIT.ok;
-  },
-};
+  });

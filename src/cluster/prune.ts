@@ -1,20 +1,30 @@
-// `precast prune`: read everything, judge, and only then delete.
-import { CONFIG_MAP, type Kind } from "../krm/resource.ts";
-import { type Result, resultOf } from "../krm/result.ts";
+// `precast prune`: read everything, decide, and only then delete.
+import { errorResult, type Result, warningResult } from "../engine/mod.ts";
 import {
-  CLUSTER_TEMPLATE,
   REFERRERS,
   SELECTABLE_WORKLOADS,
   SENSOR,
-  TEMPLATE,
-} from "../snapshot/kinds.ts";
-import type { Target } from "../snapshot/references.ts";
-import type { Settings } from "../snapshot/settings.ts";
-import type { Api, Scope } from "./api.ts";
-import { ATTEMPTS, backOff } from "./backoff.ts";
-import { type Claimant, claimantOf } from "./claims.ts";
-import { ApiError, ConnectionError, hasStatus, STATUS } from "./errors.ts";
-import { judge, type Policy, type Verdict } from "./retention.ts";
+  type Settings,
+} from "../functions/snapshot/mod.ts";
+import {
+  type Api,
+  ApiError,
+  ATTEMPTS,
+  backOff,
+  ConnectionError,
+  hasStatus,
+  type Scope,
+  STATUS,
+} from "../io/kubernetes/mod.ts";
+import {
+  CLUSTER_WORKFLOW_TEMPLATE,
+  CONFIG_MAP,
+  type Kind,
+  type ObjectRef,
+  WORKFLOW_TEMPLATE,
+} from "../kube/mod.ts";
+import { type Referrer, toReferrer } from "./referrers.ts";
+import { decide, type Decision, type Policy } from "./retention.ts";
 
 export interface PruneOptions extends Omit<Policy, "now"> {
   readonly settings: Settings;
@@ -25,7 +35,7 @@ export interface PruneOptions extends Omit<Policy, "now"> {
 }
 
 /** What became of one snapshot or copy. `delete` is what is yet to be done. */
-export interface Fate extends Target {
+export interface PruneEntry extends Omit<ObjectRef, "group"> {
   readonly source: string | undefined;
   readonly action: "keep" | "delete" | "deleted";
   readonly reason: string;
@@ -34,66 +44,69 @@ export interface Fate extends Target {
 /** What can be deleted comes before what uses it, so that a user that has just appeared is seen. */
 const KINDS: readonly Kind[] = [
   CONFIG_MAP,
-  TEMPLATE,
-  CLUSTER_TEMPLATE,
+  WORKFLOW_TEMPLATE,
+  CLUSTER_WORKFLOW_TEMPLATE,
   ...REFERRERS,
   ...SELECTABLE_WORKLOADS,
   { apiVersion: "apps/v1", kind: "ControllerRevision" },
 ];
 
 /** These can use a namespace's objects from outside it. */
-const OUTSIDERS: readonly Kind[] = [CLUSTER_TEMPLATE, SENSOR];
+const OUTSIDERS: readonly Kind[] = [CLUSTER_WORKFLOW_TEMPLATE, SENSOR];
 
 export async function prune(
   api: Api,
   options: PruneOptions,
-): Promise<{ fates: Fate[]; results: Result[] }> {
+): Promise<{ entries: PruneEntry[]; results: Result[] }> {
   const results: Result[] = [];
-  const deleted = new Map<string, Fate>();
-  let verdicts: Verdict[] | undefined;
+  const deleted = new Map<string, PruneEntry>();
+  let decisions: Decision[] | undefined;
   for (let attempt = 1;; attempt++) {
     try {
-      verdicts = judge(await readAll(api, options, results), { ...options, now: options.clock() });
-      for (const verdict of options.deletes ? verdicts : []) {
-        if (verdict.reason !== undefined) continue;
-        await remove(api, verdict.object);
-        deleted.set(verdict.object.uid, { ...fateOf(verdict), action: "deleted" });
+      decisions = decide(await readAll(api, options, results), {
+        ...options,
+        now: options.clock(),
+      });
+      for (const decision of options.deletes ? decisions : []) {
+        if (decision.reason !== undefined) continue;
+        await remove(api, decision.object);
+        deleted.set(decision.object.uid, { ...toEntry(decision), action: "deleted" });
       }
       break;
     } catch (error) {
       // Any failure ends the deleting, since what could not be deleted may need what comes after it.
-      if (!verdicts || !(error instanceof ApiError || error instanceof ConnectionError)) {
+      if (!decisions || !(error instanceof ApiError || error instanceof ConnectionError)) {
         throw error;
       }
       if (!hasStatus(error, STATUS.conflict) || attempt === ATTEMPTS) {
-        results.push(resultOf("error", error.message));
+        results.push(errorResult(error.message));
         break;
       }
       await backOff(attempt);
     }
   }
-  const left = verdicts.filter(({ object }) => !deleted.has(object.uid));
-  return { fates: [...left.map(fateOf), ...deleted.values()], results };
+  const left = decisions.filter(({ object }) => !deleted.has(object.uid));
+  return { entries: [...left.map(toEntry), ...deleted.values()], results };
 }
 
 async function readAll(
   api: Api,
   { scope, settings }: PruneOptions,
   results: Result[],
-): Promise<Claimant[]> {
+): Promise<Referrer[]> {
   const list = (kind: Kind, scope: Scope) =>
-    api.list(kind, scope, (live) => claimantOf(live, settings));
-  // Someone with rights to one namespace only can still prune it, knowing what was out of sight.
+    api.list(kind, scope, (live) => toReferrer(live, settings));
+  // Someone with rights to one namespace only can still prune it, with a warning of what could not be seen.
   const listWidely = (kind: Kind) =>
     list(kind, undefined).catch((error) => {
       if (!hasStatus(error, STATUS.forbidden)) throw error;
       const message =
         `you may not list ${kind.kind}s outside namespace ${scope}, so what only they use counts as unused`;
-      results.push(resultOf("warning", message));
-      return kind === CLUSTER_TEMPLATE ? [] : list(kind, scope);
+      results.push(warningResult("prune/forbidden-list", message));
+      return kind === CLUSTER_WORKFLOW_TEMPLATE ? [] : list(kind, scope);
     });
 
-  const lists: Claimant[][] = [];
+  const lists: Referrer[][] = [];
   for (const kind of KINDS) {
     if (!await api.isInstalled(kind)) continue;
     lists.push(await (scope && OUTSIDERS.includes(kind) ? listWidely(kind) : list(kind, scope)));
@@ -101,7 +114,7 @@ async function readAll(
   return lists.flat();
 }
 
-async function remove(api: Api, object: Claimant): Promise<void> {
+async function remove(api: Api, object: Referrer): Promise<void> {
   try {
     await api.delete(object);
   } catch (error) {
@@ -110,7 +123,7 @@ async function remove(api: Api, object: Claimant): Promise<void> {
   }
 }
 
-function fateOf({ object: { kind, namespace, name, frozenFrom }, reason }: Verdict): Fate {
+function toEntry({ object: { kind, namespace, name, sourceName }, reason }: Decision): PruneEntry {
   const action = reason === undefined ? "delete" : "keep";
-  return { kind, namespace, name, source: frozenFrom, action, reason: reason ?? "unused" };
+  return { kind, namespace, name, source: sourceName, action, reason: reason ?? "unused" };
 }

@@ -1,13 +1,19 @@
 // When a template's `published` annotation moves. State and time go in, and a plan comes out.
 import * as z from "zod/mini";
-import { getIn } from "../data/path.ts";
-import { asFields, asText, type StringMap } from "../data/value.ts";
-import { type Resource, titleOf } from "../krm/resource.ts";
-import { controllerKey, noteOf } from "../snapshot/annotations.ts";
-import type { Catalog } from "../snapshot/catalog.ts";
-import { CLUSTER_TEMPLATE, TEMPLATE } from "../snapshot/kinds.ts";
-import type { Target } from "../snapshot/references.ts";
-import { millisecondsOf, type Settings } from "../snapshot/settings.ts";
+import { asFields, asText, getIn, type StringMap } from "../data/mod.ts";
+import { controllerKey, type Settings } from "../functions/snapshot/mod.ts";
+import { parseMilliseconds } from "../go/mod.ts";
+import {
+  annotationText,
+  CLUSTER_WORKFLOW_TEMPLATE,
+  displayName,
+  type Kind,
+  type ObjectIndex,
+  type ObjectRef,
+  objectRef,
+  type Resource,
+  WORKFLOW_TEMPLATE,
+} from "../kube/mod.ts";
 
 export interface Situation {
   readonly source: Resource;
@@ -38,21 +44,22 @@ export function planPublication(situation: Situation, settings: Settings): Plan 
   const observed = controllerKey(settings, "observed");
   const published = controllerKey(settings, "published");
 
-  const { data: since } = timestamp.safeParse(noteOf(source, observed));
-  const isKnown = noteOf(source, candidate) === wanted && since !== undefined;
-  const observe = isKnown ? undefined : { [candidate]: wanted, [observed]: timeOf(now) };
-  const quietUntil = (isKnown ? Date.parse(since) : now) + millisecondsOf(settings.templateQuiet);
+  const { data: since } = timestamp.safeParse(annotationText(source, observed));
+  const isKnown = annotationText(source, candidate) === wanted && since !== undefined;
+  const observe = isKnown ? undefined : { [candidate]: wanted, [observed]: formatTime(now) };
+  const quietUntil = (isKnown ? Date.parse(since) : now) +
+    parseMilliseconds(settings.templateQuiet);
 
   if (now < quietUntil) {
-    return { observe, waitingFor: `the quiet period, until ${timeOf(quietUntil)}` };
+    return { observe, waitingFor: `the quiet period, until ${formatTime(quietUntil)}` };
   }
   if (awaited.length > 0) return { observe, waitingFor: `${few(awaited)} to be applied` };
-  if (noteOf(source, published) === wanted) return { observe };
+  if (annotationText(source, published) === wanted) return { observe };
   if (active.length > 0) return { observe, waitingFor: `${few(active)} to finish` };
   return { observe, publish: { [published]: wanted } };
 }
 
-function timeOf(milliseconds: number): string {
+function formatTime(milliseconds: number): string {
   return new Date(milliseconds).toISOString();
 }
 
@@ -63,28 +70,34 @@ function few([first, ...others]: readonly string[]): string {
 /** A Workflow that has not finished, and the sources that it may be running. */
 export interface Run {
   readonly title: string;
-  readonly sources: readonly Target[];
+  readonly sources: readonly ObjectRef[];
 }
 
 const FINAL_PHASES = ["Succeeded", "Failed", "Error"];
 
-export function runOf(workflow: Resource, catalog: Catalog, settings: Settings): Run | undefined {
+export function activeRun(
+  workflow: Resource,
+  index: ObjectIndex,
+  settings: Settings,
+): Run | undefined {
   const { object, namespace } = workflow;
   if (FINAL_PHASES.includes(asText(getIn(object, ["status", "phase"])) ?? "")) return undefined;
   const key = controllerKey(settings, "template");
-  const target = (kind: string, name: string | undefined) =>
-    name ? [{ kind, namespace, name }] : [];
+  const target = (kind: Kind, name: string | undefined) =>
+    name ? [objectRef(kind, namespace, name)] : [];
 
   const { name, clusterScope } = asFields(getIn(object, ["spec", "workflowTemplateRef"]));
-  const { kind } = clusterScope === true ? CLUSTER_TEMPLATE : TEMPLATE;
+  const kind = clusterScope === true ? CLUSTER_WORKFLOW_TEMPLATE : WORKFLOW_TEMPLATE;
   const started = target(kind, asText(name));
-  const [snapshot] = started.map((template) => catalog.named(template));
+  const [snapshot] = started.map((template) => index.get(template));
   return {
-    title: titleOf(workflow),
+    title: displayName(workflow),
     sources: [
       ...started,
-      ...target(kind, snapshot && noteOf(snapshot, key)),
-      ...[TEMPLATE, CLUSTER_TEMPLATE].flatMap(({ kind }) => target(kind, noteOf(workflow, key))),
+      ...target(kind, snapshot && annotationText(snapshot, key)),
+      ...[WORKFLOW_TEMPLATE, CLUSTER_WORKFLOW_TEMPLATE].flatMap((kind) =>
+        target(kind, annotationText(workflow, key))
+      ),
     ],
   };
 }

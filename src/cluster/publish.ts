@@ -1,19 +1,27 @@
 // One pass of `precast publish`: read, plan, act.
-import { CONFIG_MAP, titleOf } from "../krm/resource.ts";
-import { type Result, resultOf } from "../krm/result.ts";
-import { controllerKey, noteOf } from "../snapshot/annotations.ts";
-import { Catalog } from "../snapshot/catalog.ts";
-import { WORKFLOW } from "../snapshot/kinds.ts";
-import type { Target } from "../snapshot/references.ts";
-import type { Settings } from "../snapshot/settings.ts";
-import type { Api, Scope } from "./api.ts";
-import { ATTEMPTS, backOff } from "./backoff.ts";
-import { type Bundle, bundleFinder } from "./bundle.ts";
-import { type Choice, readCoverage } from "./coverage.ts";
-import { ApiError, hasStatus, STATUS } from "./errors.ts";
-import type { Live } from "./live.ts";
-import { inParallel } from "./parallel.ts";
-import { type Plan, planPublication, runOf } from "./publication.ts";
+import { errorResult, hasErrors, type Result, toResult } from "../engine/mod.ts";
+import { controllerKey, indexTargets, type Settings, WORKFLOW } from "../functions/snapshot/mod.ts";
+import {
+  type Api,
+  ApiError,
+  ATTEMPTS,
+  backOff,
+  hasStatus,
+  inParallel,
+  type Live,
+  type Scope,
+  STATUS,
+} from "../io/kubernetes/mod.ts";
+import {
+  annotationText,
+  CONFIG_MAP,
+  displayName,
+  type ObjectIndex,
+  type ObjectRef,
+} from "../kube/mod.ts";
+import { activeRun, type Plan, planPublication } from "./publication.ts";
+import { type Requirements, requirementsFinder } from "./requirements.ts";
+import { type Choice, selectTemplates } from "./selection.ts";
 import { NameTaken, Store } from "./store.ts";
 
 export interface PublishOptions extends Choice {
@@ -24,7 +32,7 @@ export interface PublishOptions extends Choice {
 }
 
 /** Where one template stands after a pass. */
-export interface Standing extends Target {
+export interface PublishStatus extends Omit<ObjectRef, "group"> {
   readonly wanted?: string;
   readonly published?: string;
   /** Only a dry run gives `ready`: a real one would have published, or made something again. */
@@ -36,22 +44,22 @@ export interface Standing extends Target {
 const OTHER_WRITER = "another writer to finish";
 
 /** Makes one pass, and starts it again for as long as it loses a race. */
-export async function publish(api: Api, options: PublishOptions): Promise<Standing[]> {
+export async function publish(api: Api, options: PublishOptions): Promise<PublishStatus[]> {
   for (let attempt = 1;; attempt++) {
-    const standings = await pass(api, options);
-    const hasLost = standings.some(({ waitingFor }) => waitingFor === OTHER_WRITER);
-    if (!hasLost || attempt === ATTEMPTS) return standings;
+    const statuses = await pass(api, options);
+    const hasLost = statuses.some(({ waitingFor }) => waitingFor === OTHER_WRITER);
+    if (!hasLost || attempt === ATTEMPTS) return statuses;
     await backOff(attempt);
   }
 }
 
-async function pass(api: Api, options: PublishOptions): Promise<Standing[]> {
+async function pass(api: Api, options: PublishOptions): Promise<PublishStatus[]> {
   const { settings, scope } = options;
-  const { templates, covered, refused } = await readCoverage(api, options, settings);
+  const { templates, covered, refused } = await selectTemplates(api, options, settings);
   const configMaps = covered.length > 0 ? await api.list(CONFIG_MAP, scope, (live) => live) : [];
-  const catalog = new Catalog([...templates, ...configMaps]);
-  const bundleOf = bundleFinder(templates, covered, catalog, settings);
-  const jobs = covered.map((source) => ({ source, ...bundleOf(source) }));
+  const index = indexTargets([...templates, ...configMaps]);
+  const requirementsFor = requirementsFinder(templates, covered, index, settings);
+  const jobs = covered.map((source) => ({ source, ...requirementsFor(source) }));
 
   const now = options.clock();
   const planFor = (job: Job, active: readonly string[] = []) =>
@@ -59,86 +67,86 @@ async function pass(api: Api, options: PublishOptions): Promise<Standing[]> {
   // Workflows are by far the longest list, and most passes have nothing that they could hold up.
   const due = jobs.filter((job) => isSound(job) && planFor(job).publish);
   const runScope = due.some(({ source }) => source.namespace === undefined) ? undefined : scope;
-  const active = due.length > 0 ? await readActive(api, runScope, catalog, settings) : undefined;
+  const active = due.length > 0 ? await readActive(api, runScope, index, settings) : undefined;
 
-  const store = new Store(api, catalog, settings);
-  const standings = await inParallel(
+  const store = new Store(api, index, settings);
+  const statuses = await inParallel(
     jobs,
-    (job) =>
-      carryOut(job, planFor(job, active?.get(catalog.keyOf(job.source))), api, store, options),
+    (job) => applyPlan(job, planFor(job, active?.get(index.key(job.source))), api, store, options),
   );
-  return [...standings, ...refused.map(({ target, reason }) => refusal(target, reason))];
+  return [...statuses, ...refused.map(({ target, reason }) => refusal(target, reason))];
 }
 
-interface Job extends Bundle {
+interface Job extends Requirements {
   readonly source: Live;
 }
 
 function isSound({ findings }: Job): boolean {
-  return findings.every(({ severity }) => severity !== "error");
+  return !hasErrors(findings);
 }
 
-/** The unfinished Workflows of each source, by its key in the catalog. */
+/** The unfinished Workflows of each source, by its key in the index. */
 async function readActive(
   api: Api,
   scope: Scope,
-  catalog: Catalog,
+  index: ObjectIndex,
   settings: Settings,
 ): Promise<Map<string, string[]>> {
   const active = new Map<string, string[]>();
-  for (const run of await api.list(WORKFLOW, scope, (live) => runOf(live, catalog, settings))) {
+  for (const run of await api.list(WORKFLOW, scope, (live) => activeRun(live, index, settings))) {
     if (!run) continue;
-    for (const key of new Set(run.sources.map((source) => catalog.keyOf(source)))) {
+    for (const key of new Set(run.sources.map((source) => index.key(source)))) {
       active.getOrInsert(key, []).push(run.title);
     }
   }
   return active;
 }
 
-async function carryOut(
+async function applyPlan(
   job: Job,
   { observe, waitingFor, publish }: Plan,
   api: Api,
   store: Store,
   { settings, dryRun }: PublishOptions,
-): Promise<Standing> {
+): Promise<PublishStatus> {
   let { source } = job;
-  const standing = (state: Standing["state"], more: Partial<Standing> = {}): Standing => ({
+  const status = (
+    state: PublishStatus["state"],
+    more: Partial<PublishStatus> = {},
+  ): PublishStatus => ({
     kind: source.kind,
     namespace: source.namespace,
     name: source.name,
     wanted: isSound(job) ? job.wanted : undefined,
-    published: noteOf(source, controllerKey(settings, "published")),
+    published: annotationText(source, controllerKey(settings, "published")),
     state,
     waitingFor: more.waitingFor,
     results: [
-      ...job.findings.map(({ severity, message, ...subject }) =>
-        resultOf(severity, message, subject)
-      ),
+      ...job.findings.map((finding) => toResult(finding)),
       ...more.results ?? [],
     ],
   });
-  if (!isSound(job)) return standing("error");
+  if (!isSound(job)) return status("error");
 
   try {
     if (observe && !dryRun) source = await api.annotate(source, observe);
-    if (waitingFor) return standing("pending", { waitingFor });
+    if (waitingFor) return status("pending", { waitingFor });
     const isComplete = await store.has(job.snapshots);
-    if (dryRun) return standing(isComplete && !publish ? "published" : "ready");
+    if (dryRun) return status(isComplete && !publish ? "published" : "ready");
     if (!isComplete) await store.complete(job.snapshots);
     // Last, and only on the version that was read: so it names nothing missing, and nothing stale.
     if (publish) source = await api.annotate(source, publish);
-    return standing("published");
+    return status("published");
   } catch (error) {
     if (hasStatus(error, STATUS.conflict, STATUS.notFound)) {
-      return standing("pending", { waitingFor: OTHER_WRITER });
+      return status("pending", { waitingFor: OTHER_WRITER });
     }
     if (!(error instanceof ApiError || error instanceof NameTaken)) throw error;
-    return standing("error", { results: [resultOf("error", error.message, { resource: source })] });
+    return status("error", { results: [errorResult(error.message, { resource: source })] });
   }
 }
 
-function refusal({ kind, namespace, name }: Target, reason: string): Standing {
-  const results = [resultOf("error", `${titleOf({ kind, namespace, name })} ${reason}`)];
+function refusal({ kind, namespace, name }: ObjectRef, reason: string): PublishStatus {
+  const results = [errorResult(`${displayName({ kind, namespace, name })} ${reason}`)];
   return { kind, namespace, name, state: "error", results };
 }

@@ -1,12 +1,10 @@
-// Which snapshots and copies prune keeps, and why. State and time go in, and verdicts come out.
-import { formatDuration } from "../go/duration.ts";
-import { SOURCE } from "../krm/marks.ts";
-import { titleOf } from "../krm/resource.ts";
-import { noteOf } from "../snapshot/annotations.ts";
-import { isTarget, isTemplate, TEMPLATE } from "../snapshot/kinds.ts";
-import { usageFinder } from "../snapshot/usage.ts";
-import type { Scope } from "./api.ts";
-import type { Claim, Claimant } from "./claims.ts";
+// Which snapshots and copies prune keeps, and why. State and time go in, and decisions come out.
+import { SOURCE } from "../engine/mod.ts";
+import { isTarget, isTemplate, usageFinder } from "../functions/snapshot/mod.ts";
+import { formatDuration } from "../go/mod.ts";
+import type { Scope } from "../io/kubernetes/mod.ts";
+import { annotationText, displayName, WORKFLOW_TEMPLATE } from "../kube/mod.ts";
+import type { NamedTarget, Referrer } from "./referrers.ts";
 
 export interface Policy {
   readonly scope: Scope;
@@ -17,17 +15,17 @@ export interface Policy {
   readonly now: number;
 }
 
-export interface Verdict {
-  readonly object: Claimant;
+export interface Decision {
+  readonly object: Referrer;
   /** Why it stays. With no reason, it goes. */
   readonly reason: string | undefined;
 }
 
-/** A verdict on each snapshot and copy in scope. Those to go come last, in the order to delete them. */
-export function judge(objects: readonly Claimant[], policy: Policy): Verdict[] {
+/** A decision on each snapshot and copy in scope. Those to go come last, in the order to delete them. */
+export function decide(objects: readonly Referrer[], policy: Policy): Decision[] {
   const candidates = new Set(
-    objects.filter(({ frozenFrom, namespace }) =>
-      frozenFrom !== undefined && (policy.scope === undefined || namespace === policy.scope)
+    objects.filter(({ sourceName, namespace }) =>
+      sourceName !== undefined && (policy.scope === undefined || namespace === policy.scope)
     ),
   );
   const meantBy = usageFinder(objects.filter(isTarget));
@@ -37,7 +35,7 @@ export function judge(objects: readonly Claimant[], policy: Policy): Verdict[] {
   const unused = [...candidates].filter((object) => !reasons.has(object));
   const snapshots = callersFirst(
     unused.filter(isTemplate),
-    ({ claims }) => claims.flatMap(meantBy),
+    ({ targets }) => targets.flatMap(meantBy),
   );
   const copies = unused.filter((object) => !isTemplate(object));
   return [...kept, ...snapshots, ...copies].map((object) => ({
@@ -47,22 +45,24 @@ export function judge(objects: readonly Claimant[], policy: Policy): Verdict[] {
 }
 
 function reasonsToKeep(
-  objects: readonly Claimant[],
-  candidates: ReadonlySet<Claimant>,
-  meantBy: (claim: Claim) => readonly Claimant[],
+  objects: readonly Referrer[],
+  candidates: ReadonlySet<Referrer>,
+  meantBy: (target: NamedTarget) => readonly Referrer[],
   policy: Policy,
-): Map<Claimant, string> {
+): Map<Referrer, string> {
   const byUid = new Map(objects.map((object) => [object.uid, object]));
-  const dependents = new Map<string, Claimant[]>();
+  const dependents = new Map<string, Referrer[]>();
   for (const object of candidates) {
     for (const { uid } of object.owners) dependents.getOrInsert(uid, []).push(object);
   }
 
-  const reasons = new Map<Claimant, string>();
-  const keepWhatIsNamed = (user: Claimant) => {
-    for (const claim of user.claims) {
-      const holder = claim.annotation ? `${claim.annotation} on ${titleOf(user)}` : titleOf(user);
-      for (const named of meantBy(claim)) reasons.getOrInsert(named, `named by ${holder}`);
+  const reasons = new Map<Referrer, string>();
+  const keepWhatIsNamed = (user: Referrer) => {
+    for (const target of user.targets) {
+      const holder = target.annotation
+        ? `${target.annotation} on ${displayName(user)}`
+        : displayName(user);
+      for (const named of meantBy(target)) reasons.getOrInsert(named, `named by ${holder}`);
     }
   };
   for (const object of objects) if (!candidates.has(object)) keepWhatIsNamed(object);
@@ -73,11 +73,11 @@ function reasonsToKeep(
   for (const kept of reasons.keys()) {
     keepWhatIsNamed(kept);
     for (const owned of dependents.get(kept.uid) ?? []) {
-      reasons.getOrInsert(owned, `owned by ${titleOf(kept)}`);
+      reasons.getOrInsert(owned, `owned by ${displayName(kept)}`);
     }
     // Kubernetes would delete it along with its owner.
     for (const owner of kept.owners.flatMap(({ uid }) => byUid.get(uid) ?? [])) {
-      reasons.getOrInsert(owner, `owns ${titleOf(kept)}, which is kept`);
+      reasons.getOrInsert(owner, `owns ${displayName(kept)}, which is kept`);
     }
   }
   return reasons;
@@ -85,10 +85,10 @@ function reasonsToKeep(
 
 /** The reasons that need no one to name the object. */
 function* ownReasons(
-  candidates: ReadonlySet<Claimant>,
-  byUid: ReadonlyMap<string, Claimant>,
+  candidates: ReadonlySet<Referrer>,
+  byUid: ReadonlyMap<string, Referrer>,
   { keep, minAgeMs, now }: Policy,
-): Generator<[Claimant, string]> {
+): Generator<[Referrer, string]> {
   // Each template's copies of a ConfigMap are a series of their own, and so are the workloads'.
   const series = Map.groupBy(
     candidates,
@@ -96,14 +96,14 @@ function* ownReasons(
       [
         object.kind,
         object.namespace,
-        object.frozenFrom,
-        isTemplate(object) || noteOf(object, SOURCE),
+        object.sourceName,
+        isTemplate(object) || annotationText(object, SOURCE),
       ].join(),
   );
   const newest = keep === 1 ? "the newest" : `among the ${keep} newest`;
   for (const versions of series.values()) {
     for (const object of versions.sort(newestFirst).slice(0, keep)) {
-      yield [object, `${newest} of ${object.frozenFrom}`];
+      yield [object, `${newest} of ${object.sourceName}`];
     }
   }
   const minAge = formatDuration(BigInt(Math.round(minAgeMs * 1e6)));
@@ -111,26 +111,26 @@ function* ownReasons(
     if (minAgeMs > 0 && !(now - object.createdAt >= minAgeMs)) {
       yield [object, `younger than ${minAge}`];
     }
-    // Templates are all in sight, so only another kind of owner can exist unseen.
+    // All templates have been listed, so only an owner of another kind can exist unlisted.
     const owner = object.owners.find(({ uid, kind }) => {
       const seen = byUid.get(uid);
-      return seen ? !candidates.has(seen) : kind !== TEMPLATE.kind;
+      return seen ? !candidates.has(seen) : kind !== WORKFLOW_TEMPLATE.kind;
     });
     if (owner) yield [object, `owned by ${owner.kind} ${owner.name}`];
   }
 }
 
 /** Creation times are whole seconds. Within one, the order of the last writes decides. */
-function newestFirst(a: Claimant, b: Claimant): number {
+function newestFirst(a: Referrer, b: Referrer): number {
   return b.createdAt - a.createdAt || Number(b.resourceVersion) - Number(a.resourceVersion) || 0;
 }
 
 /** So a prune that is cut short leaves no snapshot without its libraries. Cycles go last. */
 function callersFirst(
-  snapshots: readonly Claimant[],
-  calledBy: (snapshot: Claimant) => Claimant[],
-): Claimant[] {
-  const callers = new Map(snapshots.map((snapshot) => [snapshot, new Set<Claimant>()]));
+  snapshots: readonly Referrer[],
+  calledBy: (snapshot: Referrer) => Referrer[],
+): Referrer[] {
+  const callers = new Map(snapshots.map((snapshot) => [snapshot, new Set<Referrer>()]));
   for (const caller of snapshots) {
     for (const called of calledBy(caller)) if (called !== caller) callers.get(called)?.add(caller);
   }

@@ -1,19 +1,23 @@
 // Creates snapshots and copies that are missing. It never changes or adopts one that exists.
-import { setIn } from "../data/path.ts";
-import { asFields, equal, type Fields, withoutNulls } from "../data/value.ts";
-import { headerOf } from "../krm/item.ts";
-import { GENERATED_BY, SOURCE, sourceNote } from "../krm/marks.ts";
-import { type Resource, titleOf } from "../krm/resource.ts";
-import { annotationsOf, withAnnotation } from "../kube/object.ts";
-import { controllerKey, noteOf } from "../snapshot/annotations.ts";
-import type { Catalog } from "../snapshot/catalog.ts";
-import { storedData } from "../snapshot/content.ts";
-import type { Snapshot } from "../snapshot/freeze.ts";
-import { isToConfigMap } from "../snapshot/references.ts";
-import type { Settings } from "../snapshot/settings.ts";
-import type { Api } from "./api.ts";
-import { hasStatus, STATUS } from "./errors.ts";
-import type { Live } from "./live.ts";
+import { asFields, equal, type Fields, setIn, withoutNulls } from "../data/mod.ts";
+import { formatSource, GENERATED_BY, SOURCE } from "../engine/mod.ts";
+import {
+  controllerKey,
+  isToConfigMap,
+  type Settings,
+  type Snapshot,
+  storedData,
+} from "../functions/snapshot/mod.ts";
+import { type Api, hasStatus, type Live, STATUS } from "../io/kubernetes/mod.ts";
+import {
+  annotationText,
+  displayName,
+  getAnnotations,
+  type ObjectIndex,
+  readHeader,
+  type Resource,
+  withAnnotation,
+} from "../kube/mod.ts";
 
 /** An object has the name that is needed, and cannot serve. */
 export class NameTaken extends Error {
@@ -27,7 +31,7 @@ export class Store {
 
   constructor(
     private readonly api: Api,
-    private readonly catalog: Catalog<Live>,
+    private readonly index: ObjectIndex<Live>,
     private readonly settings: Settings,
   ) {}
 
@@ -53,7 +57,7 @@ export class Store {
 
   #inspect(manifest: Fields): Promise<Live | undefined> {
     return this.#inspected.getOrInsertComputed(manifest, async () => {
-      const existing = this.catalog.named(headerOf(manifest));
+      const existing = this.index.get(readHeader(manifest));
       return existing && await this.#verified(existing, manifest);
     });
   }
@@ -65,30 +69,30 @@ export class Store {
         return existing ?? await this.api.create(marked(manifest, source, owner));
       } catch (error) {
         if (!hasStatus(error, STATUS.conflict)) throw error;
-        return this.#verified(await this.api.get(headerOf(manifest)), manifest);
+        return this.#verified(await this.api.get(readHeader(manifest)), manifest);
       }
     });
   }
 
   async #verified(existing: Live, manifest: Fields): Promise<Live> {
-    if (existing.isTerminating) throw new NameTaken(`${titleOf(existing)} is being deleted`);
+    if (existing.isTerminating) throw new NameTaken(`${displayName(existing)} is being deleted`);
     const isSame = isToConfigMap(existing)
       ? existing.object.immutable === true &&
         equal(storedData(existing.object), storedData(manifest))
       : await this.#isSameSnapshot(existing, manifest);
     if (isSame) return existing;
     throw new NameTaken(
-      `${titleOf(existing)} has different content; delete it, if nothing needs it`,
+      `${displayName(existing)} has different content; delete it, if nothing needs it`,
     );
   }
 
   async #isSameSnapshot(existing: Live, manifest: Fields): Promise<boolean> {
     const key = controllerKey(this.settings, "template");
-    if (noteOf(existing, key) !== annotationsOf(manifest)[key]) return false;
+    if (annotationText(existing, key) !== getAnnotations(manifest)[key]) return false;
     // Client-side apply and some schemas drop nulls.
-    const isSpecOf = ({ spec }: Fields) =>
+    const hasSameSpec = ({ spec }: Fields) =>
       equal(withoutNulls(spec), withoutNulls(existing.object.spec));
-    if (isSpecOf(manifest)) return true;
+    if (hasSameSpec(manifest)) return true;
     // Admission may change what is created. Only the server can say what this would have become.
     const metadata = {
       ...asFields(manifest.metadata),
@@ -96,15 +100,15 @@ export class Store {
       generateName: existing.name,
     };
     const { object } = await this.api.create({ ...manifest, metadata }, { dryRun: true });
-    return isSpecOf(object);
+    return hasSameSpec(object);
   }
 }
 
 /** With the marks that a render gives what it generates. */
 function marked(manifest: Fields, source: Resource, owner: Live | undefined): Fields {
   const generated = withAnnotation(manifest, GENERATED_BY, "snapshot");
-  const noted = withAnnotation(generated, SOURCE, sourceNote(source, source.namespace));
-  if (!owner) return noted;
+  const withSource = withAnnotation(generated, SOURCE, formatSource(source, source.namespace));
+  if (!owner) return withSource;
   const { apiVersion, kind, name, uid } = owner;
-  return setIn(noted, ["metadata", "ownerReferences"], [{ apiVersion, kind, name, uid }]);
+  return setIn(withSource, ["metadata", "ownerReferences"], [{ apiVersion, kind, name, uid }]);
 }

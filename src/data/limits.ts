@@ -32,3 +32,6 @@ export const LIMITS = {
 export function mebibytes(bytes: number): string {
   return `${bytes / MiB} MiB`;
 }
+
+export const TOO_MUCH_INPUT = `the input is over the limit of ${mebibytes(LIMITS.inputBytes)}`;
+export const TOO_MUCH_OUTPUT = `the output is over the limit of ${mebibytes(LIMITS.outputBytes)}`;

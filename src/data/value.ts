@@ -51,12 +51,12 @@ export function define<T>(map: Record<string, T>, key: string, value: T): void {
 }
 
 /** The keys that are present. */
-export function keysOf(fields: Fields): string[] {
+export function presentKeys(fields: Fields): string[] {
   return Object.keys(fields).filter((key) => fields[key] !== undefined);
 }
 
 /** The entries that are present. */
-export function entriesOf(fields: Fields): [string, Value][] {
+export function presentEntries(fields: Fields): [string, Value][] {
   return Object.entries(fields).filter((entry): entry is [string, Value] => entry[1] !== undefined);
 }
 
@@ -77,7 +77,7 @@ export function filterFields<T>(
 export function nonEmpty<T extends string | readonly unknown[] | Fields>(
   value: T | undefined,
 ): T | undefined {
-  const isEmpty = isFields(value) ? keysOf(value).length === 0 : !value?.length;
+  const isEmpty = isFields(value) ? presentKeys(value).length === 0 : !value?.length;
   return isEmpty ? undefined : value;
 }
 
@@ -122,9 +122,18 @@ export function withoutNulls(value: Value = null): Value {
 }
 
 /** What sort of value this is, for a message that must not quote it. */
-export function sortOf(value: unknown): string {
+export function typeName(value: unknown): string {
   if (value === null || value === undefined) return "null";
   if (isList(value)) return "a list";
   if (isFields(value)) return "a map";
   return typeof value === "bigint" ? "a number" : `a ${typeof value}`;
+}
+
+/** Calls `compute` once for each key. */
+export function memoized<Argument, Output>(
+  compute: (argument: Argument) => Output,
+  keyOf: (argument: Argument) => unknown = (argument) => argument,
+): (argument: Argument) => Output {
+  const known = new Map<unknown, Output>();
+  return (argument) => known.getOrInsertComputed(keyOf(argument), () => compute(argument));
 }

@@ -1,5 +1,5 @@
 // Durations as Go's time package reads and prints them, in nanoseconds.
-import { InputError } from "../data/error.ts";
+import { InputError } from "../data/mod.ts";
 
 const MICROSECOND = 1000n;
 const MILLISECOND = 1000n * MICROSECOND;
@@ -41,14 +41,14 @@ export function parseDuration(text: string): bigint {
     if (term === "") break;
     const unit = UNITS.get(name);
     if (unit === undefined || whole + fraction === "") throw malformed();
-    total += BigInt(whole) * unit + fractionOf(unit, fraction);
+    total += BigInt(whole) * unit + parseFraction(unit, fraction);
     if (total > (isNegative ? RANGE : RANGE - 1n)) throw refusal("the limit is about 292 years");
   }
   return isNegative ? -total : total;
 }
 
 /** Go keeps the digits that fit in 63 bits and scales them as floats, so its rounding is copied. */
-function fractionOf(unit: bigint, digits: string): bigint {
+function parseFraction(unit: bigint, digits: string): bigint {
   let kept = 0n;
   let scale = 1;
   for (const digit of digits) {
@@ -77,4 +77,11 @@ function decimal(amount: bigint, unit: bigint): string {
   // Adding the unit pads the remainder with leading zeros.
   const fraction = String(unit + amount % unit).slice(1).replace(/0+$/, "");
   return fraction === "" ? String(amount / unit) : `${amount / unit}.${fraction}`;
+}
+
+/** A Go duration such as `90s`, in milliseconds. Throws an InputError if it is not one. */
+export function parseMilliseconds(duration: string): number {
+  const milliseconds = Number(parseDuration(duration)) / 1e6;
+  if (milliseconds < 0) throw new InputError("must not be negative");
+  return milliseconds;
 }

@@ -1,4 +1,4 @@
-import { isFields, isList, keysOf, type Value } from "../data/value.ts";
+import { isFields, isList, presentKeys, type Value } from "../data/mod.ts";
 
 /** Orders strings as Go does, by their UTF-8 bytes. JavaScript's order differs past U+FFFF. */
 export function compareUtf8(a: string, b: string): number {
@@ -26,7 +26,7 @@ export function marshal(value: Value): string {
   if (typeof value === "string") return marshalString(value);
   if (isList(value)) return `[${value.map(marshal).join(",")}]`;
   if (!isFields(value)) return Object.is(value, -0) ? "-0" : String(value);
-  const members = keysOf(value).sort(compareUtf8).map((key) =>
+  const members = presentKeys(value).sort(compareUtf8).map((key) =>
     `${marshalString(key)}:${marshal(value[key] ?? null)}`
   );
   return `{${members.join(",")}}`;

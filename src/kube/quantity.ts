@@ -1,7 +1,6 @@
 // Kubernetes' resource quantities, such as `250m` and `1.5Gi`, in exact arithmetic.
 import * as z from "zod/mini";
-import { InputError } from "../data/error.ts";
-import { sortOf } from "../data/value.ts";
+import { InputError, typeName } from "../data/mod.ts";
 import { converted } from "./schema.ts";
 
 export interface Quantity {
@@ -81,19 +80,19 @@ export function compareQuantities(a: Quantity, b: Quantity): number {
 }
 
 /** The amount in whole units, such as bytes, rounded up. */
-export function unitsOf({ nanos }: Quantity): bigint {
+export function wholeUnits({ nanos }: Quantity): bigint {
   return nanos / ONE + (nanos % ONE > 0n ? 1n : 0n);
 }
 
 /** The amount as the nearest double: 0.25 for `250m`. */
-export function numberOf({ nanos }: Quantity): number {
+export function toNumber({ nanos }: Quantity): number {
   return Number(`${nanos}e-${NANO_DIGITS}`);
 }
 
 /** The canonical form of a quantity that was written as a string or as a number. */
 export function canonicalQuantity(value: unknown): string {
   if (typeof value !== "string" && typeof value !== "number" && typeof value !== "bigint") {
-    throw new InputError(`must be a quantity such as 500m or 2Gi, not ${sortOf(value)}`);
+    throw new InputError(`must be a quantity such as 500m or 2Gi, not ${typeName(value)}`);
   }
   return formatQuantity(parseQuantity(String(value)));
 }

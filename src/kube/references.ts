@@ -1,73 +1,161 @@
-// The fields by which pods, and the custom kinds that describe pods, name objects beside them.
-import type { Path } from "../data/path.ts";
-import { entriesOf, type Fields, isFields, isList, own, type Value } from "../data/value.ts";
+// Where one object names another: one table of fields, and one walker.
+//
+// A row says that a field holds the name of an object of some kind. The row
+//
+//   { target: CONFIG_MAP, path: "configMapKeyRef/name" }
+//
+// finds the ConfigMap `limits` in this, at whatever depth it stands:
+//
+//   valueFrom:
+//     configMapKeyRef: {name: limits, key: cpu}
+//
+// A row with a `referrer` is written as kustomize writes one: it holds only for that kind, and its
+// path starts at the top of the object and passes through any list.
+import {
+  asList,
+  equal,
+  type Fields,
+  findEntries,
+  type FoundEntry,
+  getIn,
+  type Path,
+} from "../data/mod.ts";
+import {
+  CLUSTER_WORKFLOW_TEMPLATE,
+  COMPOSITION,
+  CONFIG_MAP,
+  type GroupKind,
+  groupKind,
+  type Kind,
+  PERSISTENT_VOLUME_CLAIM,
+  ROLE,
+  SECRET,
+  SERVICE_ACCOUNT,
+  SYNTHESIZER,
+  WORKFLOW_TEMPLATE,
+} from "./kinds.ts";
+import { type ObjectRef, objectRef, type Resource } from "./resource.ts";
 
-/** A field that holds the name of another object. */
-export interface Reference {
-  readonly kind: string;
-  readonly name: string;
+/** One row of the table. */
+export interface ReferenceField {
+  readonly target: Kind;
+  /** The last steps of the way to the name, where `*` is an entry of a list. */
+  readonly path: string;
+  readonly referrer?: GroupKind;
+  /** A test of the map that holds the name. */
+  readonly when?: (holder: Fields) => boolean;
+  /** For names inside other text: a global pattern whose first group is the name. */
+  readonly inText?: RegExp;
+}
+
+/**
+ * The parts of precast that follow a row. What `snapshot` follows goes into the names that users
+ * have stored, so it must never be added to a row.
+ */
+type Reader = "snapshot" | "kustomize" | "graph";
+
+const ALL: readonly Reader[] = ["snapshot", "kustomize", "graph"];
+const NOT_FROZEN: readonly Reader[] = ["kustomize", "graph"];
+
+const isClusterWide = ({ clusterScope }: Fields): boolean => clusterScope === true;
+const isNamespaced = (holder: Fields): boolean => !isClusterWide(holder);
+
+const TABLE: readonly (ReferenceField & { readonly readers: readonly Reader[] })[] = [
+  { target: CONFIG_MAP, path: "configMap/name", readers: ALL },
+  { target: CONFIG_MAP, path: "configMapKeyRef/name", readers: ALL },
+  { target: CONFIG_MAP, path: "configMapRef/name", readers: ALL },
+  { target: CONFIG_MAP, path: "hadoopConfig/configMapName", readers: NOT_FROZEN },
+  { target: SECRET, path: "imagePullSecrets/*/name", readers: NOT_FROZEN },
+  { target: SECRET, path: "pullSecrets/*/name", readers: NOT_FROZEN },
+  { target: SECRET, path: "secret/name", readers: NOT_FROZEN },
+  { target: SECRET, path: "secretKeyRef/name", readers: NOT_FROZEN },
+  { target: SECRET, path: "secretName", readers: NOT_FROZEN },
+  { target: SECRET, path: "secretRef/name", readers: NOT_FROZEN },
+  { target: PERSISTENT_VOLUME_CLAIM, path: "claimName", readers: NOT_FROZEN },
+  { target: SERVICE_ACCOUNT, path: "serviceAccount", readers: NOT_FROZEN },
+  { target: SERVICE_ACCOUNT, path: "serviceAccountName", readers: NOT_FROZEN },
+  { target: ROLE, path: "roleRef/name", readers: ["graph"] },
+  { target: SYNTHESIZER, path: "synthesizer/name", readers: NOT_FROZEN },
+  ...["templateRef/name", "workflowTemplateRef/name"].flatMap((path) => [
+    { target: WORKFLOW_TEMPLATE, path, when: isNamespaced, readers: ALL },
+    { target: CLUSTER_WORKFLOW_TEMPLATE, path, when: isClusterWide, readers: ALL },
+  ]),
+  // An Argo patch, as precast writes it into a snapshot.
+  {
+    target: CONFIG_MAP,
+    path: "podSpecPatch",
+    inText: /"configMap\w*":\{[^{}]*"name":"([^"]+)"/g,
+    readers: ["kustomize"],
+  },
+  // The variable by which Eno's executor finds its work.
+  {
+    target: COMPOSITION,
+    path: "env/*/value",
+    when: ({ name }) => name === "COMPOSITION_NAME",
+    inText: /(.+)/g,
+    readers: ["kustomize"],
+  },
+];
+
+/** The built-in rows that one part of precast follows. */
+export function referenceFields(reader: Reader): ReferenceField[] {
+  return TABLE.filter(({ readers }) => readers.includes(reader));
+}
+
+/** A name that was found. Its namespace is that of the object that holds it. */
+export interface Reference extends ObjectRef {
+  /** Where the name stands. */
   readonly path: Path;
   /** Whether the name is inside text, or is all of a value that need not be a name. */
   readonly isInText: boolean;
 }
 
-/** The kinds that can be named here and that have no namespace. */
-export const CLUSTER_KINDS: ReadonlySet<string> = new Set([
-  "ClusterWorkflowTemplate",
-  "Synthesizer",
-]);
+/** Gives the references of `resource` below the path `below`, in the order in which they stand. */
+export type ReferenceFinder = (resource: Resource, below?: Path) => Reference[];
 
-/** The kind named, by the field's key or by its parent's key and its own. */
-const KINDS: Readonly<Record<string, string>> = {
-  "configMap.name": "ConfigMap",
-  "configMapKeyRef.name": "ConfigMap",
-  "configMapRef.name": "ConfigMap",
-  "hadoopConfig.configMapName": "ConfigMap",
-  "imagePullSecrets.name": "Secret",
-  "pullSecrets.name": "Secret",
-  "secret.name": "Secret",
-  "secret.secretName": "Secret",
-  "secretKeyRef.name": "Secret",
-  "secretRef.name": "Secret",
-  "serviceAccount.secretName": "Secret",
-  "persistentVolumeClaim.claimName": "PersistentVolumeClaim",
-  serviceAccount: "ServiceAccount",
-  serviceAccountName: "ServiceAccount",
-  "synthesizer.name": "Synthesizer",
-  "templateRef.name": "WorkflowTemplate",
-  "workflowTemplateRef.name": "WorkflowTemplate",
-};
+/** Maps whose keys the user chooses, so that a key there means nothing. */
+const FREE_FORM: Path = ["annotations", "labels", "matchLabels", "podAnnotations", "podLabels"];
 
-/** Maps whose keys the user chooses, and that mean nothing to a cluster. */
-const FREE_FORM = new Set(["annotations", "labels", "matchLabels", "podAnnotations", "podLabels"]);
+export function referenceFinder(fields: readonly ReferenceField[]): ReferenceFinder {
+  const rows = fields.map((field) => ({ ...field, steps: field.path.split("/") }));
+  const byKey = Map.groupBy(rows, ({ steps }) => steps.at(-1) ?? "");
+  const keys = new Set(byKey.keys());
 
-/** The references at any depth of `value`, which stands at `path`. */
-export function referencesIn(value: Value | undefined, path: Path): Reference[] {
-  if (isList(value)) return value.flatMap((entry, i) => referencesIn(entry, [...path, i]));
-  if (!isFields(value)) return [];
-  const parent = path.findLast((step) => typeof step === "string");
-  return entriesOf(value).flatMap(([key, child]) => {
-    const at = [...path, key];
-    if (typeof child !== "string") return FREE_FORM.has(key) ? [] : referencesIn(child, at);
-    const kind = own(KINDS, `${parent}.${key}`) ?? own(KINDS, key);
-    if (kind === undefined) {
-      return namesInText(value, key, child).map((named) => ({
-        ...named,
-        path: at,
-        isInText: true,
-      }));
-    }
-    const scope = kind === "WorkflowTemplate" && value.clusterScope === true ? "Cluster" : "";
-    return { kind: scope + kind, name: child, path: at, isInText: false };
+  return (resource, below = []) =>
+    findEntries(getIn(resource.object, below), keys, below).flatMap((entry) =>
+      (byKey.get(entry.key) ?? []).flatMap((row) => {
+        const isMatch = row.referrer
+          ? groupKind(row.referrer) === groupKind(resource) && isWholePath(entry.path, row.steps)
+          : endsWith(entry.path, row.steps) && !FREE_FORM.includes(entry.path.at(-2) ?? "");
+        if (!isMatch || row.when?.(entry.holder) === false) return [];
+        return readNames(entry, row).map(([name, path]) => ({
+          ...objectRef(row.target, resource.namespace, name),
+          path,
+          isInText: row.inText !== undefined,
+        }));
+      })
+    );
+}
+
+function isWholePath(path: Path, steps: readonly string[]): boolean {
+  return equal(path.filter((step) => typeof step === "string"), steps);
+}
+
+function endsWith(path: Path, steps: readonly string[]): boolean {
+  return steps.every((step, i) => {
+    const actual = path.at(i - steps.length);
+    return step === "*" ? typeof actual === "number" : step === actual;
   });
 }
 
-/** Argo's patches, which precast writes as JSON, and the variable by which Eno finds its work. */
-function namesInText(fields: Fields, key: string, text: string): { kind: string; name: string }[] {
-  if (key === "podSpecPatch") {
-    return [...text.matchAll(/"configMap\w*":\{[^{}]*"name":"([^"]+)"/g)]
-      .map(([, name = ""]) => ({ kind: "ConfigMap", name }));
+function readNames(
+  { value, path }: FoundEntry,
+  { referrer, inText }: ReferenceField,
+): [name: string, path: Path][] {
+  if (typeof value === "string") {
+    if (!inText) return [[value, path]];
+    return [...value.matchAll(inText)].map(([, name = ""]) => [name, path]);
   }
-  const isComposition = key === "value" && fields.name === "COMPOSITION_NAME";
-  return isComposition ? [{ kind: "Composition", name: text }] : [];
+  const names = referrer ? asList(value) : [];
+  return names.flatMap((name, i) => typeof name === "string" ? [[name, [...path, i]]] : []);
 }

@@ -1,7 +1,8 @@
 // The words that schemas of Kubernetes objects and of settings have in common.
 import * as z from "zod/mini";
-import { InputError } from "../data/error.ts";
-import type { Fields, Value } from "../data/value.ts";
+// By way of `z.core`, these classes would bring all of zod into the bundle.
+import * as core from "zod/v4/core";
+import { type Fields, InputError, type Value } from "../data/mod.ts";
 import { annotationKeyFault, labelValueFault, qualifiedNameFault } from "./names.ts";
 
 const anyText = z.string();
@@ -38,15 +39,35 @@ export function openObject<Shape extends z.core.$ZodShape>(
   return z.catchall(z.object(shape), anyValue);
 }
 
+export type Deferred<Schema extends z.ZodMiniType> = z.ZodMiniNonOptional<z.ZodMiniLazy<Schema>>;
+
 /**
  * A schema that is built when a value first meets it. Building all of them would be a fifth of a
- * small render. It must not accept an absent value: put any `optional` or default around it.
+ * small render. It must neither take nor give an absent value: put any `optional` or default around it.
  */
-export function deferred<Schema extends z.ZodMiniType>(build: () => Schema): z.ZodMiniLazy<Schema> {
-  const schema = z.lazy(build);
-  // Or zod would build it just to ask whether it has a default.
-  Object.defineProperty(schema._zod, "optin", { value: undefined });
-  return schema;
+export function deferred<Schema extends z.ZodMiniType>(
+  build: () => Schema,
+): Deferred<Schema> {
+  // zod would build a bare lazy schema at once, to ask whether it has a default.
+  return z.nonoptional(z.lazy(build));
+}
+
+/** Builds a deferred schema now, for another to extend. */
+export function built<Schema extends z.ZodMiniType>(schema: Deferred<Schema>): Schema {
+  return schema.def.innerType.def.getter();
+}
+
+/** The schema that says what shape input has, under any options, defaults and conversions. */
+export function unwrapped(schema: core.$ZodType): core.$ZodType {
+  if (schema instanceof core.$ZodLazy) return unwrapped(schema._zod.innerType);
+  if (schema instanceof core.$ZodPipe) {
+    const { in: input, out: output } = schema._zod.def;
+    return unwrapped(input instanceof core.$ZodTransform ? output : input);
+  }
+  const isWrapper = schema instanceof core.$ZodOptional || schema instanceof core.$ZodNonOptional ||
+    schema instanceof core.$ZodDefault || schema instanceof core.$ZodPrefault ||
+    schema instanceof core.$ZodNullable;
+  return isWrapper ? unwrapped(schema._zod.def.innerType) : schema;
 }
 
 /** Adds the description that `precast schema` hands to editors. */

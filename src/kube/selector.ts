@@ -1,6 +1,6 @@
 // Label selectors, as a Deployment's `spec.selector` is written.
 import * as z from "zod/mini";
-import { type Fields, own } from "../data/value.ts";
+import { type Fields, own } from "../data/mod.ts";
 import { labelValueFault, qualifiedNameFault } from "./names.ts";
 import { checkedText, deferred } from "./schema.ts";
 
@@ -43,13 +43,13 @@ export function matches(
   { matchLabels = {}, matchExpressions = [] }: Selector,
   labels: Fields,
 ): boolean {
-  const valueOf = (key: string) => {
+  const labelValueAt = (key: string) => {
     const value = own(labels, key);
     // The API server stores a null label as an empty one.
     return value === null ? "" : typeof value === "object" ? undefined : value?.toString();
   };
-  return Object.entries(matchLabels).every(([key, value]) => valueOf(key) === value) &&
-    matchExpressions.every((requirement) => isMet(requirement, valueOf(requirement.key)));
+  return Object.entries(matchLabels).every(([key, value]) => labelValueAt(key) === value) &&
+    matchExpressions.every((requirement) => isMet(requirement, labelValueAt(requirement.key)));
 }
 
 function isMet({ operator, values = [] }: Requirement, value: string | undefined): boolean {

@@ -1,9 +1,14 @@
 // Runs a zod schema over Kubernetes data, and words its complaints for people.
 import * as z from "zod/mini";
-import { InputError } from "../data/error.ts";
-import type { Path } from "../data/path.ts";
-import { suggestion } from "../data/suggest.ts";
-import { mapEntriesDeep, own, sortOf, type Value } from "../data/value.ts";
+import {
+  InputError,
+  mapEntriesDeep,
+  own,
+  type Path,
+  suggestion,
+  typeName,
+  type Value,
+} from "../data/mod.ts";
 
 /** The parsed value, or all that is wrong with it. */
 export type Validated<T> =
@@ -28,9 +33,9 @@ export function validate<T>(
       return child === null ? undefined : [key === PROTO ? PROTO_STAND_IN : key, child];
     });
   // Compiling a schema pays off only over far more objects than a render has.
-  const result = schema.safeParse(input, { error: complaint, jitless: true });
+  const result = schema.safeParse(input, { error: describeIssue, jitless: true });
   if (!result.success) {
-    return { ok: false, faults: result.error.issues.flatMap((issue) => faultsOf(issue, path)) };
+    return { ok: false, faults: result.error.issues.flatMap((issue) => toFaults(issue, path)) };
   }
   if (hasProto) restoreProto(result.data);
   return { ok: true, value: result.data };
@@ -43,24 +48,24 @@ function restoreProto(value: unknown): void {
   Object.values(value).forEach(restoreProto);
 }
 
-function faultsOf(issue: z.core.$ZodIssue, base: Path): InputError[] {
-  const path = [...base, ...issue.path.map(stepOf)];
+function toFaults(issue: z.core.$ZodIssue, base: Path): InputError[] {
+  const path = [...base, ...issue.path.map(toStep)];
   if (issue.code === "unrecognized_keys") {
     const known = issue.message.split(" ").filter((key) => key !== "");
     return issue.keys.map((key) =>
-      new InputError(`unknown field${suggestion(key, known)}`, [...path, stepOf(key)])
+      new InputError(`unknown field${suggestion(key, known)}`, [...path, toStep(key)])
     );
   }
-  if (issue.code === "invalid_key") return issue.issues.flatMap((inner) => faultsOf(inner, path));
+  if (issue.code === "invalid_key") return issue.issues.flatMap((inner) => toFaults(inner, path));
   if (issue.code === "invalid_union") {
-    // The alternative of the right type has the useful complaint.
+    // The alternative of the right type has the useful describeIssue.
     const [meant] = issue.errors.filter((issues) => !issues.some(isWrongType));
-    if (meant) return meant.flatMap((inner) => faultsOf(inner, path));
+    if (meant) return meant.flatMap((inner) => toFaults(inner, path));
   }
   return [new InputError(issue.message, path)];
 }
 
-function stepOf(key: PropertyKey): string | number {
+function toStep(key: PropertyKey): string | number {
   if (typeof key === "number") return key;
   return key === PROTO_STAND_IN ? PROTO : String(key);
 }
@@ -78,7 +83,7 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
 };
 
 /** Quotes a value only where it should have been one of a few words: others may be secrets. */
-function complaint(issue: z.core.$ZodRawIssue): string {
+function describeIssue(issue: z.core.$ZodRawIssue): string {
   if (issue.input === undefined) return "is required";
   switch (issue.code) {
     case "invalid_type":
@@ -86,7 +91,7 @@ function complaint(issue: z.core.$ZodRawIssue): string {
     case "invalid_value": {
       const given = typeof issue.input === "string"
         ? JSON.stringify(issue.input)
-        : sortOf(issue.input);
+        : typeName(issue.input);
       return `must be ${
         issue.values.map((value) => JSON.stringify(value)).join(" or ")
       }, not ${given}`;
@@ -105,9 +110,9 @@ function complaint(issue: z.core.$ZodRawIssue): string {
     case "invalid_format":
       return `must match ${issue.pattern ?? issue.format}`;
     case "invalid_union":
-      return `cannot be ${sortOf(issue.input)}`;
+      return `cannot be ${typeName(issue.input)}`;
     case "unrecognized_keys":
-      // Only here is the schema at hand. `faultsOf` makes one message of this for each key.
+      // Only here is the schema at hand. `toFaults` makes one message of this for each key.
       return issue.inst instanceof z.ZodMiniObject ? Object.keys(issue.inst.shape).join(" ") : "";
     default:
       return "is not valid";
@@ -118,5 +123,5 @@ function wrongType(expected: string, input: unknown): string {
   if (expected === "number" && typeof input === "bigint") return "is too large";
   if (expected === "int" && typeof input === "number") return "must be a whole number";
   const cure = expected === "string" && typeof input !== "object" ? "; put it in quotes" : "";
-  return `must be ${own(TYPE_NAMES, expected) ?? `a ${expected}`}, not ${sortOf(input)}${cure}`;
+  return `must be ${own(TYPE_NAMES, expected) ?? `a ${expected}`}, not ${typeName(input)}${cure}`;
 }

@@ -1,10 +1,17 @@
-// The part of the framework's Context that is promised to functions outside precast.
+// The part of the engine's Context that is promised to functions outside precast.
 import * as z from "zod/mini";
-import { InputError } from "../data/error.ts";
-import type { Path } from "../data/path.ts";
-import { asFields, filterFields, isFields, isList, own, sortOf } from "../data/value.ts";
-import type { Context as WholeContext } from "../krm/function.ts";
-import type { Resource } from "../krm/resource.ts";
+import {
+  asFields,
+  filterFields,
+  InputError,
+  isFields,
+  isList,
+  own,
+  type Path,
+  typeName,
+} from "../data/mod.ts";
+import type { Context as WholeContext, Severity } from "../engine/mod.ts";
+import type { Resource } from "../kube/mod.ts";
 import { type KubeObject, toKubeObject, toValue, type Value } from "./objects.ts";
 
 /**
@@ -53,17 +60,17 @@ export interface Context<Settings = unknown> {
 export function narrowed<Settings>(whole: WholeContext<Settings>): Context<Settings> {
   // Frozen, since an assignment to a copy would otherwise be lost without a word.
   const resources = new Map(whole.resources.map((each) => [frozen(toKubeObject(each)), each]));
-  const resourceOf = (object: KubeObject): Resource => {
+  const toResource = (object: KubeObject): Resource => {
     const resource = resources.get(object);
     if (!resource) throw new TypeError("expected one of the context's objects, not a copy of one");
     return resource;
   };
   const attempt = (object: KubeObject, work: (resource: Resource) => void) => {
-    const resource = resourceOf(object);
+    const resource = toResource(object);
     whole.attempt(resource, () => work(resource));
   };
-  const reporter = (report: WholeContext["error"]): Context["error"] => (object, message, path) =>
-    report(object && resourceOf(object), message, path);
+  const reporter = (severity: Severity): Context["error"] => (object, message, path = []) =>
+    whole.report([{ severity, message, path }], object && toResource(object));
 
   return {
     objects: [...resources.keys()],
@@ -76,12 +83,12 @@ export function narrowed<Settings>(whole: WholeContext<Settings>): Context<Setti
         const value = data === undefined ? undefined : toValue(data, path);
         whole.edit(resource, (fields) => asFields(assigned(fields, path, 0, value)));
       }),
-    consume: (source) => whole.consume(resourceOf(source)),
+    consume: (source) => whole.consume(toResource(source)),
     // `lazy` lets a schema of either flavour of zod through.
-    parse: (object, schema, path) => whole.parse(resourceOf(object), z.lazy(() => schema), path),
-    error: reporter(whole.error),
-    warn: reporter(whole.warn),
-    info: reporter(whole.info),
+    parse: (object, schema, path) => whole.parse(toResource(object), z.lazy(() => schema), path),
+    error: reporter("error"),
+    warn: reporter("warning"),
+    info: reporter("info"),
   };
 }
 
@@ -90,7 +97,7 @@ function frozen<T>(value: T): T {
   return Object.freeze(value);
 }
 
-/** Unlike `setIn`, this takes nothing on trust: it never overwrites what stands in the path's way. */
+/** Unlike `setIn`, this fails rather than overwrite a value of another type on the way. */
 function assigned(
   old: Value | undefined,
   path: Path,
@@ -104,11 +111,11 @@ function assigned(
   const fault = (message: string) => new InputError(message, path.slice(0, depth));
 
   if (typeof step === "string") {
-    if (!isFields(holder)) throw fault(`must be a map, not ${sortOf(holder)}`);
+    if (!isFields(holder)) throw fault(`must be a map, not ${typeName(holder)}`);
     const child = assigned(own(holder, step), path, depth + 1, value);
     return filterFields({ ...holder, [step]: child }, (_, kept) => kept !== undefined);
   }
-  if (!isList(holder)) throw fault(`must be a list, not ${sortOf(holder)}`);
+  if (!isList(holder)) throw fault(`must be a list, not ${typeName(holder)}`);
   if (!(step in holder) && step !== holder.length) throw fault(`has no entry ${step}`);
   const child = assigned(holder[step], path, depth + 1, value);
   return holder.toSpliced(step, 1, ...child === undefined ? [] : [child]);

@@ -1,9 +1,8 @@
-// A function of the user's own, and its translation into what the framework runs.
+// A function of the user's own, and its translation into what the engine runs.
 import * as z from "zod/mini";
-import { specSchema } from "../krm/config.ts";
-import type { KrmFunction } from "../krm/function.ts";
-import { dnsLabelFault } from "../kube/names.ts";
-import { FUNCTIONS } from "../pipeline.ts";
+import { type KrmFunction, specSchema } from "../engine/mod.ts";
+import { FUNCTIONS } from "../functions/mod.ts";
+import { dnsLabelFault } from "../kube/mod.ts";
 import { type Context, narrowed } from "./context.ts";
 
 /**

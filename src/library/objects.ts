@@ -1,9 +1,6 @@
 // Data on its way between a caller and precast. It is copied, so neither can change the other's.
-import { InputError } from "../data/error.ts";
-import { LIMITS } from "../data/limits.ts";
-import type { Path } from "../data/path.ts";
-import { asFields, mapEntriesDeep } from "../data/value.ts";
-import type { Resource } from "../krm/resource.ts";
+import { asFields, InputError, LIMITS, mapEntriesDeep, type Path } from "../data/mod.ts";
+import type { Resource } from "../kube/mod.ts";
 
 /**
  * JSON data. An integer that a `number` cannot hold exactly is a `bigint`.

@@ -1,6 +1,5 @@
 // What the library gives back, and what it throws.
-import { formatResult, hasErrors, orderResults } from "../krm/result.ts";
-import type { Outcome } from "../krm/run.ts";
+import { formatResult, hasErrors, orderResults, type Outcome } from "../engine/mod.ts";
 import { type KubeObject, toKubeObject } from "./objects.ts";
 
 /**
@@ -74,7 +73,7 @@ export function assertSound(results: readonly Result[]): void {
   if (hasErrors(results)) throw new RenderError(orderResults(results));
 }
 
-export function renderedOf({ items, results }: Outcome): Rendered {
+export function toRendered({ items, results }: Outcome): Rendered {
   assertSound(results);
   return { objects: items.map(toKubeObject), results: orderResults(results) };
 }

@@ -1,18 +1,19 @@
 // Runs functions over a caller's objects, in this process.
 import type * as z from "zod/mini";
-import { InputError } from "../data/error.ts";
-import { suggestion } from "../data/suggest.ts";
-import { PRECAST } from "../krm/config.ts";
-import type { KrmFunction } from "../krm/function.ts";
-import type { Item } from "../krm/item.ts";
-import { isApplied, readValue, repeatedObjects } from "../krm/manifests.ts";
-import { renderTree } from "../krm/packages.ts";
-import { resultOf } from "../krm/result.ts";
-import { type Outcome, runFunctions } from "../krm/run.ts";
-import { FUNCTIONS } from "../pipeline.ts";
+import { InputError, suggestion } from "../data/mod.ts";
+import {
+  errorResult,
+  type Item,
+  type KrmFunction,
+  type Outcome,
+  PRECAST,
+  renderInput,
+} from "../engine/mod.ts";
+import { FUNCTION_NAMES, FUNCTIONS } from "../functions/mod.ts";
+import { isApplied, planPipelines, readValue, renderManifests } from "../hosts/mod.ts";
 import { type FunctionDefinition, toKrmFunction } from "./define.ts";
 import { toValue } from "./objects.ts";
-import { assertSound, type Rendered, renderedOf, RenderError } from "./outcome.ts";
+import { assertSound, type Rendered, RenderError, toRendered } from "./outcome.ts";
 
 /**
  * Gives the objects to apply, as `precast render` does. `settings` is the `spec` of a Precast; by
@@ -34,11 +35,8 @@ import { assertSound, type Rendered, renderedOf, RenderError } from "./outcome.t
  */
 export async function render(objects: readonly object[], settings?: object): Promise<Rendered> {
   const { inputs, config } = readArguments(objects, settings);
-  const { items, results } = await renderTree(FUNCTIONS, inputs, { config, view: "list" });
-  return renderedOf({
-    items: items.filter(isApplied),
-    results: [...results, ...repeatedObjects(items)],
-  });
+  const { items, results } = await renderManifests(planPipelines(inputs, { config, view: "list" }));
+  return toRendered({ items: items.filter(isApplied), results });
 }
 
 /**
@@ -66,15 +64,15 @@ export async function runFunction<Shape extends z.core.$ZodShape>(
 ): Promise<Rendered> {
   const chosen = typeof fn === "string" ? builtIn(fn) : toKrmFunction(fn);
   const { inputs, config } = readArguments(objects, { [chosen.name]: settings });
-  const options = { config, command: chosen.name, view: "list" } as const;
-  return renderedOf(await runFunctions([chosen], inputs, options));
+  const passes = [{ config, command: chosen.name, view: "list" }] as const;
+  return toRendered(await renderInput([chosen], { items: inputs, passes, results: [] }));
 }
 
 function builtIn(name: string): KrmFunction {
   const fn = FUNCTIONS.find((known) => known.name === name);
   if (fn) return fn;
-  const hint = suggestion(name, FUNCTIONS.map((known) => known.name));
-  throw new RenderError([resultOf("error", `precast has no function "${name}"${hint}`)]);
+  const hint = suggestion(name, FUNCTION_NAMES);
+  throw new RenderError([errorResult(`precast has no function "${name}"${hint}`)]);
 }
 
 function readArguments(
@@ -82,7 +80,7 @@ function readArguments(
   spec: object | undefined,
 ): { inputs: Item[]; config: Item | undefined } {
   if (!Array.isArray(objects)) {
-    throw new RenderError([resultOf("error", "must be an array", { file: "objects" })]);
+    throw new RenderError([errorResult("must be an array", { file: "objects" })]);
   }
   const inputs = objects.map((object, i) => read(object, `objects[${i}]`));
   const configs = spec === undefined ? [] : [read({ ...PRECAST, spec }, "settings")];
@@ -95,6 +93,6 @@ function read(data: unknown, file: string): Outcome {
     return readValue(toValue(data), file);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { items: [], results: [resultOf("error", error.message, { file, path: error.path })] };
+    return { items: [], results: [errorResult(error.message, { file, path: error.path })] };
   }
 }

@@ -1,6 +1,5 @@
 import type * as z from "zod/mini";
-import { exitCodeOf } from "../cli/exit.ts";
-import { serve as answer } from "../cli/serve.ts";
+import { catchErrors, serve as answer } from "../cli/mod.ts";
 import { type FunctionDefinition, toKrmFunction } from "./define.ts";
 
 /**
@@ -31,5 +30,7 @@ export async function serve<Shape extends z.core.$ZodShape = Record<never, never
 A KRM function: it reads a ResourceList on stdin and writes one on stdout. Its settings are the keys
 of a ConfigMap, or spec.${fn.name} of a Precast.
 `;
-  Deno.exit(await exitCodeOf(() => answer({ functions: [fn], command: fn.name, help }, Deno.args)));
+  Deno.exit(
+    await catchErrors(() => answer({ functions: [fn], command: fn.name, help }, Deno.args)),
+  );
 }

@@ -1,13 +1,19 @@
 // Compares packages that were rendered in place with what another render would write to them.
-import { formatPath } from "../data/path.ts";
-import { equal } from "../data/value.ts";
-import { type Item, subjectOf } from "../krm/item.ts";
-import { generatorOf } from "../krm/marks.ts";
-import { identityOf } from "../krm/resource.ts";
-import { type Result, resultOf } from "../krm/result.ts";
-import { changedPaths, counted, listed } from "./fields.ts";
-import { bearsWork, type ListedMutator, renderedPackages } from "./in-place.ts";
-import { latest, type Pair, pairUp, sourceOf } from "./pairs.ts";
+import { counted, equal, formatPath, listed } from "../data/mod.ts";
+import {
+  errorResult,
+  generatedBy,
+  getSource,
+  infoResult,
+  type Item,
+  itemSubject,
+  type Result,
+  warningResult,
+} from "../engine/mod.ts";
+import { objectId } from "../kube/mod.ts";
+import { changedPaths } from "./content.ts";
+import { isRendered, type ListedMutator, renderedPackages } from "./in-place.ts";
+import { latest, type Pair, pairUp } from "./pairs.ts";
 
 /** `stored` is what the files hold, and `rendered` what a full render makes of it. */
 export function checkInPlace(stored: readonly Item[], rendered: readonly Item[]): Result[] {
@@ -20,8 +26,8 @@ export function checkInPlace(stored: readonly Item[], rendered: readonly Item[])
 
   const results: Result[] = [];
   const doubted: ListedMutator[] = [];
-  for (const pair of versionsOf(befores, afters)) {
-    const fault = faultOf(pair);
+  for (const pair of pairVersions(befores, afters)) {
+    const fault = describeStaleness(pair);
     const { top, laterMutators } = packages.get(latest(pair).packageDir) ?? {};
     if (fault === undefined || top === undefined) continue;
     // A later function may change or rename an object, but it leaves it in its file.
@@ -30,39 +36,39 @@ export function checkInPlace(stored: readonly Item[], rendered: readonly Item[])
       : laterMutators?.find(({ selects }) => selects(pair.before ?? pair.after));
     const message = `${fault}; run: ${renderCommand(top)}`;
     if (suspect) doubted.push(suspect);
-    else results.push(resultOf("error", message, subjectOf(pair.before ?? pair.after)));
+    else results.push(errorResult(message, itemSubject(pair.before ?? pair.after)));
   }
 
   const warnings = [...Map.groupBy(doubted, (mutator) => mutator)].map(([mutator, { length }]) => {
     const message = `could not check ${counted(length, "object")} that this function may have ` +
       `changed after precast; to be sure, run: ${renderCommand(mutator.dir)} && git status --short`;
     const path = ["pipeline", "mutators", mutator.index];
-    return resultOf("warning", message, subjectOf(mutator.kptfile, path));
+    return warningResult("check/later-function", message, itemSubject(mutator.kptfile, path));
   });
-  return [...results, ...warnings, ...strayWork(stored.filter((item) => !isCompared(item)))];
+  return [...results, ...warnings, ...uncomparedFiles(stored.filter((item) => !isCompared(item)))];
 }
 
 function outputFiles(items: readonly Item[]): Set<string | undefined> {
-  return new Set(items.filter(({ object }) => generatorOf(object)).map(({ file }) => file));
+  return new Set(items.filter(({ object }) => generatedBy(object)).map(({ file }) => file));
 }
 
 /** Each stored object with what the render makes of it, or makes in its place. */
-function versionsOf(stored: readonly Item[], rendered: readonly Item[]): Pair[] {
+function pairVersions(stored: readonly Item[], rendered: readonly Item[]): Pair[] {
   const survivors = new Map(rendered.map((item) => [item.original, item]));
   const kept = stored.flatMap((before) => {
     const after = survivors.get(before.original);
     return after ? { before, after } : [];
   });
-  const withdrawn = stored.filter(({ original }) => !survivors.has(original));
+  const discarded = stored.filter(({ original }) => !survivors.has(original));
   const generated = rendered.filter(({ original }) => original === undefined);
 
-  const byPackage = Map.groupBy([...withdrawn, ...generated], ({ packageDir }) => packageDir);
+  const byPackage = Map.groupBy([...discarded, ...generated], ({ packageDir }) => packageDir);
   const pairs = [...byPackage.values()].flatMap((items) =>
     pairUp(items.filter(({ original }) => original), items.filter(({ original }) => !original))
   );
 
   // Output that a selector hides is made again, and the stored copy is then the one to compare.
-  const placeOf = (item: Item) => `${item.file} ${identityOf(item)}`;
+  const placeOf = (item: Item) => `${item.file} ${objectId(item)}`;
   const hidden = new Map(kept.map(({ before }) => [placeOf(before), before]));
   const replaced = pairs.map((pair) => {
     const before = pair.before ?? hidden.get(placeOf(pair.after));
@@ -72,13 +78,13 @@ function versionsOf(stored: readonly Item[], rendered: readonly Item[]): Pair[] 
 }
 
 /** It names fields but never quotes a value, which may be a secret. */
-function faultOf({ before, after }: Pair): string | undefined {
+function describeStaleness({ before, after }: Pair): string | undefined {
   if (!before) {
-    const { kind, name } = sourceOf(after);
+    const { kind, name } = getSource(after);
     return `is missing: a render would generate it from ${kind} ${name}`;
   }
   if (!after) return "is left over: a render would remove it";
-  const isGenerated = generatorOf(before.object) !== undefined;
+  const isGenerated = generatedBy(before.object) !== undefined;
   if (isGenerated && before.name !== after.name) {
     return `is stale: a render would replace it with ${after.name}`;
   }
@@ -93,11 +99,11 @@ function faultOf({ before, after }: Pair): string | undefined {
 }
 
 /** Without a pipeline that names precast, there is no telling how a file was rendered. */
-function strayWork(items: readonly Item[]): Result[] {
-  const files = new Set(items.filter(bearsWork).map(({ file }) => file));
+function uncomparedFiles(items: readonly Item[]): Result[] {
+  const files = new Set(items.filter(isRendered).map(({ file }) => file));
   const message = "has precast's output, but no Kptfile among the paths runs precast on it, " +
     "so it is validated and not compared";
-  return [...files].map((file) => resultOf("info", message, { file }));
+  return [...files].map((file) => infoResult(message, { file }));
 }
 
 function renderCommand(dir: string): string {

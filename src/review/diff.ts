@@ -1,13 +1,13 @@
 // What applying one render in place of another would change.
-import { formatPath } from "../data/path.ts";
-import { equal, type Fields } from "../data/value.ts";
-import type { Item } from "../krm/item.ts";
-import { isApplied } from "../krm/manifests.ts";
-import { titleOf } from "../krm/resource.ts";
-import { contentOf, masked } from "./content.ts";
+import { equal, type Fields, formatPath } from "../data/mod.ts";
+import type { Item } from "../engine/mod.ts";
+import { isApplied } from "../hosts/mod.ts";
+import { displayName } from "../kube/mod.ts";
+import { comparedContent, masked } from "./content.ts";
 import { immutableChanges, willRoll } from "./effects.ts";
-import { type Hunk, hunksOf } from "./hunks.ts";
-import { latest, nameOf, originalOf, type Pair, pairUp } from "./pairs.ts";
+import { getOriginal } from "./explain.ts";
+import { diffLines, type Hunk } from "./hunks.ts";
+import { latest, type Pair, pairUp, shownName } from "./pairs.ts";
 import { explainRenames, type Reason, type Rename } from "./renames.ts";
 
 export const ACTIONS = ["added", "changed", "renamed", "removed"] as const;
@@ -37,25 +37,25 @@ export function diffRenders(before: readonly Item[], after: readonly Item[]): Ch
     ),
     { before, after },
   );
-  const changes = pairs.flatMap((pair) => changeOf(pair, renames.get(latest(pair))) ?? []);
-  return withoutEchoes(changes);
+  const changes = pairs.flatMap((pair) => describeChange(pair, renames.get(latest(pair))) ?? []);
+  return withoutRepeatedHunks(changes);
 }
 
-function changeOf(pair: Pair, rename: Rename | undefined): Change | undefined {
+function describeChange(pair: Pair, rename: Rename | undefined): Change | undefined {
   const { before, after } = pair;
   const [old, current] = [
-    rename?.adjusted ?? (before && contentOf(before)),
-    after && contentOf(after),
+    rename?.adjusted ?? (before && comparedContent(before)),
+    after && comparedContent(after),
   ];
   if (!rename && equal(old, current)) return undefined;
 
   const hunks = maskedHunks(old, current);
-  const title = titleOf({ ...latest(pair), name: nameOf(latest(pair)) });
+  const title = displayName({ ...latest(pair), name: shownName(latest(pair)) });
   if (!before || !after) return { action: before ? "removed" : "added", title, hunks };
   if (rename) {
     return {
       action: "renamed",
-      title: titleOf({ ...after, name: originalOf(after).name }),
+      title: displayName({ ...after, name: getOriginal(after).name }),
       hunks,
       rename: { from: before.name, to: after.name, reasons: rename.reasons },
     };
@@ -71,11 +71,11 @@ function changeOf(pair: Pair, rename: Rename | undefined): Change | undefined {
 }
 
 function maskedHunks(old: Fields | undefined, current: Fields | undefined): Hunk[] {
-  return hunksOf(old && masked(old, current, "old"), current && masked(current, old, "new"));
+  return diffLines(old && masked(old, current, "old"), current && masked(current, old, "new"));
 }
 
 /** A snapshot repeats its source, so the lines that the source's change shows are not shown again. */
-function withoutEchoes(changes: readonly Change[]): Change[] {
+function withoutRepeatedHunks(changes: readonly Change[]): Change[] {
   const edits = ({ lines }: Hunk) => lines.filter((line) => !line.startsWith(" "));
   const shown = new Map(
     changes.filter(({ action }) => action === "changed")

@@ -1,15 +1,16 @@
 // What applying a change does, beyond storing it.
-import { getIn, type Path } from "../data/path.ts";
 import {
   asList,
   equal,
   type Fields,
+  getIn,
   mapEntriesDeep,
+  type Path,
   type Value,
   withoutNulls,
-} from "../data/value.ts";
-import { type Resource, typeOf } from "../krm/resource.ts";
-import { changedPaths } from "./fields.ts";
+} from "../data/mod.ts";
+import { groupKind, type Resource } from "../kube/mod.ts";
+import { changedPaths } from "./content.ts";
 
 /** Fields of some kinds, as dotted paths. */
 interface Rule {
@@ -107,7 +108,7 @@ export function immutableChanges(before: Resource, after: Resource): Path[] {
 }
 
 function offending(rules: readonly Rule[], before: Resource, after: Resource): Path[] {
-  const type = typeOf(after);
+  const type = groupKind(after);
   return rules
     .filter(({ kinds, when }) =>
       kinds.includes(type) && (when?.(before.object, after.object) ?? true)
@@ -136,11 +137,11 @@ function isSealed({ immutable }: Fields): boolean {
 
 /** A Pod may gain tolerations, and change how long it bears a taint, but no more. */
 function losesToleration(before: Fields, after: Fields): boolean {
-  const tolerationsOf = (pod: Fields) =>
+  const tolerations = (pod: Fields) =>
     asList(mapEntriesDeep(
       at(pod, "spec.tolerations"),
       (key, value) => key === "tolerationSeconds" ? undefined : [key, value],
     ));
-  const kept = tolerationsOf(after);
-  return tolerationsOf(before).some((old) => !kept.some((each) => equal(old, each)));
+  const kept = tolerations(after);
+  return tolerations(before).some((old) => !kept.some((each) => equal(old, each)));
 }

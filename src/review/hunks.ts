@@ -1,9 +1,15 @@
 // The lines in which two objects differ.
 import { structuredPatch } from "diff";
-import { formatPath, type Path } from "../data/path.ts";
-import { entriesOf, isFields, isList, type Value } from "../data/value.ts";
-import { compareUtf8 } from "../go/json.ts";
-import { isBlock, writeFlow, writeScalar } from "../yaml/write.ts";
+import {
+  formatPath,
+  isFields,
+  isList,
+  type Path,
+  presentEntries,
+  type Value,
+} from "../data/mod.ts";
+import { compareUtf8 } from "../go/mod.ts";
+import { isBlock, writeFlow, writeScalar } from "../yaml/mod.ts";
 
 export interface Hunk {
   /** The field of its first changed line. Empty for a whole object. */
@@ -15,8 +21,8 @@ export interface Hunk {
 /** The search for the shortest diff is quadratic in its length, so past this it is given up. */
 const MOST_EDITS = 2000;
 
-export function hunksOf(before: Value | undefined, after: Value | undefined): Hunk[] {
-  const [olds, news] = [linesOf(before), linesOf(after)];
+export function diffLines(before: Value | undefined, after: Value | undefined): Hunk[] {
+  const [olds, news] = [toLines(before), toLines(after)];
   const options = { context: 3, maxEditLength: MOST_EDITS };
   const patch = before === undefined || after === undefined
     ? undefined
@@ -47,11 +53,11 @@ function joined(lines: readonly Line[]): string {
  * YAML for the eye alone. Keys are sorted, and text of several lines always keeps its lines, even
  * where real YAML would have to quote it all on one.
  */
-function linesOf(value: Value | undefined, path: Path = [], indent = ""): Line[] {
+function toLines(value: Value | undefined, path: Path = [], indent = ""): Line[] {
   const inner = `${indent}  `;
   const members = isList(value)
     ? [...value.entries()]
-    : entriesOf(isFields(value) ? value : {}).sort(([a], [b]) => compareUtf8(a, b));
+    : presentEntries(isFields(value) ? value : {}).sort(([a], [b]) => compareUtf8(a, b));
 
   return members.flatMap(([step, child]: readonly [string | number, Value]): Line[] => {
     const at = [...path, step];
@@ -62,9 +68,9 @@ function linesOf(value: Value | undefined, path: Path = [], indent = ""): Line[]
       ));
     }
     if (typeof step === "string") {
-      return [{ text: head, path: at }, ...linesOf(child, at, isList(child) ? indent : inner)];
+      return [{ text: head, path: at }, ...toLines(child, at, isList(child) ? indent : inner)];
     }
-    return linesOf(child, at, inner).map((line, i) =>
+    return toLines(child, at, inner).map((line, i) =>
       i === 0 ? { ...line, text: head + line.text.slice(head.length) } : line
     );
   });

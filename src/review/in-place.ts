@@ -1,12 +1,9 @@
 // Which packages have been rendered in place, and what else their pipelines do to the output.
-import { keysOf } from "../data/value.ts";
-import { ancestorsOf } from "../krm/files.ts";
-import type { Item } from "../krm/item.ts";
-import { isKptfile, type Mutator, mutatorsOf } from "../krm/kptfile.ts";
-import { PRECAST_PREFIX, RENDERED_BY_PARENT } from "../krm/marks.ts";
-import { annotationsOf } from "../kube/object.ts";
-import { FUNCTIONS } from "../pipeline.ts";
-import { CHOICE } from "../snapshot/annotations.ts";
+import { ancestorDirs, presentKeys } from "../data/mod.ts";
+import { type Item, PRECAST_PREFIX, RENDERED_BY_PARENT } from "../engine/mod.ts";
+import { FUNCTION_NAMES, FUNCTIONS } from "../functions/mod.ts";
+import { isKptfile, type Mutator, readMutators } from "../hosts/mod.ts";
+import { getAnnotations } from "../kube/mod.ts";
 
 /** A mutator, with the Kptfile that lists it. */
 export interface ListedMutator extends Mutator {
@@ -22,33 +19,38 @@ export interface RenderedPackage {
   readonly laterMutators: readonly ListedMutator[];
 }
 
+const USER_ANNOTATIONS = FUNCTIONS.flatMap(({ userAnnotations = [] }) => userAnnotations);
+
 /** Whether a render has left its mark on the object. */
-export function bearsWork({ object }: Item): boolean {
-  return keysOf(annotationsOf(object)).some((key) =>
-    key.startsWith(PRECAST_PREFIX) && key !== CHOICE
+export function isRendered({ object }: Item): boolean {
+  return presentKeys(getAnnotations(object)).some((key) =>
+    key.startsWith(PRECAST_PREFIX) && !USER_ANNOTATIONS.includes(key)
   );
 }
 
 /** By directory. A subpackage of one is one too, since kpt renders it with its parent. */
 export function renderedPackages(items: readonly Item[]): Map<string | undefined, RenderedPackage> {
-  const names = FUNCTIONS.map(({ name }) => name);
   const pipelines = new Map(
     items.filter(isKptfile).flatMap((kptfile) => {
       const dir = kptfile.packageDir;
       if (dir === undefined) return [];
       return [[
         dir,
-        mutatorsOf(kptfile, names).map((mutator): ListedMutator => ({ ...mutator, kptfile, dir })),
+        readMutators(kptfile, FUNCTION_NAMES).map((mutator): ListedMutator => ({
+          ...mutator,
+          kptfile,
+          dir,
+        })),
       ]];
     }),
   );
   /** All that `kpt fn render` runs over a package's objects, in order. */
   const mutatorsOver = (dir: string) =>
-    ancestorsOf(dir).flatMap((each) => pipelines.get(each) ?? []);
+    ancestorDirs(dir).flatMap((each) => pipelines.get(each) ?? []);
 
   const authors = new Set(
-    items.filter(bearsWork).flatMap(({ packageDir, object }) => {
-      const isParents = annotationsOf(object)[RENDERED_BY_PARENT] !== undefined;
+    items.filter(isRendered).flatMap(({ packageDir, object }) => {
+      const isParents = getAnnotations(object)[RENDERED_BY_PARENT] !== undefined;
       const candidates = packageDir === undefined ? [] : mutatorsOver(packageDir);
       const runs = candidates.filter(({ isPrecast }) => isPrecast);
       return (runs.find(({ dir }) => !isParents || dir !== packageDir) ?? runs[0])?.dir ?? [];
@@ -56,13 +58,13 @@ export function renderedPackages(items: readonly Item[]): Map<string | undefined
   );
 
   return new Map([...pipelines.keys()].flatMap((dir) => {
-    const top = ancestorsOf(dir).findLast((ancestor) => authors.has(ancestor));
+    const top = ancestorDirs(dir).findLast((ancestor) => authors.has(ancestor));
     if (top === undefined) return [];
     const mutators = mutatorsOver(dir);
     const laterMutators = mutators.slice(mutators.findIndex(({ isPrecast }) => isPrecast))
       .filter(({ isPrecast }) => !isPrecast);
     // A render that stopped short of a parent's functions would undo their work.
-    const outermost = ancestorsOf(dir).findLast((ancestor) =>
+    const outermost = ancestorDirs(dir).findLast((ancestor) =>
       ancestor === top || laterMutators.some((mutator) => mutator.dir === ancestor)
     );
     return [[dir, { top: outermost ?? top, laterMutators }]];

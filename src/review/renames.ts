@@ -1,13 +1,9 @@
 // Why each content-named object has a new name.
-import { asFields, asText, type Fields, mapEntriesDeep, own } from "../data/value.ts";
-import { sourceFinder } from "../krm/marks.ts";
-import { identityOf, isKind, type Resource } from "../krm/resource.ts";
-import { labelsOf } from "../kube/object.ts";
-import { COMPOSITION, ENO_PREFIX } from "../synthesis/api.ts";
-import { inputFinder } from "./bindings.ts";
-import { contentOf } from "./content.ts";
-import { changedPaths, fieldName } from "./fields.ts";
-import { originalOf, sourceOf } from "./pairs.ts";
+import { asFields, type Fields, mapEntriesDeep } from "../data/mod.ts";
+import { findSource, getSource } from "../engine/mod.ts";
+import { objectId, ObjectIndex, type Resource } from "../kube/mod.ts";
+import { changedPaths, comparedContent, fieldName } from "./content.ts";
+import { findInputs, getLineage, getOriginal } from "./explain.ts";
 
 interface Versions {
   readonly before: Resource;
@@ -43,52 +39,50 @@ export function explainRenames(
 ): Map<Resource, Rename> {
   if (renamed.length === 0) return new Map();
   const byOldName = Map.groupBy(renamed, ({ before }) => before.name);
-  const nodes = renamed.map((versions) => nodeOf(versions, byOldName));
-  const origins = originsOf(nodes);
-  const [oldInputsOf, newInputsOf] = [inputsOfOutput(sides.before), inputsOfOutput(sides.after)];
+  const nodes = renamed.map((versions) => compareVersions(versions, byOldName));
+  const origins = findCauses(nodes);
+  const [oldIndex, newIndex] = [new ObjectIndex(sides.before), new ObjectIndex(sides.after)];
 
-  const reasonsOf = ({ before, after, ownFields, uses }: Node): Reason[] => {
-    const inputs = changedInputs(oldInputsOf(before), newInputsOf(after));
+  const explain = ({ before, after, ownFields, uses }: Node): Reason[] => {
+    const inputs = changedInputs(namingInputs(before, oldIndex), namingInputs(after, newIndex));
     if (inputs.length > 0) return inputs;
     const inherited = new Map(uses.flatMap((used): [string, Reason][] => {
       const origin = origins.get(used);
       if (!origin || origin.after === after) return [];
-      const through = origin.after === used ? undefined : subjectOf(used);
-      const subject = subjectOf(origin.after);
+      const through = origin.after === used ? undefined : originalName(used);
+      const subject = originalName(origin.after);
       return [[subject, { subject, fields: origin.ownFields, through }]];
     }));
     const reasons = [...ownFields.length > 0 ? [{ fields: ownFields }] : [], ...inherited.values()];
-    // A template's copies are named after its snapshot.
-    const { kind, name } = sourceOf(after);
-    return reasons.length > 0 || !after.name.startsWith("act-")
+    const { kind, name } = getSource(after);
+    return reasons.length > 0 || getLineage(after)?.namedAfter !== "source"
       ? reasons
       : [{ subject: `${kind} ${name}`, fields: [] }];
   };
-  return new Map(nodes.map((node) => [node.after, { ...node, reasons: reasonsOf(node) }]));
+  return new Map(nodes.map((node) => [node.after, { ...node, reasons: explain(node) }]));
 }
 
-function subjectOf(output: Resource): string {
-  const { kind, name } = originalOf(output);
+function originalName(output: Resource): string {
+  const { kind, name } = getOriginal(output);
   return `${kind} ${name}`;
 }
 
 /** Finds names by their text, as they also stand inside strings such as a podSpecPatch. */
 const WORD = /[\w.-]+/g;
-const UUID_LABEL = `${ENO_PREFIX}synthesis-uuid`;
 
-function nodeOf(versions: Versions, byOldName: ReadonlyMap<string, readonly Versions[]>): Node {
+function compareVersions(
+  versions: Versions,
+  byOldName: ReadonlyMap<string, readonly Versions[]>,
+): Node {
   const { before, after } = versions;
-  const content = contentOf(after);
+  const content = comparedContent(after);
   const newWords = new Set<string>();
   mapTexts(content, (text) => text.replace(WORD, (word) => newWords.add(word) && word));
 
-  // A synthesis takes its UUID from the same digest as its name.
-  const [oldUuid, newUuid] = [before, after].map(({ object }) =>
-    asText(own(labelsOf(object), UUID_LABEL))
-  );
+  const [oldId, newId] = [before, after].map((version) => getLineage(version)?.derivedId);
   const uses = new Set<Resource>();
   const renew = (word: string): string => {
-    if (word === oldUuid && word.startsWith(before.name.slice(-10, -2))) return newUuid ?? word;
+    if (word === oldId) return newId ?? word;
     const successors = byOldName.get(word)?.map(({ after }) => after) ?? [];
     const successor = successors.find(({ name, namespace }) =>
       newWords.has(name) && (successors.length === 1 || namespace === after.namespace)
@@ -96,7 +90,7 @@ function nodeOf(versions: Versions, byOldName: ReadonlyMap<string, readonly Vers
     if (successor && successor !== after) uses.add(successor);
     return successor?.name ?? word;
   };
-  const adjusted = mapTexts(contentOf(before), (text) => text.replace(WORD, renew));
+  const adjusted = mapTexts(comparedContent(before), (text) => text.replace(WORD, renew));
   const ownFields = changedPaths(adjusted, content).map(fieldName);
   return { before, after, adjusted, ownFields, uses: [...uses] };
 }
@@ -111,7 +105,7 @@ function mapTexts(object: Fields, change: (text: string) => string): Fields {
 }
 
 /** For each node, the nearest one that it reaches and that has changed itself. */
-function originsOf(nodes: readonly Node[]): Map<Resource, Node> {
+function findCauses(nodes: readonly Node[]): Map<Resource, Node> {
   const edges = nodes.flatMap((user) => user.uses.map((used) => ({ user, used })));
   const users = Map.groupBy(edges, ({ used }) => used);
   const changed = nodes.filter(({ ownFields }) => ownFields.length > 0);
@@ -125,21 +119,19 @@ function originsOf(nodes: readonly Node[]): Map<Resource, Node> {
   return origins;
 }
 
-/** Gives a look-up from a synthesis workload to its Composition and all that that names. */
-function inputsOfOutput(side: readonly Resource[]): (output: Resource) => Resource[] {
-  const compositionOf = sourceFinder(side.filter((each) => isKind(each, COMPOSITION)));
-  const inputsOf = inputFinder(side);
-  return (output) => {
-    const composition = compositionOf(output);
-    return composition ? [composition, ...inputsOf(composition)] : [];
-  };
+/** For an object that is named after its inputs: its source, and all that that names. */
+function namingInputs(output: Resource, index: ObjectIndex): Resource[] {
+  const source = getLineage(output)?.namedAfter === "inputs" && findSource(output, index);
+  return source ? [source, ...findInputs(source, index)] : [];
 }
 
 function changedInputs(befores: readonly Resource[], afters: readonly Resource[]): Reason[] {
-  const earlier = new Map(befores.map((input) => [identityOf(input), input]));
+  const earlier = new Map(befores.map((input) => [objectId(input), input]));
   return [...new Set(afters)].flatMap((after) => {
-    const before = earlier.get(identityOf(after));
-    const fields = before ? changedPaths(contentOf(before), contentOf(after)).map(fieldName) : [];
+    const before = earlier.get(objectId(after));
+    const fields = before
+      ? changedPaths(comparedContent(before), comparedContent(after)).map(fieldName)
+      : [];
     return fields.length > 0 ? { subject: `${after.kind} ${after.name}`, fields } : [];
   });
 }

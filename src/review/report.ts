@@ -1,6 +1,7 @@
 // A diff in words, for a terminal or for a pull request.
+import { styleText } from "node:util";
+import { counted, listed, printable } from "../data/mod.ts";
 import { ACTIONS, type Change } from "./diff.ts";
-import { counted, listed } from "./fields.ts";
 import type { Hunk } from "./hunks.ts";
 import type { Reason } from "./renames.ts";
 
@@ -9,22 +10,23 @@ type Quote = (text: string) => string;
 
 const SIGNS = { added: "+", changed: "~", renamed: "~", removed: "-" };
 
-/** Select Graphic Rendition codes, by the first character of a line. */
-const COLOURS: Readonly<Record<string, number>> = { "+": 32, "-": 31, "@": 36 };
-const BOLD = 1;
+type Style = "bold" | "green" | "red" | "cyan";
+
+/** By the first character of a line. */
+const COLOURS: Readonly<Record<string, Style>> = { "+": "green", "-": "red", "@": "cyan" };
 
 /** Empty if there are no changes. */
 export function writeText(changes: readonly Change[], isColoured: boolean): string {
   if (changes.length === 0) return "";
-  const paint = (code: number | undefined, line: string) =>
-    isColoured && code ? `\x1b[${code}m${line}\x1b[0m` : line;
+  const paint = (style: Style | undefined, line: string) =>
+    isColoured && style ? styleText(style, line, { validateStream: false }) : line;
   const paragraphs = [
     ...changes.map((change) => [
-      paint(BOLD, `${SIGNS[change.action]} ${headline(change, visible)}`),
-      ...linesOf(change.hunks).map((line) => `    ${paint(COLOURS[line.charAt(0)], line)}`),
+      paint("bold", `${SIGNS[change.action]} ${headline(change, printable)}`),
+      ...toLines(change.hunks).map((line) => `    ${paint(COLOURS[line.charAt(0)], line)}`),
     ]),
-    ...effectsOf(changes, visible).map(([heading, entries]) => [
-      paint(BOLD, `${heading}:`),
+    ...listEffects(changes, printable).map(([heading, entries]) => [
+      paint("bold", `${heading}:`),
       ...entries.map((entry) => `  ${entry}`),
     ]),
     [tally(changes)],
@@ -37,7 +39,7 @@ export function writeMarkdown(changes: readonly Change[]): string {
   if (changes.length === 0) return "**No changes.**\n";
   const paragraphs = [
     [`**${tally(changes)}**`],
-    ...effectsOf(changes, codeSpan).flatMap(([heading, entries]) => [
+    ...listEffects(changes, codeSpan).flatMap(([heading, entries]) => [
       [`#### ${heading}`],
       entries.map((entry) => `- ${entry}`),
     ]),
@@ -51,7 +53,7 @@ export function writeMarkdown(changes: readonly Change[]): string {
 }
 
 function markdownEntry(change: Change): string[][] {
-  const lines = linesOf(change.hunks);
+  const lines = toLines(change.hunks);
   const fence = fenceFor(lines.join("\n"), 3);
   const block = lines.length > 0 ? [[`${fence}diff`, ...lines, fence]] : [];
   const isWhole = change.action === "added" || change.action === "removed";
@@ -76,7 +78,7 @@ function wordsFor({ subject, fields, through }: Reason, quote: Quote): string {
   return `${who} changed (${listed(fields.map(quote))})${through ? ` via ${quote(through)}` : ""}`;
 }
 
-function effectsOf(changes: readonly Change[], quote: Quote): [string, string[]][] {
+function listEffects(changes: readonly Change[], quote: Quote): [string, string[]][] {
   const effects: [string, string[]][] = [
     [
       "Cannot be updated in place",
@@ -97,23 +99,15 @@ function tally(changes: readonly Change[]): string {
   return `${counted(changes.length, "object")}: ${counts.join(", ")}`;
 }
 
-function linesOf(hunks: readonly Hunk[]): string[] {
+function toLines(hunks: readonly Hunk[]): string[] {
   return hunks.flatMap(({ field, lines }) => field ? [`@@ ${field} @@`, ...lines] : lines)
-    .map(visible);
-}
-
-/** Spells out what could break a line, drive the terminal, or reorder the text that a reviewer sees. */
-function visible(text: string): string {
-  return text.replace(
-    /(?!\t)[\p{Cc}\p{Bidi_Control}\u2028\u2029\u200b\ufeff]/gu,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+    .map(printable);
 }
 
 function codeSpan(text: string): string {
   const fence = fenceFor(text, 1);
   const padding = /^`|`$|^$/.test(text) ? " " : "";
-  return `${fence}${padding}${visible(text)}${padding}${fence}`;
+  return `${fence}${padding}${printable(text)}${padding}${fence}`;
 }
 
 /** More backticks than `text` has in a row. */

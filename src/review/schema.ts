@@ -1,9 +1,8 @@
 // JSON Schema for precast's own kinds, from the definitions that check them in a render.
 import * as z from "zod/mini";
-import { flinkJob } from "../flink/mod.ts";
-import { PRECAST, specSchema } from "../krm/config.ts";
-import { described } from "../kube/schema.ts";
-import { FUNCTIONS } from "../pipeline.ts";
+import { PRECAST, specSchema } from "../engine/mod.ts";
+import { flinkJob, FUNCTIONS } from "../functions/mod.ts";
+import { described } from "../kube/mod.ts";
 
 const precast = z.strictObject({
   apiVersion: z.literal(PRECAST.apiVersion),

@@ -1,6 +1,5 @@
 // Changes a document's text to have a new value, touching only the places whose value differs.
-import { InputError } from "../data/error.ts";
-import { equal, type Value } from "../data/value.ts";
+import { equal, InputError, type Value } from "../data/mod.ts";
 import type { Entry, Node } from "./node.ts";
 import { planFor, unchanged } from "./plan.ts";
 import { readDocument, readTree } from "./read.ts";

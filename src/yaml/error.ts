@@ -1,7 +1,7 @@
-import { InputError } from "../data/error.ts";
+import { InputError } from "../data/mod.ts";
 
 /** Something to say about a place in YAML text. It never quotes the text, which may be secret. */
-export interface Remark {
+export interface Diagnostic {
   readonly message: string;
   /** Counted from 1. */
   readonly line: number;
@@ -12,12 +12,12 @@ export interface Remark {
 export class YamlError extends InputError {
   override name = "YamlError";
 
-  constructor(readonly remark: Remark) {
-    super(formatRemark(remark));
+  constructor(readonly diagnostic: Diagnostic) {
+    super(formatDiagnostic(diagnostic));
   }
 }
 
-export function remarkAt(text: string, offset: number, message: string): Remark {
+export function diagnosticAt(text: string, offset: number, message: string): Diagnostic {
   let line = 1;
   let lineStart = 0;
   for (let at = text.indexOf("\n"); at >= 0 && at < offset; at = text.indexOf("\n", at + 1)) {
@@ -28,7 +28,7 @@ export function remarkAt(text: string, offset: number, message: string): Remark 
 }
 
 /** `linesBefore` is how far into its file the text began. */
-export function formatRemark({ message, line, column }: Remark, linesBefore = 0): string {
+export function formatDiagnostic({ message, line, column }: Diagnostic, linesBefore = 0): string {
   return `line ${line + linesBefore}, column ${column}: ${message}`;
 }
 
@@ -44,7 +44,7 @@ const STRAY_LINES: readonly (readonly [RegExp, string])[] = [
 export function syntaxError(text: string, offset: number, reason: string): YamlError {
   const lineStart = offset > 0 ? text.lastIndexOf("\n", offset - 1) + 1 : 0;
   const [line = ""] = text.slice(lineStart).split("\n", 1);
-  const at = (place: number, message: string) => new YamlError(remarkAt(text, place, message));
+  const at = (place: number, message: string) => new YamlError(diagnosticAt(text, place, message));
 
   for (const [pattern, message] of STRAY_LINES) {
     const place = text.search(pattern);

@@ -1,7 +1,6 @@
 // The door to js-yaml's parser.
 import { type Event, parseEvents, YAMLException } from "js-yaml";
-import { InputError } from "../data/error.ts";
-import { LIMITS, mebibytes } from "../data/limits.ts";
+import { InputError, LIMITS, mebibytes } from "../data/mod.ts";
 import { syntaxError } from "./error.ts";
 
 export const TOO_DEEP =
@@ -17,7 +16,7 @@ const PADDING = " ".repeat(128);
  * Go accepts any indent inside brackets and quotes, and people do put a closing `]` under its key.
  * js-yaml refuses that, so such a line is padded, which changes no value, and the parse is retried.
  */
-export function eventsOf(text: string): Event[] {
+export function readEvents(text: string): Event[] {
   checkSize(text);
   const pads: number[] = [];
   let work = 0;
@@ -29,7 +28,7 @@ export function eventsOf(text: string): Event[] {
       if (!(error instanceof YAMLException)) throw error;
       const position = error.mark?.position ?? 0;
       if (error.reason !== "deficient indentation" || position >= padded.length) {
-        throw faultOf(text, error.reason, position, pads);
+        throw describeFault(text, error.reason, position, pads);
       }
       if ((work += padded.length) > RETRY_BYTES) {
         const message = "too many lines inside brackets are not indented past their key";
@@ -57,7 +56,7 @@ function checkSize(text: string): void {
   }
 }
 
-function faultOf(
+function describeFault(
   text: string,
   reason: string,
   position: number,

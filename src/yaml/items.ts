@@ -1,11 +1,10 @@
 // Reads a document that has an `items` list, so that each item keeps the text it was written in.
-import { InputError } from "../data/error.ts";
-import { asFields, asList, isList, type Value } from "../data/value.ts";
+import { asFields, asList, InputError, isList, type Value } from "../data/mod.ts";
 import { readsAs } from "./edit.ts";
-import type { Remark } from "./error.ts";
-import { countLines, readDocument, type Reading, readSpan, readTree } from "./read.ts";
-import { columnOf } from "./splice.ts";
+import type { Diagnostic } from "./error.ts";
 import type { Entry } from "./node.ts";
+import { countLines, readDocument, type Reading, readSpan, readTree } from "./read.ts";
+import { columnAt } from "./splice.ts";
 import type { IsHostKey } from "./tree.ts";
 
 /** A value with the text that it was read from. */
@@ -35,7 +34,7 @@ export function sliceItems(text: string, isHostKey?: IsHostKey): Listing | undef
   const boundary = new RegExp(`\\n(?:${opening[1]}-[ \\n]|(?=[^\\s#]|$)(?!-[ \\n]))`, "g");
 
   const items: Fragment[] = [];
-  const warnings: Remark[] = [];
+  const warnings: Diagnostic[] = [];
   let growth = 0;
   // A cut inside a scalar or bracket leaves a piece that does not parse, so wrong cuts are found out.
   const read = (start: number, end: number): Value => {
@@ -44,7 +43,10 @@ export function sliceItems(text: string, isHostKey?: IsHostKey): Listing | undef
     if (reading.warnings.length > 0) {
       const linesBefore = countLines(text.slice(0, start));
       warnings.push(
-        ...reading.warnings.map((remark) => ({ ...remark, line: remark.line + linesBefore })),
+        ...reading.warnings.map((diagnostic) => ({
+          ...diagnostic,
+          line: diagnostic.line + linesBefore,
+        })),
       );
     }
     return reading.value;
@@ -98,10 +100,10 @@ function flowItem(text: string, { node }: Entry): string {
 
 function blockItem(text: string, { start, node }: Entry, next: Entry | undefined): string {
   const end = next
-    ? next.start - columnOf(text, next.start)
+    ? next.start - columnAt(text, next.start)
     : text.indexOf("\n", node.end) + 1 || text.length;
-  const margin = columnOf(text, node.entries[0]?.start ?? node.start);
-  const lines = " ".repeat(columnOf(text, start) + 1) + text.slice(start + 1, end);
+  const margin = columnAt(text, node.entries[0]?.start ?? node.start);
+  const lines = " ".repeat(columnAt(text, start) + 1) + text.slice(start + 1, end);
   return lines.replace(new RegExp(`(?<=^|\\n) {1,${Math.max(1, margin)}}`, "g"), "");
 }
 

@@ -1,5 +1,5 @@
 // A document as a tree in which every node knows its value and its place in the text.
-import type { Value } from "../data/value.ts";
+import type { Value } from "../data/mod.ts";
 
 export interface Node {
   readonly kind: "scalar" | "alias" | "list" | "map";

@@ -1,9 +1,7 @@
 // A shortcut for the plain YAML that nearly all manifests are: block lists and maps, brackets,
 // one-line scalars and `|` text, which takes in JSON too. It reports no errors. At anything else it gives up,
 // and the full parser decides. A property test holds the two to one result.
-import { InputError } from "../data/error.ts";
-import { LIMITS } from "../data/limits.ts";
-import { define, type Fields, type Value } from "../data/value.ts";
+import { define, type Fields, InputError, LIMITS, type Value } from "../data/mod.ts";
 import { type Entry, NO_ENTRIES, type Node } from "./node.ts";
 import { GIVE_UP, Scanner } from "./scanner.ts";
 

@@ -1,7 +1,5 @@
-import { InputError } from "../data/error.ts";
-import { LIMITS } from "../data/limits.ts";
-import type { Value } from "../data/value.ts";
-import { type Remark, YamlError } from "./error.ts";
+import { InputError, LIMITS, type Value } from "../data/mod.ts";
+import { type Diagnostic, YamlError } from "./error.ts";
 import { quickTree, quickValue } from "./quick.ts";
 import { type IsHostKey, parseTree, type Tree } from "./tree.ts";
 import { escapeForGo } from "./write.ts";
@@ -14,7 +12,7 @@ export interface DocumentText {
 
 export interface Reading {
   readonly value: Value;
-  readonly warnings: readonly Remark[];
+  readonly warnings: readonly Diagnostic[];
   /** What aliases add to the length of the text. */
   readonly growth: number;
 }
@@ -45,7 +43,7 @@ export function parseYaml(source: string): Value {
     return readDocument(text).value;
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
-    throw new YamlError({ ...error.remark, line: error.remark.line + linesBefore });
+    throw new YamlError({ ...error.diagnostic, line: error.diagnostic.line + linesBefore });
   }
 }
 

@@ -1,5 +1,5 @@
 // What a scalar means to Kubernetes, whose sigs.k8s.io/yaml is neither YAML 1.2 nor quite 1.1.
-import { InputError } from "../data/error.ts";
+import { InputError } from "../data/mod.ts";
 
 export type Scalar = null | boolean | number | bigint | string;
 
@@ -34,10 +34,10 @@ export function resolvePlain(text: string): Scalar {
   if (!NUMBER_CHARACTERS.test(text)) return text;
   // After a leading dot, Go takes an underscore only between digits.
   const digits = text.replace(text.startsWith(".") ? /(?<=\d)_(?=\d)/g : /_/g, "");
-  return integerOf(digits) ?? floatOf(digits) ?? text;
+  return parseInteger(digits) ?? parseDouble(digits) ?? text;
 }
 
-function integerOf(text: string): number | bigint | undefined {
+function parseInteger(text: string): number | bigint | undefined {
   const [, sign, digits] = INTEGER.exec(text) ?? [];
   if (digits === undefined || digits.length > 100) return undefined;
   const size = BigInt(digits.replace(/^0(?=\d)/, "0o"));
@@ -47,7 +47,7 @@ function integerOf(text: string): number | bigint | undefined {
   return integer >= -(2n ** 63n) && integer < 2n ** (sign ? 63n : 64n) ? integer : undefined;
 }
 
-function floatOf(text: string): number | undefined {
+function parseDouble(text: string): number | undefined {
   return FLOAT.test(text) && Number.isFinite(Number(text)) ? Number(text) : undefined;
 }
 

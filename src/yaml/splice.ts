@@ -1,5 +1,5 @@
 // Where in the text an entry comes or goes, or a value is replaced, and with which characters.
-import { isList, type Value } from "../data/value.ts";
+import { isList, type Value } from "../data/mod.ts";
 import type { Entry, Node } from "./node.ts";
 import { isBlock, writeBlock, writeFlow, writeFlowPair, writeJson, writeScalar } from "./write.ts";
 
@@ -52,7 +52,7 @@ export function replaceValue(page: Page, parent: Node, entry: Entry, value: Valu
     }];
   }
 
-  const indent = " ".repeat(columnOf(text, entry.start));
+  const indent = " ".repeat(columnAt(text, entry.start));
   if (afterIndicator === undefined) {
     return [{ start: end, end, text: `\n${indent}: ${writeFlow(value)}` }];
   }
@@ -126,8 +126,8 @@ function fillFlowGap(page: Page, { previous, removed, added, next }: Gap): Splic
 function fillBlockGap(text: string, { previous, removed, added, next }: Gap): Splice[] {
   const first = previous ?? removed[0] ?? next;
   if (!first) return [];
-  const indent = " ".repeat(columnOf(text, first.start));
-  const lines = added.reduce((lines, entry) => lines + linesOf(entry, indent), "");
+  const indent = " ".repeat(columnAt(text, first.start));
+  const lines = added.reduce((lines, entry) => lines + writeEntry(entry, indent), "");
   const removals = removed.map((entry) => ({
     start: entry.start - indent.length,
     end: entryEnd(text, entry),
@@ -159,7 +159,7 @@ function fillBlockGap(text: string, { previous, removed, added, next }: Gap): Sp
 /** Thousands of workloads get one and the same sidecar. Values never change, so nor do their lines. */
 const lastWritten = new WeakMap<object, { key?: string; indent: string; lines: string }>();
 
-function linesOf({ key, value }: NewEntry, indent: string): string {
+function writeEntry({ key, value }: NewEntry, indent: string): string {
   const write = () => writeBlock(key === undefined ? [value] : { [key]: value }, indent, "quoted");
   if (!isBlock(value)) return write();
   const last = lastWritten.get(value);
@@ -178,7 +178,7 @@ const COMMENT_LINE = /(?: *\n)*( *)#[^\n]*\n/y;
 
 /** Just past the last line of a block entry, counting the comments that are indented under it. */
 function entryEnd(text: string, entry: Entry): number {
-  const column = columnOf(text, entry.start);
+  const column = columnAt(text, entry.start);
   let end = COMMENT_LINE.lastIndex = lineEnd(text, entry.node.end);
   while ((COMMENT_LINE.exec(text)?.[1]?.length ?? 0) > column) end = COMMENT_LINE.lastIndex;
   return end;
@@ -188,6 +188,6 @@ function lineEnd(text: string, at: number): number {
   return text.indexOf("\n", at) + 1;
 }
 
-export function columnOf(text: string, at: number): number {
+export function columnAt(text: string, at: number): number {
   return at === 0 ? 0 : at - text.lastIndexOf("\n", at - 1) - 1;
 }

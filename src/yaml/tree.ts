@@ -9,19 +9,20 @@ import {
   type ScalarEvent,
   type SequenceEvent,
 } from "js-yaml";
-import { InputError } from "../data/error.ts";
-import { LIMITS, mebibytes } from "../data/limits.ts";
 import {
   define,
-  entriesOf,
   type Fields,
+  InputError,
   isFields,
   isList,
+  LIMITS,
   mapEntriesDeep,
+  mebibytes,
+  presentEntries,
   type Value,
-} from "../data/value.ts";
-import { type Remark, remarkAt, syntaxError } from "./error.ts";
-import { eventsOf, TOO_DEEP } from "./events.ts";
+} from "../data/mod.ts";
+import { type Diagnostic, diagnosticAt, syntaxError } from "./error.ts";
+import { readEvents, TOO_DEEP } from "./events.ts";
 import { type Entry as PlacedEntry, NO_ENTRIES, type Node as PlacedNode } from "./node.ts";
 import { resolvePlain, resolveTagged, type Scalar } from "./scalar.ts";
 
@@ -38,7 +39,7 @@ interface Entry extends PlacedEntry {
 
 export interface Tree {
   readonly root: PlacedNode;
-  readonly warnings: readonly Remark[];
+  readonly warnings: readonly Diagnostic[];
   /** What aliases add to the length of the text. */
   readonly growth: number;
 }
@@ -51,9 +52,9 @@ const MAX_WARNINGS = 20;
 
 /** Parses one document that has no `---` marker. */
 export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
-  const events = eventsOf(text);
+  const events = readEvents(text);
   const anchors = new Map<string, Node | undefined>();
-  const warnings: Remark[] = [];
+  const warnings: Diagnostic[] = [];
   let next = 1;
   let growth = 0;
   // Events give no place for indicators, closing brackets or empty values, so this follows along.
@@ -204,7 +205,7 @@ export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
       if (key === undefined) {
         const source = mergedFields(node.value);
         if (!source) throw syntaxError(text, start, '"<<" can merge only maps');
-        for (const [name, value] of entriesOf(source)) {
+        for (const [name, value] of presentEntries(source)) {
           if (!Object.hasOwn(fields, name)) (merged ??= new Set()).add(name);
           define(fields, name, value);
         }
@@ -212,7 +213,7 @@ export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
       }
       if (Object.hasOwn(fields, key) && !merged?.delete(key) && warnings.length < MAX_WARNINGS) {
         warnings.push(
-          remarkAt(text, start, `duplicate key ${JSON.stringify(key)}; the last one counts`),
+          diagnosticAt(text, start, `duplicate key ${JSON.stringify(key)}; the last one counts`),
         );
       }
       define(fields, key, node.value);
@@ -267,6 +268,6 @@ function scalarText(text: string, event: ScalarEvent): string {
 export function mergedFields(value: Value): Fields | undefined {
   const sources = isList(value) ? value : [value];
   return sources.every(isFields)
-    ? Object.fromEntries(sources.toReversed().flatMap(entriesOf))
+    ? Object.fromEntries(sources.toReversed().flatMap(presentEntries))
     : undefined;
 }

@@ -1,6 +1,6 @@
 // Values to text that both of Go's YAML libraries, and YAML 1.1 readers, take the same way.
-import { entriesOf, type Fields, isFields, isList, type Value } from "../data/value.ts";
-import { unicodeEscape } from "../go/json.ts";
+import { type Fields, isFields, isList, presentEntries, type Value } from "../data/mod.ts";
+import { unicodeEscape } from "../go/mod.ts";
 import type { Scalar } from "./scalar.ts";
 
 const PLAIN = /^(?:[A-Za-z/]|--?[A-Za-z])[\w ./:=@,+#-]*$|^\d+(?:[mkMG]|[KMGT]i)$/;
@@ -37,7 +37,7 @@ export function writeScalar(value: Scalar): string {
 export function writeFlow(value: Value): string {
   if (isList(value)) return `[${value.map(writeFlow).join(", ")}]`;
   if (isFields(value)) {
-    return `{${entriesOf(value).map(([key, child]) => writeFlowPair(key, child)).join(", ")}}`;
+    return `{${presentEntries(value).map(([key, child]) => writeFlowPair(key, child)).join(", ")}}`;
   }
   return typeof value === "string" && /[,:]/.test(value) ? quote(value) : writeScalar(value);
 }
@@ -55,7 +55,7 @@ export function writeJson(value: Value, indent?: string): string {
   const [open, close] = isList(value) ? "[]" : "{}";
   const members = isList(value)
     ? value.map((item) => writeJson(item, inner))
-    : entriesOf(value).map(([key, child]) => `${quote(key)}: ${writeJson(child, inner)}`);
+    : presentEntries(value).map(([key, child]) => `${quote(key)}: ${writeJson(child, inner)}`);
   if (inner === undefined || members.length === 0) return `${open}${members.join(", ")}${close}`;
   return `${open}\n${inner}${members.join(`,\n${inner}`)}\n${indent}${close}`;
 }

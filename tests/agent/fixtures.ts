@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { getIn, setIn } from "../../src/data/path.ts";
-import { WORKLOADS } from "../../src/kube/workloads.ts";
+import { WORKLOADS } from "../../src/kube/kinds.ts";
 import { run } from "../support/run.ts";
 
 export const RECORD = "precast.dev/agent-injected";

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
-import { SUMMARIES } from "../../src/cli/overview.ts";
-import { FUNCTIONS } from "../../src/pipeline.ts";
+import { FUNCTIONS } from "../../src/functions/mod.ts";
 import { scratch } from "../support/files.ts";
 import { output, PRECAST, precast, ROOT, spawn } from "../support/process.ts";
 import { assertMentions, objects, resourceList } from "../support/run.ts";
@@ -9,8 +8,10 @@ const NAMES = FUNCTIONS.map(({ name }) => name);
 
 Deno.test("every command has help with an example", async () => {
   const overview = await output(PRECAST, ["--help"]);
-  for (const name of [...NAMES, ...Object.keys(SUMMARIES)]) {
-    assert.match(overview, new RegExp(`^  ${name} `, "m"));
+  const listed = [...overview.matchAll(/^ {2}([a-z]+) {2,}\S/gm)].map(([, name]) => name);
+  const released = ["render", "diff", "check", "graph", "schema", "publish", "prune", "argocd"];
+  assert.deepEqual([...NAMES, ...released].filter((name) => !listed.includes(name)), []);
+  for (const name of listed) {
     assert.match(
       await output(PRECAST, [name, "--help"]),
       new RegExp(`Usage: precast ${name}[^]*Examples?:\n.*precast ${name}`),

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { decodeText } from "../../src/cli/decode.ts";
+import { decodeText } from "../../src/io/decode.ts";
 
 /** A byte order mark, then pieces of characters. The last is a U+FFFD that is really there. */
 const ENCODINGS = {

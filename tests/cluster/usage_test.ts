@@ -1,6 +1,6 @@
 // What publish and prune refuse before they reach for a cluster.
 import assert from "node:assert/strict";
-import { loadKubeConfig } from "../../src/cluster/kubeconfig.ts";
+import { loadKubeConfig } from "../../src/io/kubernetes/kubeconfig.ts";
 import { scratch } from "../support/files.ts";
 import { precast } from "../support/process.ts";
 import { assertMentions } from "../support/run.ts";
@@ -14,7 +14,7 @@ for (
     ["publish --deliveries a.b build", 2, "not both"],
     ["publish -n a/b", 2, "DNS label"],
     ["publish --set templateQuite=1s", 1, 'did you mean "templateQuiet"'],
-    ["prune build --yes", 2, "takes no names"],
+    ["prune build --yes", 2, "too many arguments"],
     ["prune --keep all", 2, "whole number"],
     ["prune --min-age 7d", 2, "--min-age: cannot parse duration"],
     ["prune", 1, "no cluster is configured"],

@@ -1,13 +1,13 @@
 // What a scenario works with: a namespace of its own in a real cluster, behind a proxy.
 import assert from "node:assert/strict";
-import { Api } from "../../src/cluster/api.ts";
-import { loadKubeConfig } from "../../src/cluster/kubeconfig.ts";
 import { prune } from "../../src/cluster/prune.ts";
 import { publish } from "../../src/cluster/publish.ts";
-import { transportFor } from "../../src/cluster/transport.ts";
+import { formatResult } from "../../src/engine/results.ts";
+import { settings as schema } from "../../src/functions/snapshot/settings.ts";
 import { marshal } from "../../src/go/json.ts";
-import { formatResult } from "../../src/krm/result.ts";
-import { settings as schema } from "../../src/snapshot/settings.ts";
+import { Api } from "../../src/io/kubernetes/api.ts";
+import { loadKubeConfig } from "../../src/io/kubernetes/kubeconfig.ts";
+import { transportFor } from "../../src/io/kubernetes/transport.ts";
 import { parseYaml } from "../../src/yaml/read.ts";
 import { ARGO } from "../snapshot/fixtures.ts";
 import { kubeconfigFor } from "../support/cluster.ts";
@@ -44,17 +44,17 @@ export async function createWorld(cluster, admin) {
     return parseYaml(text);
   }
   const used = new Set();
-  function pathOf({ apiVersion, kind, metadata }) {
+  function collectionPath({ apiVersion, kind, metadata }) {
     const place = metadata.namespace === "ci" ? namespace : metadata.namespace;
     const plural = `${kind.toLowerCase()}s`.replace(/ys$/, "ies");
     const base = apiVersion === "v1" ? "api" : "apis";
     return `/${base}/${apiVersion}${place ? `/namespaces/${place}` : ""}/${plural}`;
   }
-  const pathTo = (item) => `${pathOf(item)}/${item.metadata.name}`;
+  const objectPath = (item) => `${collectionPath(item)}/${item.metadata.name}`;
   const settingsOf = (settings) =>
     schema.parse({ configMapSelector: {}, templateQuiet: "0s", ...settings });
   const [templates, configMaps] = [[ARGO, "WorkflowTemplate"], ["v1", "ConfigMap"]]
-    .map(([apiVersion, kind]) => pathOf({ apiVersion, kind, metadata: { namespace } }));
+    .map(([apiVersion, kind]) => collectionPath({ apiVersion, kind, metadata: { namespace } }));
   await call("POST", "/api/v1/namespaces", { metadata: { name: namespace } });
 
   const world = {
@@ -68,15 +68,15 @@ export async function createWorld(cluster, admin) {
     async put(...items) {
       const stored = [];
       for (const item of items) {
-        used.add(pathOf(item));
+        used.add(collectionPath(item));
         const metadata = { ...item.metadata, namespace: undefined };
-        stored.push(await call("POST", pathOf(item), { ...item, metadata }));
+        stored.push(await call("POST", collectionPath(item), { ...item, metadata }));
       }
       return stored;
     },
-    get: (item) => call("GET", pathTo(item)),
-    patch: (item, patch) => call("PATCH", pathTo(item), patch),
-    remove: (item) => call("DELETE", pathTo(item)),
+    get: (item) => call("GET", objectPath(item)),
+    patch: (item, patch) => call("PATCH", objectPath(item), patch),
+    remove: (item) => call("DELETE", objectPath(item)),
     /** One of the controller's annotations, as it stands. */
     noteOn: async (item, name) => (await world.get(item)).metadata.annotations?.[PREFIX + name],
     /** The namespace's snapshots and copies. */
@@ -86,23 +86,23 @@ export async function createWorld(cluster, admin) {
         items.map((item) => ({ apiVersion, kind: kind.replace(/List$/, ""), ...item }))
       ).filter(({ metadata }) => metadata.annotations?.["precast.dev/snapshot-of"]);
     },
-    /** One pass, in this process. Gives each template's standing by its name. */
+    /** One pass, in this process. Gives each template's status by its name. */
     async publish({ settings, now, ...options } = {}) {
-      const standings = await publish(api, {
+      const statuses = await publish(api, {
         scope: namespace,
         names: [],
         settings: settingsOf(settings),
         clock: () => now ?? Date.now(),
         ...options,
       });
-      return Object.fromEntries(standings.map(({ results, ...standing }) => [
-        standing.name,
-        { ...standing, messages: results.map(formatResult) },
+      return Object.fromEntries(statuses.map(({ results, ...status }) => [
+        status.name,
+        { ...status, messages: results.map(formatResult) },
       ]));
     },
     /** Prunes in this process, by default with rule 4 off. Gives what became of each object. */
     async prune({ now, ...options } = {}) {
-      const { fates, results } = await prune(options.api ?? api, {
+      const { entries, results } = await prune(options.api ?? api, {
         scope: namespace,
         settings: settingsOf({}),
         keep: 0,
@@ -111,11 +111,11 @@ export async function createWorld(cluster, admin) {
         clock: () => now ?? Date.now(),
         ...options,
       });
-      const outcomes = fates.map(({ name, action, reason }) => [
+      const outcomes = entries.map(({ name, action, reason }) => [
         name,
         action === "keep" ? reason.replaceAll(`${namespace}/`, "") : action,
       ]);
-      return { fates: Object.fromEntries(outcomes), messages: results.map(formatResult) };
+      return { entries: Object.fromEntries(outcomes), messages: results.map(formatResult) };
     },
     /** Runs the real command, through the proxy unless `env` says otherwise. */
     run: (args, env = {}) =>

@@ -1,7 +1,7 @@
 // How a case's expectations are compared with output: by meaning, not by text.
 import assert from "node:assert/strict";
 import { getIn } from "../../src/data/path.ts";
-import { isBookkeeping } from "../../src/krm/marks.ts";
+import { isBookkeeping } from "../../src/engine/ownership.ts";
 import { parseYaml } from "../../src/yaml/read.ts";
 
 const MEANINGFUL_WHEN_EMPTY = [

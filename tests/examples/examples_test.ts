@@ -1,7 +1,7 @@
 // After a deliberate change, renew an expected file with:
 //   bin/precast render --allow-exec examples/NAME > tests/examples/expected/NAME.yaml
 import assert from "node:assert/strict";
-import { isLocalConfig } from "../../src/kube/object.ts";
+import { isLocalConfig } from "../../src/kube/metadata.ts";
 import { readTree, scratch } from "../support/files.ts";
 import { kptRender, objectsIn } from "../support/kpt.ts";
 import { output, precast, ROOT, testWith } from "../support/process.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as z from "zod/mini";
-import { flinkJob as schema } from "../../src/flink/mod.ts";
-import { schemeOf, uriFault } from "../../src/flink/uri.ts";
+import { flinkJob as schema } from "../../src/functions/flink/schema/job.ts";
+import { uriFault, uriScheme } from "../../src/functions/flink/values.ts";
 import { assertMentions, run } from "../support/run.ts";
 import { flinkJob, JAR, render, specOf, testErrors } from "./support.ts";
 
@@ -98,7 +98,7 @@ Deno.test("URI references", () => {
   const bad = ["a\n", "a%2.jar", "h://a b/", "h://a:b/", "h://[::1]:x", "1a:b", ":a", "//a:b"];
   assert.deepEqual(good.filter(uriFault), []);
   assert.deepEqual(bad.filter(uriFault), bad);
-  assert.deepEqual(["GS://b/a", "s3+x:a", "/a:b"].map(schemeOf), ["gs", "s3+x", ""]);
+  assert.deepEqual(["GS://b/a", "s3+x:a", "/a:b"].map(uriScheme), ["gs", "s3+x", ""]);
 });
 
 Deno.test("the JSON Schema describes every field of the spec", () => {

@@ -1,6 +1,6 @@
 // Subpackages and selectors, with the real kpt.
 import assert from "node:assert/strict";
-import { isLocalConfig } from "../../src/kube/object.ts";
+import { isLocalConfig } from "../../src/kube/metadata.ts";
 import { scratch } from "../support/files.ts";
 import { kptfile, kptRender, objectsIn } from "../support/kpt.ts";
 import { output, PRECAST, spawn, testWith } from "../support/process.ts";

@@ -15,7 +15,7 @@ items:
     args:
     - `;
 
-/** What only the full parser reads, of which the build leaves out parts, and the exit code. */
+/** What only the full parser reads, and the exit code. */
 const ARGUMENTS = [
   [">-\n      folded\n      text", 0],
   ["|+2\n       kept\n", 0],
@@ -39,18 +39,24 @@ Deno.test("the bundle does what the sources do", async (test) => {
 
   await test.step("in the review commands", async () => {
     const commands = [
-      ["diff", "/dev/null", "examples/platform"],
-      ["check", "examples/platform"],
-      ["graph", "examples/platform"],
-      ["schema"],
+      [["diff", "/dev/null", "examples/platform"], 1, /^\+ Deployment shop\/checkout$/m],
+      [["check", "examples/platform"], 0, /^ok: \d+ objects to apply/m],
+      [["graph", "examples/platform"], 0, /^flowchart LR\n {2}n0/],
+      [["schema"], 0, /"const": "FlinkJob"/],
     ];
-    for (const args of commands) await compare(args, { cwd: ROOT });
+    for (const [args, expected, pattern] of commands) {
+      const { code, stdout, stderr } = await compare(args, { cwd: ROOT });
+      assert.equal(code, expected, stderr);
+      assert.match(stdout + stderr, pattern);
+    }
   });
 
   await test.step("as a function, on YAML that needs the full parser", async () => {
     for (const [argument, expected] of ARGUMENTS) {
-      const { code, stderr } = await compare(["flink"], { stdin: `${JOB}${argument}\n` });
+      const { code, stdout, stderr } = await compare(["flink"], { stdin: `${JOB}${argument}\n` });
       assert.equal(code, expected, stderr);
+      if (expected === 0) assert.match(stdout, /kind: FlinkCluster/);
+      else assert.match(stderr, /^error: stdin: line \d+, column \d+: /);
     }
   });
 });

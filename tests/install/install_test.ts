@@ -1,6 +1,6 @@
 // Every way to install, each from a fresh clone into a temporary prefix.
 import assert from "node:assert/strict";
-import { VERSION } from "../../src/cli/version.ts";
+import { VERSION } from "../../src/cli/function.ts";
 import { scratch } from "../support/files.ts";
 import { output, PRECAST, ROOT, spawn, testWith } from "../support/process.ts";
 import { assertMentions } from "../support/run.ts";

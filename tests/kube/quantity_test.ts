@@ -3,10 +3,10 @@ import * as z from "zod/mini";
 import {
   canonicalQuantity,
   compareQuantities,
-  numberOf,
   parseQuantity,
   quantity,
-  unitsOf,
+  toNumber,
+  wholeUnits,
 } from "../../src/kube/quantity.ts";
 import { validate } from "../../src/kube/validate.ts";
 import table from "../conformance/quantity.json" with { type: "json" };
@@ -42,9 +42,9 @@ Deno.test("comparison is exact, across notations", () => {
 });
 
 Deno.test("a quantity converts to units and to a number", () => {
-  assert.equal(unitsOf(parseQuantity("2G")), 2_000_000_000n);
-  assert.equal(unitsOf(parseQuantity("1001m")), 2n);
-  assert.equal(numberOf(parseQuantity("300m")), 0.3);
+  assert.equal(wholeUnits(parseQuantity("2G")), 2_000_000_000n);
+  assert.equal(wholeUnits(parseQuantity("1001m")), 2n);
+  assert.equal(toNumber(parseQuantity("300m")), 0.3);
 });
 
 Deno.test("the schema takes strings and numbers, and words its faults", () => {

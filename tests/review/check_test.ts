@@ -55,7 +55,7 @@ testWithKpt("an edited source is stale until the command that is named has run",
   using dir = workspace(example("snapshot", "my ci/"));
   await dir.kpt("my ci");
   // Neither text alone nor settings that kpt will not get make it stale.
-  dir.edit("my ci/build.snapshot.precast.yaml", /^/, "# a remark\n");
+  dir.edit("my ci/build.snapshot.precast.yaml", /^/, "# a diagnostic\n");
   await passes(dir, "--set", "snapshot.pin=false");
 
   dir.edit("my ci/scripts.yaml", "set -eu", "set -eux");

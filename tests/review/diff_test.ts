@@ -252,7 +252,7 @@ testWith(["script"], "a terminal gets colour, unless NO_COLOR is set", async () 
     : ["-qc", command, "/dev/null"];
   const shown = async (NO_COLOR) =>
     (await spawn("script", args, { cwd: dir.path, env: { NO_COLOR } })).stdout;
-  assert.ok((await shown("")).includes("\x1b[32m+kind: ConfigMap\x1b[0m"));
+  assert.ok((await shown("")).includes("\x1b[32m+kind: ConfigMap\x1b[39m"));
   assert.ok((await shown("1")).includes("    +kind: ConfigMap\r\n"));
 });
 

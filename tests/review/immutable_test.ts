@@ -1,7 +1,7 @@
 // The table of fields that cannot be updated, held against a real API server.
 import assert from "node:assert/strict";
 import { formatPath, setIn } from "../../src/data/path.ts";
-import { newItem, NOWHERE } from "../../src/krm/item.ts";
+import { newItem, NOWHERE } from "../../src/engine/item.ts";
 import { IMMUTABLE, immutableChanges } from "../../src/review/effects.ts";
 import { CLUSTER_PROGRAMS, startCluster } from "../support/cluster.ts";
 import { testWith } from "../support/process.ts";

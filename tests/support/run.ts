@@ -1,8 +1,8 @@
 // Runs functions in this process, through the same text that a host would send and read.
 import assert from "node:assert/strict";
-import { respond } from "../../src/krm/respond.ts";
-import { formatResult } from "../../src/krm/result.ts";
-import { FUNCTIONS } from "../../src/pipeline.ts";
+import { formatResult } from "../../src/engine/results.ts";
+import { FUNCTIONS } from "../../src/functions/mod.ts";
+import { respond } from "../../src/hosts/resource-list.ts";
 import { parseYaml, splitDocuments } from "../../src/yaml/read.ts";
 import { writeYaml } from "../../src/yaml/write.ts";
 

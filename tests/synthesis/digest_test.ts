@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as z from "zod/mini";
+import { synthesis } from "../../src/functions/synthesis/mod.ts";
 import { dnsSubdomainFault } from "../../src/kube/names.ts";
-import { synthesis } from "../../src/synthesis/mod.ts";
 import { boundTo, composition, configMap, podOf, render, synthesizer } from "./fixtures.ts";
 
 const uuidOf = (pod) => pod.metadata.labels["eno.azure.io/synthesis-uuid"];

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { runProgram } from "../../src/cli/exec.ts";
+import { runProgram } from "../../src/io/programs.ts";
 import { run } from "../support/run.ts";
 
 export const LOCAL_CONFIG = "config.kubernetes.io/local-config";

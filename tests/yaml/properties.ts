@@ -20,6 +20,13 @@ function attempt(work) {
   }
 }
 
+/** Whether `after` is all of `before`, with something put in at one place. */
+function isOneInsertion(before, after) {
+  let shared = 0;
+  while (shared < before.length && before[shared] === after[shared]) shared++;
+  return after.length > before.length && after.slice(shared).endsWith(before.slice(shared));
+}
+
 /** All that an edit uses of a tree. */
 function placesIn({ kind, style, value, start, end, entries }) {
   const inner = entries.map((
@@ -67,6 +74,7 @@ export const PROPERTIES = {
       const before = parseYaml(text);
       fc.pre(!text.includes("*") && Object.keys(before.metadata ?? {}).length > 0);
       const edited = editYaml(text, { ...before, metadata: { ...before.metadata, added } }).text;
+      assert.ok(isOneInsertion(text, edited), edited);
       assert.equal(editYaml(edited, before).text, text);
     },
   ),

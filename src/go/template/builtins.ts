@@ -1,11 +1,9 @@
-import { InputError } from "../../data/error.ts";
-import { suggestion } from "../../data/suggest.ts";
-import { own } from "../../data/value.ts";
+import { InputError, own, suggestion } from "../../data/mod.ts";
 import { hex } from "./bytes.ts";
 import { type Meter, Output } from "./meter.ts";
 import { NO_VALUE, sprint, sprintln } from "./print.ts";
 import { sprintf } from "./printf.ts";
-import { describe, integerOf, isMap, isTrue, lengthOf, NIL_LIST, type Value } from "./value.ts";
+import { describe, goLength, isMap, isTrue, NIL_LIST, toInteger, type Value } from "./value.ts";
 
 export interface Builtin {
   /** The fewest arguments that it takes, and the most. */
@@ -26,7 +24,7 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
   le: { least: 2, most: 2, call: ([a, b], meter) => compare(a, b, meter) <= 0 },
   gt: { least: 2, most: 2, call: ([a, b], meter) => compare(a, b, meter) > 0 },
   ge: { least: 2, most: 2, call: ([a, b], meter) => compare(a, b, meter) >= 0 },
-  len: { least: 1, most: 1, call: ([item]) => BigInt(lengthOf(item) ?? refuse("len", item)) },
+  len: { least: 1, most: 1, call: ([item]) => BigInt(goLength(item) ?? refuse("len", item)) },
   index: { least: 1, call: index },
   slice: { least: 1, most: 4, call: slice },
   join: { least: 2, most: 2, call: join },
@@ -71,7 +69,7 @@ function compare(a: Value, b: Value, meter: Meter): number {
     meter.step(Math.min(a.length, b.length));
     return a < b ? -1 : Number(a > b);
   }
-  const [x, y] = [integerOf(a), integerOf(b)];
+  const [x, y] = [toInteger(a), toInteger(b)];
   if (x !== undefined && y !== undefined) return Number(x - y);
   throw new InputError(`cannot compare ${describe(a)} with ${describe(b)}`);
 }
@@ -101,7 +99,7 @@ function slice([item, ...bounds]: readonly Value[], meter: Meter): Value {
 }
 
 function position(value: Value, last: number): number {
-  const at = integerOf(value);
+  const at = toInteger(value);
   if (at === undefined) throw new InputError(`an index is an integer, not ${describe(value)}`);
   if (at < 0 || at > last) throw new InputError(`the index ${at} is out of range`);
   return Number(at);

@@ -1,19 +1,18 @@
-import { InputError } from "../../data/error.ts";
-import { suggestion } from "../../data/suggest.ts";
+import { InputError, suggestion } from "../../data/mod.ts";
 import { checkCount } from "./builtins.ts";
 import { toBytes } from "./bytes.ts";
 import { type Meter, Output } from "./meter.ts";
+import type { Block, Command, Node, Operand, Pipeline, Term } from "./parse.ts";
 import { NO_VALUE, printValue } from "./print.ts";
 import { Scope, type Variable } from "./scope.ts";
-import type { Block, Command, Node, Operand, Pipeline, Term } from "./tree.ts";
 import {
   describe,
-  integerOf,
   isMap,
   isStruct,
   isTrue,
   readField,
   type Struct,
+  toInteger,
   type Value,
 } from "./value.ts";
 
@@ -60,7 +59,7 @@ export function evaluate(template: readonly Node[], root: Struct, meter: Meter):
 
   function range(block: Block, dot: Value): Jump {
     const [value, [first, second]] = pipeline(block.pipeline, dot);
-    if (second && integerOf(value) !== undefined) {
+    if (second && toInteger(value) !== undefined) {
       throw new InputError("a range over an integer takes one variable");
     }
     let isEmpty = true;
@@ -154,7 +153,7 @@ function field(value: Value, name: string): Value {
 
 /** The keys and items that `range` visits. */
 function* iterate(value: Value): Generator<[Value, Value]> {
-  const count = integerOf(value);
+  const count = toInteger(value);
   if (count !== undefined) {
     for (let i = 0n; i < count; i++) {
       yield [i, typeof value === "bigint" ? i : { type: "uint8", value: i }];

@@ -1,5 +1,4 @@
-import { InputError, LimitError } from "../../data/error.ts";
-import { LIMITS, mebibytes } from "../../data/limits.ts";
+import { InputError, LimitError, LIMITS, mebibytes } from "../../data/mod.ts";
 
 const BYTES_PER_STEP = 16;
 

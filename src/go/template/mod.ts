@@ -1,3 +1,12 @@
+import { InputError, LimitError, type StringMap } from "../../data/mod.ts";
+import { compareUtf8 } from "../json.ts";
+import { fromBytes, toBytes } from "./bytes.ts";
+import { evaluate } from "./evaluate.ts";
+import { lex } from "./lex.ts";
+import { checkSize, Meter } from "./meter.ts";
+import { parse } from "./parse.ts";
+import type { GoMap, Struct, Value } from "./value.ts";
+
 /**
  * Go's text/template, with `join LIST SEP` added. A template gives what Go 1.26 gives, or an error.
  *
@@ -7,15 +16,6 @@
  * not UTF-8. One result differs: `%q` and `%#U` show a character that is newer than Go's Unicode
  * tables as it is, where Go escapes it or leaves it out.
  */
-import { InputError, LimitError } from "../../data/error.ts";
-import type { StringMap } from "../../data/value.ts";
-import { compareUtf8 } from "../json.ts";
-import { fromBytes, toBytes } from "./bytes.ts";
-import { evaluate } from "./evaluate.ts";
-import { lex } from "./lex.ts";
-import { checkSize, Meter } from "./meter.ts";
-import { parse } from "./parse.ts";
-import type { GoMap, Struct, Value } from "./value.ts";
 
 /**
  * The struct that `.` starts as, with its fields in the order written. It must not change once it

@@ -1,8 +1,9 @@
-/** How Go's fmt prints whole values. */
-import { InputError } from "../../data/error.ts";
+import { InputError } from "../../data/mod.ts";
 import { type Meter, Output } from "./meter.ts";
 import { formatScalar, pad, type Spec } from "./scalar.ts";
-import { isMap, isStruct, readField, typeOf, type Value } from "./value.ts";
+import { goType, isMap, isStruct, readField, type Value } from "./value.ts";
+
+/** How Go's fmt prints whole values. */
 
 /** What a template prints for a missing map key. */
 export const NO_VALUE = "<no value>";
@@ -106,5 +107,5 @@ function printBadVerb(out: Output, value: Value, spec: Spec): void {
 
 function typeName(value: Value): string {
   if (isStruct(value)) throw new InputError("printing the type of the data is not supported");
-  return typeOf(value);
+  return goType(value);
 }

@@ -1,9 +1,8 @@
-import { InputError } from "../../data/error.ts";
-import { LIMITS } from "../../data/limits.ts";
-import { codeOf, encodeRune, runes } from "./bytes.ts";
+import { InputError, LIMITS } from "../../data/mod.ts";
+import { codePoint, encodeRune, runes } from "./bytes.ts";
 import { type Meter, Output } from "./meter.ts";
 import { printArgument, printEach, printWithType } from "./print.ts";
-import { integerOf, type Value } from "./value.ts";
+import { toInteger, type Value } from "./value.ts";
 
 /** The largest width or precision that fmt takes from an argument. */
 const WIDEST = 1e6;
@@ -45,7 +44,7 @@ export function sprintf(format: string, args: readonly Value[], meter: Meter): s
 
   /** The value of a `*`. */
   function numberArgument(least: number, complaint: string): number | undefined {
-    const value = next < args.length ? Number(integerOf(args[next++])) : NaN;
+    const value = next < args.length ? Number(toInteger(args[next++])) : NaN;
     if (value >= least && value <= WIDEST) return value;
     out.write(complaint);
     return undefined;
@@ -77,7 +76,7 @@ export function sprintf(format: string, args: readonly Value[], meter: Meter): s
     const [rune] = runes(format.slice(offset, offset + 4));
     if (rune === undefined) return out.write("%!(NOVERB)");
     offset += rune.length;
-    const verb = encodeRune(codeOf(rune) ?? -1);
+    const verb = encodeRune(codePoint(rune) ?? -1);
     if (verb === "%") out.write("%");
     else if (isIndexBad) out.write(`%!${verb}(BADINDEX)`);
     else if (next >= args.length) out.write(`%!${verb}(MISSING)`);

@@ -1,4 +1,4 @@
-import { InputError } from "../../data/error.ts";
+import { InputError } from "../../data/mod.ts";
 import type { Value } from "./value.ts";
 
 export interface Variable {

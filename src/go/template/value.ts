@@ -1,4 +1,4 @@
-import { InputError } from "../../data/error.ts";
+import { InputError } from "../../data/mod.ts";
 
 /** A Go value. A bigint is an `int`, a number a `float64`, and undefined is nil or "no value". */
 export type Value = undefined | boolean | bigint | number | string | Byte | List | GoMap | Struct;
@@ -34,22 +34,22 @@ export function isStruct(value: Value): value is Struct {
 }
 
 /** The value of an `int` or a `uint8`. */
-export function integerOf(value: Value): bigint | undefined {
+export function toInteger(value: Value): bigint | undefined {
   if (typeof value === "bigint") return value;
   return typeof value === "object" && "value" in value ? value.value : undefined;
 }
 
-export function lengthOf(value: Value): number | undefined {
+export function goLength(value: Value): number | undefined {
   if (typeof value === "string" || Array.isArray(value)) return value.length;
   return isMap(value) ? value.entries.size : undefined;
 }
 
 export function isTrue(value: Value): boolean {
-  return Boolean(lengthOf(value) ?? integerOf(value) ?? value);
+  return Boolean(goLength(value) ?? toInteger(value) ?? value);
 }
 
 /** The name of the type in Go. */
-export function typeOf(value: Value): string {
+export function goType(value: Value): string {
   if (value === undefined) return "<nil>";
   if (typeof value === "boolean") return "bool";
   if (typeof value === "bigint") return "int";
@@ -60,7 +60,7 @@ export function typeOf(value: Value): string {
 
 /** The type, for a message. */
 export function describe(value: Value): string {
-  return value === undefined ? "a missing value" : `a value of type ${typeOf(value)}`;
+  return value === undefined ? "a missing value" : `a value of type ${goType(value)}`;
 }
 
 export function readField(struct: Struct, name: string): Value {

@@ -39,7 +39,7 @@ export const WITHOUT_ARGO = {
   ) {
     assertOneLine(await run(["publish"]), /has no workflowtemplates.argoproj.io; install that CRD/);
     await put(copy("c"));
-    assert.deepEqual((await prune()).fates, { c: "deleted" });
+    assert.deepEqual((await prune()).entries, { c: "deleted" });
   },
 };
 
@@ -102,8 +102,8 @@ export const ACCESS = {
 
     await put(...grant("rest", ["batch"]));
     await untilAllowed(world, KUBECONFIG, "list", "jobs", "-n", namespace);
-    const { fates, messages } = await prune({ api: await apiFor({ kubeconfig: KUBECONFIG }) });
-    assert.deepEqual(fates, { old: "deleted" });
+    const { entries, messages } = await prune({ api: await apiFor({ kubeconfig: KUBECONFIG }) });
+    assert.deepEqual(entries, { old: "deleted" });
     assertMentions(messages, "warning", "may not list Sensors outside");
   },
 
@@ -192,8 +192,8 @@ echo '{"status": {"token": "${cluster.token}"}}'`,
     });
     const { hostname, port } = new URL(cluster.url);
     const script = `
-      import { loadKubeConfig } from "${ROOT}/src/cluster/kubeconfig.ts";
-      import { transportFor } from "${ROOT}/src/cluster/transport.ts";
+      import { loadKubeConfig } from "${ROOT}/src/io/kubernetes/kubeconfig.ts";
+      import { transportFor } from "${ROOT}/src/io/kubernetes/transport.ts";
       const { config, namespace } = await loadKubeConfig({ root: Deno.args[0] });
       console.log(namespace, (await transportFor(config)({ method: "GET", path: "/api" })).kind);`;
     dir.write({ "pod.ts": script });

@@ -139,10 +139,10 @@ export const FAULTS = {
     await put(build, scripts, template("fine"));
     proxy.intercept = ({ method, path }) =>
       method === "POST" && path.endsWith("configmaps") ? refusal(403) : undefined;
-    const standings = await publish();
-    assertMentions(standings.build.messages, "cannot create ConfigMap", "403");
+    const statuses = await publish();
+    assertMentions(statuses.build.messages, "cannot create ConfigMap", "403");
     assert.equal(await noteOn(build, "published"), undefined);
-    assert.equal(standings.fine.state, "published");
+    assert.equal(statuses.fine.state, "published");
   },
 
   async "lists are read page by page, and again if a page has expired"(

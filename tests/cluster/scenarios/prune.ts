@@ -40,10 +40,10 @@ export const PRUNE = {
     ];
     await put(snapshot("s"), copy("c"), template(tpl("a"), {}, byController), ...others);
     const all = (action) => ({ s: action, c: action, [tpl("a")]: action });
-    assert.deepEqual((await prune({ deletes: false })).fates, all("delete"));
+    assert.deepEqual((await prune({ deletes: false })).entries, all("delete"));
     assert.deepEqual(proxy.writes(), []);
-    assert.deepEqual((await prune()).fates, all("deleted"));
-    assert.deepEqual((await prune()).fates, {});
+    assert.deepEqual((await prune()).entries, all("deleted"));
+    assert.deepEqual((await prune()).entries, {});
     for (const other of others) assert.ok(await get(other));
   },
 
@@ -62,7 +62,7 @@ export const PRUNE = {
       copy("c"),
       configMap("scripts", {}, { annotations: { [keys[0]]: "c" } }),
     );
-    assert.deepEqual((await prune()).fates, {
+    assert.deepEqual((await prune()).entries, {
       ...Object.fromEntries(
         keys.map((key, i) => [`s${i}`, `named by ${key} on WorkflowTemplate build`]),
       ),
@@ -97,7 +97,7 @@ export const PRUNE = {
       argo("ClusterWorkflowTemplate", "all", mounting("shared"), clusterWide),
       cron("namesake", "unused", elsewhere),
     );
-    assert.deepEqual((await prune()).fates, {
+    assert.deepEqual((await prune()).entries, {
       a: "named by Workflow w",
       b: "named by Workflow w",
       [tpl("c")]: "named by Workflow w",
@@ -130,7 +130,7 @@ export const PRUNE = {
       await put(copy(name), object(apiVersion, kind, "u", body(deployment("u", [name]).spec)));
     }
     assert.deepEqual(
-      (await prune()).fates,
+      (await prune()).entries,
       Object.fromEntries(
         Object.keys(users).map((kind) => [kind.toLowerCase(), `named by ${kind} u`]),
       ),
@@ -140,8 +140,8 @@ export const PRUNE = {
   async "the newest of each source are kept, and the young"({ put, prune }) {
     await put(snapshot("z"), snapshot("a"), snapshot("m"), template("only", {}, of("other")));
     const minAgeMs = 24 * 3600_000;
-    assert.equal((await prune({ minAgeMs })).fates.z, "younger than 24h0m0s");
-    assert.deepEqual((await prune({ keep: 2, minAgeMs, now: Date.now() + minAgeMs })).fates, {
+    assert.equal((await prune({ minAgeMs })).entries.z, "younger than 24h0m0s");
+    assert.deepEqual((await prune({ keep: 2, minAgeMs, now: Date.now() + minAgeMs })).entries, {
       z: "deleted",
       a: "among the 2 newest of build",
       m: "among the 2 newest of build",
@@ -168,7 +168,7 @@ export const PRUNE = {
       snapshot("ping", calling("pong")),
       snapshot("pong", calling("ping")),
     );
-    assert.deepEqual((await prune()).fates, {
+    assert.deepEqual((await prune()).entries, {
       top: "named by CronWorkflow nightly",
       lib: "named by WorkflowTemplate top",
       named: "named by WorkflowTemplate lib",
@@ -191,8 +191,8 @@ export const PRUNE = {
         namespace: "default",
       }),
     );
-    assert.deepEqual((await prune()).fates, {});
-    const { used, idle } = (await prune({ scope: undefined })).fates;
+    assert.deepEqual((await prune()).entries, {});
+    const { used, idle } = (await prune({ scope: undefined })).entries;
     assert.deepEqual([used, idle], ["named by Workflow default/w", "deleted"]);
   },
 
@@ -213,7 +213,7 @@ export const PRUNE = {
       await patch(snapshot("s"), { metadata: { labels: { restored: "yes" } } });
       await put(cron("nightly", "s"));
     });
-    assert.equal((await prune()).fates.s, "named by CronWorkflow nightly");
+    assert.equal((await prune()).entries.s, "named by CronWorkflow nightly");
     assert.deepEqual(namesOf(await frozen()), ["s", "c"]);
   },
 

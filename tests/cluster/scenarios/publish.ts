@@ -27,8 +27,8 @@ const workflow = (name, workflowTemplateRef, phase?, metadata?) => ({
 });
 const placed = (items, namespace) =>
   items.map((item) => ({ ...item, metadata: { ...item.metadata, namespace } }));
-const statesOf = (standings) =>
-  Object.fromEntries(Object.values(standings).map(({ name, state }) => [name, state]));
+const statesOf = (statuses) =>
+  Object.fromEntries(Object.values(statuses).map(({ name, state }) => [name, state]));
 
 export const PUBLISH = {
   async "a new version is observed, and published once it has been quiet"(
@@ -75,10 +75,10 @@ export const PUBLISH = {
   ) {
     const large = { ...build, spec: { ...build.spec, seed: 9007199254740993n, gap: null } };
     await put(large, lib, scripts);
-    const standings = await publish({ names: ["build"] });
+    const statuses = await publish({ names: ["build"] });
     const rendered = await render(placed([large, lib, scripts], namespace));
-    assert.deepEqual(statesOf(standings), { build: "published" });
-    assert.equal(standings.build.published, rendered.of("build").metadata.name);
+    assert.deepEqual(statesOf(statuses), { build: "published" });
+    assert.equal(statuses.build.published, rendered.of("build").metadata.name);
     assert.deepEqual(
       proxy.writes().map(({ body }) => {
         const item = JSON.parse(body);
@@ -176,9 +176,9 @@ export const PUBLISH = {
       ]
     ) {
       const [stored] = await put(rival);
-      const standings = await publish();
-      assert.deepEqual(statesOf(standings), { fine: "published", lib: "error" });
-      assertMentions(standings.lib.messages, `${rival.metadata.name} has different content`);
+      const statuses = await publish();
+      assert.deepEqual(statesOf(statuses), { fine: "published", lib: "error" });
+      assertMentions(statuses.lib.messages, `${rival.metadata.name} has different content`);
       assert.deepEqual(await get(rival), stored);
       assert.equal(await noteOn(lib, "published"), undefined);
       await remove(rival);
@@ -220,10 +220,10 @@ export const PUBLISH = {
     { put, publish, noteOn },
   ) {
     await put(template("top", calling("lib")), lib, template("fine", calling("absent")));
-    const standings = await publish();
-    assert.deepEqual(statesOf(standings), { fine: "published", lib: "error", top: "error" });
-    assertMentions(standings.top.messages, "error", "/lib", "/scripts does not exist");
-    assertMentions(standings.fine.messages, "warning", "/absent does not exist");
+    const statuses = await publish();
+    assert.deepEqual(statesOf(statuses), { fine: "published", lib: "error", top: "error" });
+    assertMentions(statuses.top.messages, "error", "/lib", "/scripts does not exist");
+    assertMentions(statuses.fine.messages, "warning", "/absent does not exist");
     assert.equal(await noteOn(lib, "candidate"), undefined);
   },
 

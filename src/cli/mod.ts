@@ -1,0 +1,3 @@
+// What the library's `serve` shares with the function commands.
+export { catchErrors } from "./exit.ts";
+export { serve } from "./function.ts";

@@ -1,0 +1,119 @@
+// Which templates a pass of publish covers, and the lists that it needs to know.
+import {
+  controllerKey,
+  findTargets,
+  indexTargets,
+  isSnapshot,
+  isSource,
+  mayBeSource,
+  type Settings,
+  SNAPSHOT_NAME,
+} from "../functions/snapshot/mod.ts";
+import type { Api, Live, Scope } from "../io/kubernetes/mod.ts";
+import {
+  annotationText,
+  CLUSTER_WORKFLOW_TEMPLATE,
+  displayName,
+  isClusterScoped,
+  type ObjectIndex,
+  type ObjectRef,
+  objectRef,
+  type Resource,
+  WORKFLOW_TEMPLATE,
+} from "../kube/mod.ts";
+
+/** What the user asked for. With neither names nor deliveries, `templateSelector` decides. */
+export interface Choice {
+  readonly scope: Scope;
+  readonly names: readonly string[];
+  readonly deliveries?: { readonly resource: string; readonly group: string };
+}
+
+export interface Selection {
+  /** Every template that was read. */
+  readonly templates: readonly Live[];
+  readonly covered: readonly Live[];
+  /** What was asked for and cannot be published. */
+  readonly refused: readonly { readonly target: ObjectRef; readonly reason: string }[];
+}
+
+export async function selectTemplates(
+  api: Api,
+  choice: Choice,
+  settings: Settings,
+): Promise<Selection> {
+  const { scope, names, deliveries } = choice;
+  const namespaced = await api.list(WORKFLOW_TEMPLATE, scope, (live) => live);
+  const delivered = deliveries &&
+    (await api.list(
+      await api.collectionNamed(deliveries.resource, deliveries.group),
+      scope,
+      deliveredBy,
+    ))
+      .flat();
+
+  // Someone who works in one namespace may have no right to see these, so they are read only if needed.
+  const known = new Set(namespaced.map(({ name }) => name));
+  const needsCluster = scope === undefined || names.some((name) => !known.has(name)) ||
+    delivered?.some(isClusterScoped) ||
+    namespaced.some((template) => callsCluster(template, settings));
+  const clusterWide = needsCluster && await api.isInstalled(CLUSTER_WORKFLOW_TEMPLATE)
+    ? await api.list(CLUSTER_WORKFLOW_TEMPLATE, undefined, (live) => live)
+    : [];
+
+  const templates = [...namespaced, ...clusterWide];
+  const inScope = scope === undefined ? templates : namespaced;
+  const asked = delivered
+    ? [...delivered, ...inScope.filter((template) => isUnpublished(template, settings))]
+    : names.length > 0
+    ? names.flatMap((name) => meantBy(name, [inScope, clusterWide], scope))
+    : inScope.filter((template) => isSource(template, settings));
+  return { templates, ...resolved(asked, indexTargets(templates), settings) };
+}
+
+const DELIVERY_FIELDS = [
+  "spec.workflowTemplateRef.name",
+  "spec.qualification.workflowTemplateRef.name",
+];
+
+function deliveredBy(delivery: Resource): ObjectRef[] {
+  return findTargets(delivery).filter(({ path }) => DELIVERY_FIELDS.includes(path.join(".")));
+}
+
+function callsCluster(template: Resource, settings: Settings): boolean {
+  const matters = settings.followTemplateRefs ||
+    annotationText(template, SNAPSHOT_NAME) !== undefined;
+  return matters && !isSnapshot(template, settings) && findTargets(template).some(isClusterScoped);
+}
+
+function isUnpublished(template: Resource, settings: Settings): boolean {
+  const candidate = annotationText(template, controllerKey(settings, "candidate"));
+  return Boolean(candidate) &&
+    candidate !== annotationText(template, controllerKey(settings, "published")) &&
+    mayBeSource(template, settings);
+}
+
+/** The templates of that name in the first place that has any. */
+function meantBy(name: string, places: readonly (readonly Live[])[], scope: Scope): ObjectRef[] {
+  return places.map((templates) => templates.filter((template) => template.name === name))
+    .find((found) => found.length > 0) ?? [objectRef(WORKFLOW_TEMPLATE, scope, name)];
+}
+
+function resolved(
+  asked: readonly ObjectRef[],
+  index: ObjectIndex<Live>,
+  settings: Settings,
+): Pick<Selection, "covered" | "refused"> {
+  const covered: Live[] = [];
+  const refused: { target: ObjectRef; reason: string }[] = [];
+  for (const target of new Map(asked.map((target) => [displayName(target), target])).values()) {
+    const template = index.get(target);
+    if (!template) refused.push({ target, reason: "does not exist" });
+    else if (isSnapshot(template, settings)) {
+      refused.push({ target, reason: "is a snapshot; name its source" });
+    } else if (!mayBeSource(template, settings)) {
+      refused.push({ target, reason: "has opted out of snapshots" });
+    } else covered.push(template);
+  }
+  return { covered, refused };
+}

@@ -1,0 +1,30 @@
+// Paths with forward slashes, as kpt gives them. node:path would add 10 ms to every start.
+
+/** Joins paths, and resolves `.` and `..` as far as the text allows. */
+export function joinPaths(...paths: string[]): string {
+  const joined = paths.join("/");
+  const steps: string[] = [];
+  for (const step of joined.split("/")) {
+    if (step === ".." && steps.length > 0 && steps.at(-1) !== "..") steps.pop();
+    else if (step !== "" && step !== ".") steps.push(step);
+  }
+  return (joined.startsWith("/") ? "/" : "") + steps.join("/") || ".";
+}
+
+export function parentDir(path: string): string {
+  const slash = path.lastIndexOf("/");
+  return slash < 0 ? "." : path.slice(0, slash) || "/";
+}
+
+/** `directory` and each one above it, nearest first. */
+export function ancestorDirs(directory: string): string[] {
+  const parent = parentDir(directory);
+  return parent === directory || directory.endsWith("..")
+    ? [directory]
+    : [directory, ...ancestorDirs(parent)];
+}
+
+/** Whether one real path is another, or is inside it. */
+export function isWithin(path: string, root: string): boolean {
+  return path === root || path.startsWith(root.endsWith("/") ? root : `${root}/`);
+}

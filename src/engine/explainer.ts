@@ -1,0 +1,45 @@
+// What a function tells `diff` and `graph` about its output, so that they need not know its formats.
+import type { ObjectIndex, ObjectRef, Reference, Resource } from "../kube/mod.ts";
+
+export interface Explainer {
+  /** For an object that it generated under a name made from content. Undefined for any other. */
+  lineage?(output: Resource): Lineage | undefined;
+  /** The references of any object, as the function reads them. These replace the table's. */
+  references?(resource: Resource): readonly Reference[];
+  /** The objects that go into what it generates from `source`, and that its output does not name. */
+  inputs?(source: Resource, index: ObjectIndex): readonly Resource[];
+  /** The parts of its sources that a graph draws, among all the objects of a render. */
+  flow?(resources: readonly Resource[]): Flow;
+}
+
+/** What the versions of a content-named object have in common. */
+export interface Lineage {
+  /** The object that it is a version of. */
+  readonly original: ObjectRef;
+  /** What its name is a digest of: its own content, its source's snapshot, or its source's inputs. */
+  readonly namedAfter: "content" | "source" | "inputs";
+  /** A value inside it that changes with its name, and only then. */
+  readonly derivedId?: string;
+}
+
+export interface Flow {
+  readonly nodes: readonly GraphNode[];
+  readonly edges: readonly GraphEdge[];
+  /** The one of `nodes` that an object was generated from. */
+  origin(output: Resource): GraphNode | undefined;
+  /** The name that a generated object shares with its replicas, which are drawn as one node. */
+  replicaGroup(output: Resource): string | undefined;
+}
+
+export interface GraphNode {
+  /** Nodes with one key are one node. */
+  readonly key: string;
+  readonly shape: "written" | "generated" | "step" | "channel";
+  readonly lines: readonly string[];
+}
+
+export interface GraphEdge {
+  readonly from: GraphNode;
+  readonly to: GraphNode;
+  readonly arrow: "generates" | "isUsedBy" | "flowsTo";
+}

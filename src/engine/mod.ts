@@ -1,0 +1,53 @@
+// One render: settings, the context of a function, ownership and messages.
+export type { Flow, GraphEdge, GraphNode, Lineage } from "./explainer.ts";
+export type { Context, Exec, ExecRequest, KrmFunction, View } from "./function.ts";
+export {
+  isHostKey,
+  type Item,
+  itemSubject,
+  newItem,
+  NOWHERE,
+  PREVIOUS_NAMES,
+  readItem,
+  valueSubject,
+} from "./item.ts";
+export {
+  CONSUMED_BY,
+  findSource,
+  formatSource,
+  GENERATED_BY,
+  generatedBy,
+  getOwners,
+  getSource,
+  isBookkeeping,
+  outputFile,
+  PRECAST_PREFIX,
+  RENDERED_BY_PARENT,
+  SOURCE,
+} from "./ownership.ts";
+export { type Input, type Outcome, type Pass, renderInput } from "./render.ts";
+export {
+  checkField,
+  error,
+  errorResult,
+  type Finding,
+  formatResult,
+  hasErrors,
+  info,
+  infoResult,
+  orderResults,
+  type Result,
+  type Severity,
+  toResult,
+  warning,
+  warningResult,
+} from "./results.ts";
+export {
+  type ConfigSources,
+  type Override,
+  planStages,
+  PRECAST,
+  specSchema,
+  type Stage,
+} from "./settings.ts";
+export { misspelledKinds } from "./spelling.ts";

@@ -1,0 +1,175 @@
+// The engine. A host reads objects and says which passes to make; this makes them.
+//
+// A pass undoes the earlier work of the functions that will run, last first, and then runs them.
+import { InputError, LimitError } from "../data/mod.ts";
+import { annotationText, getAnnotations, ObjectIndex } from "../kube/mod.ts";
+import { createContext, type PassState } from "./context.ts";
+import type { Exec, KrmFunction, View } from "./function.ts";
+import { type Item, itemSubject } from "./item.ts";
+import {
+  CONSUMED_BY,
+  findSource,
+  GENERATED_BY,
+  generatedBy,
+  getOwners,
+  PRECAST_PREFIX,
+  released,
+} from "./ownership.ts";
+import { errorResult, hasErrors, type Result, warningResult } from "./results.ts";
+import { type ConfigSources, planStages, type Stage } from "./settings.ts";
+import { oversized } from "./size.ts";
+import { misspelledKinds } from "./spelling.ts";
+import { WorkingSet } from "./working-set.ts";
+
+/** What a host has read. */
+export interface Input {
+  readonly items: readonly Item[];
+  readonly passes: readonly Pass[];
+  /** What the host has to say so far. */
+  readonly results: readonly Result[];
+}
+
+/** One run of the functions with one set of settings, as one mutator of a Kptfile asks for. */
+export interface Pass extends ConfigSources {
+  readonly view: View;
+  /** The items that it is shown. By default, all. */
+  readonly selects?: (item: Item) => boolean;
+  /** The directory of the package whose pipeline this is, if it is one's. */
+  readonly root?: string;
+  /** Given the items that it is shown, tells which of them a stage must leave as they are. */
+  readonly readOnly?: (items: readonly Item[]) => (item: Item, stage: Stage) => boolean;
+  readonly exec?: Exec;
+}
+
+/** What came of a render. If any result is an error, there are no items. */
+export interface Outcome {
+  readonly items: readonly Item[];
+  readonly results: readonly Result[];
+}
+
+/** A pass that fails changes nothing, and the later ones still run so that all faults are found. */
+export async function renderInput(
+  functions: readonly KrmFunction[],
+  input: Input,
+): Promise<Outcome> {
+  let { items } = input;
+  const results = [input.results];
+  for (const pass of input.passes) {
+    const { selects } = pass;
+    const outcome = await runPass(functions, selects ? items.filter(selects) : items, pass);
+    results.push(outcome.results);
+    if (hasErrors(outcome.results)) continue;
+    items = selects ? merged(items, selects, outcome.items) : outcome.items;
+  }
+  return { items: results.some(hasErrors) ? [] : items, results: results.flat() };
+}
+
+/** Puts the items that a pass gave back among those that it was not shown, keeping the order of both. */
+function merged(
+  before: readonly Item[],
+  wasShown: (item: Item) => boolean,
+  after: readonly Item[],
+): Item[] {
+  // An item keeps its `host` object through a pass, so that tells which one it was.
+  const places = new Map(before.map((item, place) => [item.host, place]));
+  let place = 0;
+  const placed = after.map((item) => ({ item, place: place = places.get(item.host) ?? place }));
+  const unseen = before.flatMap((item, place) => wasShown(item) ? [] : { item, place });
+  return [...unseen, ...placed].sort((a, b) => a.place - b.place).map(({ item }) => item);
+}
+
+async function runPass(
+  functions: readonly KrmFunction[],
+  items: readonly Item[],
+  pass: Pass,
+): Promise<Outcome> {
+  const { stages, results: configFaults } = planStages(functions, pass);
+  if (configFaults.length > 0) return { items: [], results: configFaults };
+
+  const { view, root, exec } = pass;
+  const workingSet = new WorkingSet(items);
+  const isReadOnly = pass.readOnly?.(items) ?? (() => false);
+  const state: PassState = { workingSet, view, root, exec, isReadOnly };
+  const before = workingSet.items;
+  const marked = before.filter(({ object }) => getOwners(object).length > 0);
+  const prepared = stages.toReversed().map((stage) => undo(state, stage, before, marked)).reverse();
+
+  const results: Result[] = [];
+  for (const { stage, undone, discarded, reported } of prepared) {
+    const context = createContext(state, stage, discarded, reported);
+    const misspelled = misspelledKinds(
+      workingSet.items.filter((item) => !isReadOnly(item, stage)),
+      stage.fn.kinds,
+    );
+    try {
+      await stage.fn.run(context, undone);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (error instanceof LimitError && hasErrors(reported)) {
+        return { items: [], results: [...results, ...reported] };
+      }
+      reported.push(errorResult(error.message));
+    }
+    for (const result of withOptOutHint([...misspelled, ...reported], stage)) results.push(result);
+    if (view === "selection") results.push(...unselectedOutput(before, workingSet.items, stage));
+  }
+  if (hasErrors(results)) return { items: [], results };
+  return { items: workingSet.items, results: [...results, ...oversized(workingSet.items)] };
+}
+
+/** `before` is the whole input, and `marked` is what in it was generated or consumed. */
+function undo(
+  state: PassState,
+  stage: Stage,
+  before: readonly Item[],
+  marked: readonly Item[],
+): { stage: Stage; undone: unknown; discarded: Item[]; reported: Result[] } {
+  const { workingSet, view } = state;
+  const { fn } = stage;
+  const reported: Result[] = [];
+  const context = createContext(state, stage, [], reported);
+  const undone = fn.undo?.(context);
+
+  const own = marked.filter((item) => !state.isReadOnly(item, stage));
+  const index = new ObjectIndex(before);
+  const discarded = own.filter((item) =>
+    generatedBy(item.object) === fn.name &&
+    (fn.discards?.(item, context, undone) ?? (view === "full" || findSource(item, index)))
+  );
+  for (const output of discarded) workingSet.remove(output);
+  for (const item of own) {
+    if (annotationText(item, CONSUMED_BY) === fn.name) {
+      workingSet.update(item, released(item.object));
+    }
+  }
+  return { stage, undone, discarded, reported };
+}
+
+/** A function that runs by default may fail on objects that the user never meant for it. */
+function withOptOutHint(results: readonly Result[], { fn, isNamed }: Stage): readonly Result[] {
+  const first = results.findIndex(({ severity }) => severity === "error");
+  const error = results[first];
+  if (isNamed || !error) return results;
+  const hint =
+    `to leave the ${fn.name} function out, list the others under "functions" in the settings`;
+  return results.with(first, { ...error, message: `${error.message} (${hint})` });
+}
+
+/** kpt appends a second copy of any earlier output that its selectors did not pick. */
+function unselectedOutput(
+  before: readonly Item[],
+  after: readonly Item[],
+  { fn: { name } }: Stage,
+): Result[] {
+  const isOutput = ({ object }: Item) => generatedBy(object) === name;
+  const wasRendered = (source: Item | undefined) =>
+    Object.entries(getAnnotations(source?.original ?? {})).some(([key, value]) =>
+      key === CONSUMED_BY ? value === name : key.startsWith(`${PRECAST_PREFIX}${name}-`)
+    );
+  if (before.some(isOutput)) return [];
+  const source = after.filter(isOutput).map(({ source }) => source).find(wasRendered);
+  const message =
+    "this was rendered before, but no output of it is selected, so kpt may keep both copies; " +
+    `add the selector "annotations: {${GENERATED_BY}: ${name}}"`;
+  return source ? [warningResult("kpt/unselected-output", message, itemSubject(source))] : [];
+}

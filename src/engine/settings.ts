@@ -1,0 +1,177 @@
+// From a functionConfig to the functions that will run, each with its settings.
+import * as z from "zod/mini";
+import {
+  asFields,
+  asText,
+  type Fields,
+  getIn,
+  InputError,
+  isFields,
+  type Path,
+  presentEntries,
+  presentKeys,
+  suggestion,
+  typeName,
+} from "../data/mod.ts";
+import {
+  checkedText,
+  CONFIG_MAP,
+  described,
+  dnsLabelFault,
+  isKind,
+  type Kind,
+  validate,
+} from "../kube/mod.ts";
+import { writeJson } from "../yaml/mod.ts";
+import { setDotted } from "./dotted.ts";
+import type { KrmFunction } from "./function.ts";
+import { type Item, itemSubject } from "./item.ts";
+import { errorResult, type Result, type Subject } from "./results.ts";
+
+export const PRECAST: Kind = { apiVersion: "precast.dev/v1alpha1", kind: "Precast" };
+
+/** A dotted key and its text, laid over the config, as `--set` gives one. */
+export type Override = readonly [key: string, text: string];
+
+/** All that the user has said about settings. */
+export interface ConfigSources {
+  /** A Precast or a ConfigMap. */
+  readonly config?: Item;
+  /** The one function to run, whatever the config says. */
+  readonly command?: string;
+  readonly overrides?: readonly Override[];
+  /** The default namespace if the config gives none. */
+  readonly namespace?: string;
+  /** Set by a host that hides warnings. The settings must then list the functions to run. */
+  readonly isUnattended?: boolean;
+}
+
+/** One function that will run. */
+export interface Stage {
+  readonly fn: KrmFunction;
+  readonly settings: unknown;
+  readonly defaultNamespace: string | undefined;
+  /** Whether the user asked for it by name, rather than getting it by default. */
+  readonly isNamed: boolean;
+  /** Where one of its settings stands, for messages. */
+  readonly settingSubject: (path: Path) => Subject;
+}
+
+const defaultNamespace = described(
+  "The namespace assumed for objects that have none. It affects names and selection.",
+  z.optional(checkedText((name) => name === "" ? undefined : dnsLabelFault(name))),
+);
+
+/** The schema of a Precast's `spec`. */
+export function specSchema(functions: readonly KrmFunction[]): z.ZodMiniObject {
+  const names = z.array(z.enum(functions.map(({ name }) => name)));
+  const sections = functions.map(({ name, summary, settings }) => {
+    const section = settings instanceof z.ZodMiniObject
+      ? z.safeExtend(settings, { defaultNamespace })
+      : settings;
+    return [name, described(summary, z.prefault<z.ZodMiniType>(section, {}))];
+  });
+  return z.strictObject({
+    functions: described(
+      "The functions that run; by default, all. Their order is fixed.",
+      z.optional(names),
+    ),
+    defaultNamespace,
+    ...Object.fromEntries(sections),
+  });
+}
+
+/** There are stages only if there are no results. */
+export function planStages(
+  functions: readonly KrmFunction[],
+  sources: ConfigSources,
+): { stages: Stage[]; results: Result[] } {
+  const { config, command, namespace } = sources;
+  const base = config && isKind(config, PRECAST) ? ["spec"] : [];
+  const at = (path: Path): Subject => config ? itemSubject(config, path) : { path };
+  const schema = specSchema(functions);
+
+  const { spec, faults } = collectSpec(schema, sources, base);
+  const checked = validate(schema, spec, base);
+  if (!checked.ok || faults.length > 0) {
+    const all = checked.ok ? faults : [...faults, ...checked.faults];
+    return {
+      stages: [],
+      results: all.map(({ message, path }) => errorResult(message, at(path))),
+    };
+  }
+
+  const listed = z.optional(z.array(z.string())).parse(checked.value.functions);
+  const named = command === undefined ? listed : [command];
+  if (named === undefined && sources.isUnattended) {
+    const message = "is required here, as a function that runs unasked can get live objects " +
+      `pruned; list those you want of ${functions.map(({ name }) => name).join(", ")}`;
+    return { stages: [], results: [errorResult(message, at([...base, "functions"]))] };
+  }
+  const namespaceAt = (...path: string[]) => asText(getIn(spec, [...path, "defaultNamespace"]));
+  const stages = functions.filter(({ name }) => named?.includes(name) ?? true).map((fn) => ({
+    fn,
+    settings: checked.value[fn.name],
+    defaultNamespace: namespaceAt(fn.name) || namespaceAt() || namespace,
+    isNamed: named !== undefined,
+    settingSubject: (path: Path) => at([...base, fn.name, ...path]),
+  }));
+  return { stages, results: [] };
+}
+
+function collectSpec(
+  schema: z.ZodMiniObject,
+  { config, command, overrides = [] }: ConfigSources,
+  base: Path,
+): { spec: Fields; faults: InputError[] } {
+  const faults = config ? shapeFaults(config) : [];
+  if (faults.length > 0) return { spec: {}, faults };
+
+  let spec = asFields(config?.object.spec);
+  const data = presentEntries(asFields(config?.object.data)).map(([key, value]) =>
+    [key, typeof value === "string" ? value : value === null ? "" : writeJson(value)] as const
+  );
+  // Sorted, so that `step` is set before `step.workload`, in whichever order a host sends them.
+  for (const [key, text] of [...data.sort(([a], [b]) => a < b ? -1 : 1), ...overrides]) {
+    const [head = ""] = key.split(".");
+    const isShort = command !== undefined && !Object.hasOwn(schema.shape, head);
+    try {
+      spec = setDotted(spec, schema, isShort ? `${command}.${key}` : key, text);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      faults.push(
+        new InputError(`cannot read the value: ${error.message}`, [...base, ...key.split(".")]),
+      );
+    }
+  }
+  return { spec, faults };
+}
+
+/** A setting in the wrong place must not pass for no setting. */
+function shapeFaults(config: Item): InputError[] {
+  const kind = [PRECAST, CONFIG_MAP].find((kind) =>
+    config.kind === kind.kind && config.apiVersion === kind.apiVersion
+  );
+  if (!kind) {
+    return [
+      new InputError(
+        `the settings must be a Precast of ${PRECAST.apiVersion} or a ConfigMap of v1`,
+      ),
+    ];
+  }
+  const body = kind === PRECAST ? "spec" : "data";
+  const known = [
+    "apiVersion",
+    "kind",
+    "metadata",
+    body,
+    ...kind === CONFIG_MAP ? ["immutable"] : [],
+  ];
+  const faults = presentKeys(config.object).filter((key) => !known.includes(key)).map((key) =>
+    new InputError(`unknown field${suggestion(key, known)}`, [key])
+  );
+  const settings = config.object[body] ?? {};
+  return isFields(settings)
+    ? faults
+    : [...faults, new InputError(`must be a map, not ${typeName(settings)}`, [body])];
+}

@@ -1,0 +1,92 @@
+// Which Agent is in use, and whether the input holds enough to say.
+import * as z from "zod/mini";
+import { getIn, suggestion } from "../../data/mod.ts";
+import { CONSUMED_BY, type Context, findSource, generatedBy, SOURCE } from "../../engine/mod.ts";
+import {
+  displayName,
+  getAnnotation,
+  isKind,
+  type Kind,
+  ObjectIndex,
+  type Resource,
+} from "../../kube/mod.ts";
+import { FUNCTION_NAME, RECORD } from "./marks.ts";
+import type { Settings } from "./settings.ts";
+
+export const AGENT: Kind = { apiVersion: "fluxninja.com/v1alpha1", kind: "Agent" };
+
+const mode = z.optional(z.object({
+  sidecar: z.optional(z.object({ enabled: z.optional(z.boolean()) })),
+}));
+
+/** The Agent to inject, if there is one. */
+export function chooseAgent(context: Context<Settings>): Resource | undefined {
+  const { name, uninject } = context.settings;
+  if (uninject) return undefined;
+  const { agents, candidates } = agentsIn(context);
+  if (name !== undefined && agents.length > 0 && candidates.length === 0) {
+    const hint = suggestion(name, agents.map((agent) => agent.name));
+    context.error(undefined, `no Agent is named ${JSON.stringify(name)}${hint}`, ["name"]);
+  }
+
+  const [chosen, ...rivals] = candidates.filter((agent) =>
+    context.parse(agent, mode, ["spec"])?.sidecar?.enabled
+  );
+  if (!chosen || rivals.length === 0) return chosen;
+  const cure = name === undefined ? 'pick one with the setting "name"' : "rename one of them";
+  context.error(
+    chosen,
+    `only one Agent can be injected, and sidecar mode is also on in ${
+      rivals.map(displayName).join(", ")
+    }; ${cure}`,
+    ["spec", "sidecar", "enabled"],
+  );
+  return undefined;
+}
+
+/**
+ * Whether the Agent in use may exist outside the input, so that its work must stay as it is.
+ * Rendered output has lost it but keeps the other Agents, and a selector can hide any object.
+ */
+export function mayHideAgent(context: Context<Settings>): boolean {
+  const { resources, settings, view } = context;
+  if (settings.uninject || view === "full") return false;
+  const { agents, candidates } = agentsIn(context);
+  const [otherAgent] = agents;
+  if (!otherAgent) return true;
+  if (candidates.some(isInSidecarMode) || agents.some(isConsumed)) return false;
+
+  // The ConfigMaps of the last render name the Agent that it used.
+  const configMaps = resources.filter(({ object }) =>
+    generatedBy(object) === FUNCTION_NAME && getAnnotation(object, SOURCE) !== undefined
+  );
+  const index = new ObjectIndex(agents);
+  if (configMaps.length > 0) return !configMaps.some((configMap) => findSource(configMap, index));
+  const hasInjection = resources.some(({ object }) => getAnnotation(object, RECORD) !== undefined);
+  if (view === "list" || !hasInjection) return false;
+  context.warn(
+    otherAgent,
+    "agent/hidden-agent",
+    "earlier injection is left as it is, since the selectors may hide the Agent that it came " +
+      "from; select every Agent, or render without selectors",
+  );
+  return true;
+}
+
+function agentsIn(
+  { resources, settings: { name } }: Context<Settings>,
+): { agents: Resource[]; candidates: Resource[] } {
+  const agents = resources.filter((resource) => isKind(resource, AGENT));
+  const candidates = agents.filter((agent) =>
+    name === undefined || agent.name === name || agent.formerNames.includes(name)
+  );
+  return { agents, candidates };
+}
+
+function isInSidecarMode({ object }: Resource): boolean {
+  return getIn(object, ["spec", "sidecar", "enabled"]) === true;
+}
+
+function isConsumed({ object }: Resource): boolean {
+  return getAnnotation(object, CONSUMED_BY) === FUNCTION_NAME;
+}

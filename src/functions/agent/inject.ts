@@ -1,0 +1,80 @@
+// Puts the sidecar into one workload, and records what that added.
+import { asList, type Fields, getIn, isFields, memoized, nonEmpty, setIn } from "../../data/mod.ts";
+import { withAnnotation } from "../../kube/mod.ts";
+import type { Agent } from "./agent.ts";
+import { CONTAINER_LISTS, POD_LISTS, withEntries } from "./lists.ts";
+import {
+  CHECKSUM,
+  CONTAINER,
+  formatRecord,
+  type InjectionRecord,
+  RECORD,
+  SINGLE_FIELDS,
+  type SingleField,
+} from "./marks.ts";
+import type { Pod } from "./pod.ts";
+import type { Settings } from "./settings.ts";
+import { buildSidecar, type Sidecar, type Variant } from "./sidecar.ts";
+import { getPodSpec, isUnset, lacksImage, type Workload } from "./workload.ts";
+
+/** Gives the workload's object with the sidecar in it. */
+export type Injector = (workload: Workload, pod: Pod, checksum: string | undefined) => Fields;
+
+/** A checksum rolls nothing in these: their pods cannot be changed, or are new each time. */
+const NEVER_ROLLED = ["Pod", "Job", "CronJob"];
+
+export function makeInjector(agent: Agent, { nativeSidecar }: Settings): Injector {
+  const sidecarFor = memoized(
+    (variant: Variant) => buildSidecar(agent, variant),
+    ({ isNative, group = "" }) => `${isNative} ${group}`,
+  );
+  const created = memoized((sidecar: Sidecar) => filled({ name: CONTAINER }, sidecar));
+
+  return (workload, { stub, hasStub, group, finishes }, checksum) => {
+    const { resource, pod } = workload;
+    const place = hasStub ? stub : undefined;
+    const isNative = place
+      ? place.list === "initContainers"
+      : nativeSidecar === "always" || (nativeSidecar === "auto" && finishes);
+    const sidecar = sidecarFor({ group, isNative });
+    const { container, record } = stub ? filled(stub.container, sidecar) : created(sidecar);
+
+    const { result: spec, added } = withEntries(getPodSpec(workload), POD_LISTS, sidecar.lists);
+    const list = isNative ? "initContainers" : "containers";
+    const containers = asList(spec[list]);
+    const injected = setIn(resource.object, [...pod, "spec"], {
+      ...spec,
+      [list]: place ? containers.with(place.index, container) : [...containers, container],
+    });
+    return withAnnotation(
+      checksum === undefined || NEVER_ROLLED.includes(resource.kind)
+        ? injected
+        : setIn(injected, [...pod, "metadata", "annotations", CHECKSUM], checksum),
+      RECORD,
+      formatRecord({ ...record, ...added, created: place ? undefined : true }),
+    );
+  };
+}
+
+/** The stub with all that it leaves open taken from the sidecar. */
+function filled(stub: Fields, sidecar: Sidecar): { container: Fields; record: InjectionRecord } {
+  const open = SINGLE_FIELDS.flatMap((field) => {
+    const value = sidecar.fields[field];
+    return value !== undefined && leavesOpen(stub, field) ? { field, value } : [];
+  });
+  const { result: container, added } = withEntries(
+    open.reduce((container, { field, value }) => setIn(container, field.split("."), value), stub),
+    CONTAINER_LISTS,
+    sidecar.lists,
+  );
+  const fields = nonEmpty(open.map(({ field }) => field).sort());
+  return { container, record: { ...added, fields, auto: stub.image === "auto" || undefined } };
+}
+
+function leavesOpen(stub: Fields, field: SingleField): boolean {
+  if (field === "image") return lacksImage(stub);
+  const value = getIn(stub, field.split("."));
+  // An empty securityContext or probe is a choice, but kubectl prints empty resources unasked.
+  if (field.startsWith("resources.") && isFields(value)) return nonEmpty(value) === undefined;
+  return isUnset(value) || value === "";
+}

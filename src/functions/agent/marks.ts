@@ -1,0 +1,89 @@
+// The labels and annotations that users keep in Git. One of them records what was injected into a
+// workload, so that it can be taken out again.
+import * as z from "zod/mini";
+import { asText, InputError, type Value } from "../../data/mod.ts";
+import { validate } from "../../kube/mod.ts";
+
+export const FUNCTION_NAME = "agent";
+
+/** The agent's container. One of this name that the user wrote is a stub. */
+export const CONTAINER = "aperture-agent";
+
+/** On a Namespace: `enabled` selects its workloads. */
+export const NAMESPACE_LABEL = "aperture-injection";
+
+/** On a pod template: `"true"` or `"false"`. */
+export const INJECTION = "sidecar.fluxninja.com/injection";
+
+/** On a pod template: its agent group, in place of the Agent's. */
+export const AGENT_GROUP = "sidecar.fluxninja.com/agent-group";
+
+/** On a workload: what was injected. */
+export const RECORD = "precast.dev/agent-injected";
+
+/** On a pod template: the SHA-256 of the agent's config file. */
+export const CHECKSUM = "precast.dev/agent-config-checksum";
+
+/** The fields of the container that are filled whole, in the order in which they are written. */
+export const SINGLE_FIELDS = [
+  "image",
+  "imagePullPolicy",
+  "restartPolicy",
+  "command",
+  "args",
+  "resources.limits",
+  "resources.requests",
+  "securityContext",
+  "lifecycle",
+  "livenessProbe",
+  "readinessProbe",
+] as const;
+
+export type SingleField = typeof SINGLE_FIELDS[number];
+
+const keys = z.optional(z.array(z.string()));
+
+const schema = z.strictObject({
+  /** The stub's image was `auto`. */
+  auto: z.optional(z.boolean()),
+  /** There was no stub. */
+  created: z.optional(z.boolean()),
+  env: keys,
+  envFrom: keys,
+  fields: z.optional(z.array(z.enum(SINGLE_FIELDS))),
+  imagePullSecrets: keys,
+  initContainers: keys,
+  ports: keys,
+  volumeMounts: keys,
+  volumes: keys,
+});
+
+export type InjectionRecord = Readonly<z.output<typeof schema>>;
+
+/** Fixes the order of the keys, at less cost than a list of them for `JSON.stringify`. */
+const IN_ORDER = Object.fromEntries(
+  Object.keys(schema.shape).sort().map((key) => [key, undefined]),
+);
+
+export function formatRecord(record: InjectionRecord): string {
+  return JSON.stringify({ ...IN_ORDER, ...record });
+}
+
+/** Throws an InputError unless `annotation` is what `formatRecord` writes. */
+export function parseRecord(annotation: Value): InjectionRecord {
+  const checked = validate(schema, parseJson(asText(annotation) ?? ""));
+  if (checked.ok) return checked.value;
+  throw new InputError(
+    "cannot read this record of the earlier injection; restore it from version control, " +
+      `or remove it along with the ${CONTAINER} container and its volumes`,
+    ["metadata", "annotations", RECORD],
+  );
+}
+
+function parseJson(text: string): Value | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

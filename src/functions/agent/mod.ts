@@ -1,0 +1,52 @@
+// Injects the Aperture agent as a sidecar, as the operator's webhook would in the cluster.
+import type { Context, KrmFunction } from "../../engine/mod.ts";
+import { NAMESPACE, WORKLOADS } from "../../kube/mod.ts";
+import { readAgent } from "./agent.ts";
+import { AGENT, chooseAgent, mayHideAgent } from "./choose.ts";
+import { emitConfigMaps } from "./config-map.ts";
+import { makeInjector } from "./inject.ts";
+import { FUNCTION_NAME } from "./marks.ts";
+import { type Settings, settings } from "./settings.ts";
+import { reportPrerequisites, selectTargets, warnNotInjected } from "./targets.ts";
+import { undoInjections, type Undone } from "./undo.ts";
+import { workloadsIn } from "./workload.ts";
+
+export const agent: KrmFunction<Settings, Undone | undefined> = {
+  name: FUNCTION_NAME,
+  summary: "Inject the Aperture agent into workloads as a sidecar",
+  settings,
+  kinds: [AGENT, NAMESPACE, ...WORKLOADS],
+  undo,
+  // Under a selector, workloads that were left out may still mount the ConfigMap.
+  discards: (_, { view }, undone) => undone !== undefined && view !== "selection",
+  run,
+};
+
+/** Gives undefined if all must stay as it is. */
+function undo(context: Context<Settings>): Undone | undefined {
+  return mayHideAgent(context) ? undefined : undoInjections(context);
+}
+
+// If there was no Agent to undo by, an earlier function may have generated one since.
+function run(context: Context<Settings>, undone = undo(context)): void {
+  if (!undone) return;
+  const source = chooseAgent(context);
+  if (!source) {
+    for (const workload of workloadsIn(context.resources)) {
+      warnNotInjected(context, workload, undone.get(workload.resource));
+    }
+    return;
+  }
+
+  const agent = readAgent(context, source);
+  if (!agent) return;
+  context.consume(source);
+
+  const targets = selectTargets(context, agent, undone);
+  const checksumIn = emitConfigMaps(context, agent, targets.map(({ namespace }) => namespace));
+  const inject = makeInjector(agent, context.settings);
+  for (const { workload, pod, namespace } of targets) {
+    context.edit(workload.resource, () => inject(workload, pod, checksumIn(namespace)));
+  }
+  reportPrerequisites(context, agent, targets);
+}

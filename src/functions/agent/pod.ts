@@ -1,0 +1,83 @@
+// What injection needs to know of a selected workload's pod. The rest is not checked.
+import * as z from "zod/mini";
+import type { Context } from "../../engine/mod.ts";
+import { deferred } from "../../kube/mod.ts";
+import { AGENT_GROUP } from "./marks.ts";
+import { agentGroup } from "./spec.ts";
+import { containerPath, findStub, type Stub, type Workload } from "./workload.ts";
+
+const text = z.optional(z.string());
+const map = z.optional(z.object({}));
+const named = z.object({ name: text });
+const namedList = z.optional(z.array(named));
+
+const ports = z.optional(z.array(z.object({ name: text, containerPort: z.int(), protocol: text })));
+const container = z.object({ name: text, restartPolicy: text, ports });
+
+const template = z.object({
+  metadata: z.optional(z.object({
+    annotations: z.optional(z.object({ [AGENT_GROUP]: z.optional(agentGroup) })),
+  })),
+  spec: z.object({
+    containers: z.array(container),
+    initContainers: z.optional(z.array(container)),
+    hostNetwork: z.optional(z.boolean()),
+    restartPolicy: text,
+    serviceAccountName: text,
+    serviceAccount: text,
+    imagePullSecrets: namedList,
+    volumes: namedList,
+  }),
+});
+
+const stubContainer = deferred(() =>
+  z.object({
+    image: text,
+    resources: z.optional(z.object({ limits: map, requests: map })),
+    ports,
+    env: namedList,
+    envFrom: z.optional(
+      z.array(z.object({ configMapRef: z.optional(named), secretRef: z.optional(named) })),
+    ),
+    volumeMounts: z.optional(z.array(z.object({ name: text, mountPath: text }))),
+  })
+);
+
+export type Port = NonNullable<z.output<typeof ports>>[number];
+
+/** For deciding only. Edits start from the object itself, which has all that the user wrote. */
+export interface Pod {
+  readonly spec: z.output<typeof template>["spec"];
+  readonly group: string | undefined;
+  /** The user's part of the agent's container. */
+  readonly stub: (Stub & { readonly ports: readonly Port[] }) | undefined;
+  /** Whether the user placed that container. If not, `stub` is what they added to precast's. */
+  readonly hasStub: boolean;
+  /** Whether it is meant to end, which an ordinary sidecar would prevent. */
+  readonly finishes: boolean;
+}
+
+/** Reports all faults, and gives undefined if there are any. */
+export function readPod(
+  context: Context,
+  workload: Workload,
+  additions: Stub | undefined,
+): Pod | undefined {
+  const { resource } = workload;
+  const parsed = context.parse(resource, template, workload.pod);
+  const written = context.attempt(resource, () => findStub(workload));
+  const stub = written ?? additions;
+  const parsedStub = stub &&
+    context.parseValue(resource, stubContainer, stub.container, containerPath(workload, stub));
+  if (!parsed || (stub && !parsedStub)) return undefined;
+
+  const { metadata, spec } = parsed;
+  return {
+    spec,
+    group: metadata?.annotations?.[AGENT_GROUP],
+    stub: stub && { ...stub, ports: parsedStub?.ports ?? [] },
+    hasStub: written !== undefined,
+    finishes: resource.group === "batch" || spec.restartPolicy === "Never" ||
+      spec.restartPolicy === "OnFailure",
+  };
+}

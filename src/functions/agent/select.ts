@@ -1,0 +1,49 @@
+// Which workloads ask for the agent, by their annotations and their namespace.
+import { asFields, type Fields, getIn } from "../../data/mod.ts";
+import { type Context, generatedBy } from "../../engine/mod.ts";
+import { getAnnotations, getLabels, isKind, NAMESPACE } from "../../kube/mod.ts";
+import type { Agent } from "./agent.ts";
+import { INJECTION, NAMESPACE_LABEL } from "./marks.ts";
+import type { Settings } from "./settings.ts";
+import type { Workload } from "./workload.ts";
+
+const SYSTEM_NAMESPACES = ["kube-system", "kube-public", "kube-node-lease"];
+
+/** `presumably not` is a no for a workload whose Namespace is not in the input, and might say yes. */
+export type Verdict = "yes" | "no" | "presumably not";
+
+export function workloadSelector(
+  { resources, readOnly, settings, defaultNamespace }: Context<Settings>,
+  { spec }: Agent,
+): (workload: Workload) => Verdict {
+  const listed = new Set(spec.sidecar.enableNamespacesByDefault);
+  const labelled = new Map(
+    [...readOnly, ...resources].filter((resource) => isKind(resource, NAMESPACE)).map((
+      { name, object },
+    ) => [name, getLabels(object)[NAMESPACE_LABEL] === "enabled"]),
+  );
+  const isPresumed = (namespace: string | undefined) =>
+    settings.unknownNamespace === "auto"
+      ? namespace === undefined || listed.size === 0
+      : settings.unknownNamespace === "inject";
+
+  return (workload) => {
+    const optIn = getPodAnnotations(workload)[INJECTION];
+    if (optIn === "false") return "no";
+    // Generated pods do not declare all their ports: a Dataflow step listens on the agent's 8080.
+    if (optIn !== "true" && generatedBy(workload.resource.object) !== undefined) return "no";
+
+    const namespace = workload.resource.namespace ?? defaultNamespace;
+    if (namespace === undefined) return optIn === "true" || isPresumed(namespace) ? "yes" : "no";
+    if (listed.has(namespace)) return "yes";
+    if (labelled.has(namespace)) return labelled.get(namespace) ? "yes" : "no";
+    if (optIn === "true") return "yes";
+    return isPresumed(namespace) && !SYSTEM_NAMESPACES.includes(namespace)
+      ? "yes"
+      : "presumably not";
+  };
+}
+
+export function getPodAnnotations({ resource, pod }: Workload): Fields {
+  return getAnnotations(asFields(getIn(resource.object, pod)));
+}

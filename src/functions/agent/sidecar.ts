@@ -1,0 +1,114 @@
+// What an Agent offers each pod. It is built once, and all workloads share its values.
+import type { V1EnvVar, V1Probe, V1SecurityContext } from "@kubernetes/client-node";
+import { type Fields, nonEmpty, type Value } from "../../data/mod.ts";
+import { type Agent, API_KEY_VARIABLE } from "./agent.ts";
+import { lacking, type ListName } from "./lists.ts";
+import type { SingleField } from "./marks.ts";
+import type { AgentSpec } from "./spec.ts";
+
+export const CERTS_DIRECTORY = "/etc/aperture/aperture-agent/certs";
+const CONFIG_DIRECTORY = "/etc/aperture/aperture-agent/config";
+const CONFIG_VOLUME = "aperture-agent-config";
+
+export interface Sidecar {
+  readonly fields: Readonly<Record<SingleField, Value | undefined>>;
+  readonly lists: Readonly<Record<ListName, readonly Fields[]>>;
+}
+
+/** The two ways in which the sidecar differs between pods. */
+export interface Variant {
+  /** The pod's own agent group. */
+  readonly group: string | undefined;
+  readonly isNative: boolean;
+}
+
+export function buildSidecar(agent: Agent, { group, isNative }: Variant): Sidecar {
+  const { spec, ports } = agent;
+  const caVolume = nonEmpty(spec.controller_client_cert.configMapName);
+  return {
+    fields: {
+      "image": imageReference(spec),
+      "imagePullPolicy": spec.image.pullPolicy,
+      "restartPolicy": isNative ? "Always" : undefined,
+      "command": nonEmpty(spec.command),
+      "args": nonEmpty(spec.args),
+      "resources.limits": nonEmpty(spec.resources.limits),
+      "resources.requests": nonEmpty(spec.resources.requests),
+      "securityContext": buildSecurityContext(spec),
+      "lifecycle": nonEmpty(spec.lifecycleHooks),
+      "livenessProbe": nonEmpty(spec.customLivenessProbe) ?? buildProbe(spec, "liveness"),
+      "readinessProbe": nonEmpty(spec.customReadinessProbe) ?? buildProbe(spec, "readiness"),
+    },
+    lists: {
+      ports: ports.map(({ name, number }) => ({ name, containerPort: number, protocol: "TCP" })),
+      env: layered("env", spec.extraEnvVars, builtInEnv(agent, group)),
+      envFrom: [
+        ...spec.extraEnvVarsCM ? [{ configMapRef: { name: spec.extraEnvVarsCM } }] : [],
+        ...spec.extraEnvVarsSecret ? [{ secretRef: { name: spec.extraEnvVarsSecret } }] : [],
+      ],
+      volumeMounts: layered("volumeMounts", spec.extraVolumeMounts, [
+        { name: CONFIG_VOLUME, mountPath: CONFIG_DIRECTORY },
+        ...mountsCa(spec) ? [{ name: caVolume, mountPath: CERTS_DIRECTORY }] : [],
+      ]),
+      imagePullSecrets: spec.image.pullSecrets.map((name) => ({ name })),
+      initContainers: spec.initContainers,
+      volumes: layered("volumes", spec.extraVolumes, [
+        configMapVolume(CONFIG_VOLUME, spec.name_override),
+        ...caVolume ? [configMapVolume(caVolume, caVolume)] : [],
+      ]),
+    },
+  };
+}
+
+/** The agent needs the controller's CA only if it has a controller to call. */
+export function mountsCa({ controller_client_cert, config }: AgentSpec): boolean {
+  return controller_client_cert.configMapName !== "" && config.agent_functions.endpoints.length > 0;
+}
+
+function layered(list: ListName, extra: readonly Fields[], builtIn: readonly Fields[]): Fields[] {
+  return [...extra, ...lacking(list, extra, builtIn)];
+}
+
+function imageReference({ image: { registry, repository, tag, digest } }: AgentSpec): string {
+  return `${registry && `${registry}/`}${repository}${digest ? `@${digest}` : `:${tag}`}`;
+}
+
+function buildSecurityContext({ containerSecurityContext }: AgentSpec): Fields | undefined {
+  const { enabled, ...securityContext } = containerSecurityContext;
+  return enabled ? securityContext satisfies V1SecurityContext : undefined;
+}
+
+function buildProbe(spec: AgentSpec, sort: "liveness" | "readiness"): Fields | undefined {
+  const { enabled, initialDelaySeconds, ...timing } = spec[`${sort}Probe`];
+  if (!enabled) return undefined;
+  return {
+    httpGet: {
+      path: `/v1/status/system/${sort}`,
+      port: "server",
+      scheme: spec.config.server.tls.enabled ? "HTTPS" : "HTTP",
+    },
+    initialDelaySeconds: initialDelaySeconds || undefined,
+    ...timing,
+  } satisfies V1Probe;
+}
+
+function builtInEnv({ spec, apiKey }: Agent, podGroup: string | undefined): Fields[] {
+  const group = podGroup || spec.config.agent_info.agent_group;
+  const fromField = (fieldPath: string) => ({ fieldRef: { apiVersion: "v1", fieldPath } });
+  return [
+    { name: "NODE_NAME", valueFrom: fromField("spec.nodeName") },
+    ...group ? [{ name: "APERTURE_AGENT_AGENT_INFO_AGENT_GROUP", value: group }] : [],
+    {
+      name: "APERTURE_AGENT_SERVICE_DISCOVERY_KUBERNETES_POD_NAME",
+      valueFrom: fromField("metadata.name"),
+    },
+    { name: "APERTURE_AGENT_SERVICE_DISCOVERY_KUBERNETES_ENABLED", value: "false" },
+    ...apiKey
+      ? [{ name: API_KEY_VARIABLE, valueFrom: { secretKeyRef: { ...apiKey, optional: false } } }]
+      : [],
+  ] satisfies V1EnvVar[];
+}
+
+function configMapVolume(name: string, configMap: string): Fields {
+  return { name, configMap: { name: configMap, defaultMode: 0o644 } };
+}

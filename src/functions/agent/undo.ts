@@ -1,0 +1,69 @@
+// Takes an earlier injection out of each workload, going by its record.
+import { asList, type Fields, memoized, presentKeys, setIn, unsetIn } from "../../data/mod.ts";
+import type { Context } from "../../engine/mod.ts";
+import { getAnnotation, type Resource, withoutAnnotation } from "../../kube/mod.ts";
+import { CONTAINER_LISTS, POD_LISTS, withoutEntries } from "./lists.ts";
+import { CHECKSUM, type InjectionRecord, parseRecord, RECORD } from "./marks.ts";
+import { findStub, getPodSpec, type Stub, type Workload, workloadsIn } from "./workload.ts";
+
+/**
+ * The workloads that were injected. Each has what the user had added to its container, if precast
+ * created that and so has taken it out.
+ */
+export type Undone = ReadonlyMap<Resource, Stub | undefined>;
+
+export function undoInjections(context: Context): Undone {
+  const undone = new Map<Resource, Stub | undefined>();
+  const readRecord = memoized(parseRecord);
+  for (const workload of workloadsIn(context.resources)) {
+    const { resource } = workload;
+    const annotation = getAnnotation(resource.object, RECORD);
+    if (annotation === undefined) continue;
+    context.attempt(resource, () => {
+      const { object, additions } = uninjected(workload, readRecord(annotation));
+      context.edit(resource, () => object);
+      undone.set(resource, additions);
+    });
+  }
+  return undone;
+}
+
+function uninjected(
+  workload: Workload,
+  record: InjectionRecord,
+): { object: Fields; additions: Stub | undefined } {
+  const { resource, pod } = workload;
+  const filled = findStub(workload);
+  const stub = filled && { ...filled, container: emptied(filled.container, record) };
+  const before = getPodSpec(workload);
+  const spec = withoutEntries(stub ? restored(before, stub, record) : before, POD_LISTS, record);
+  // A Rollout may since have given up its template, which must not come back as an empty one.
+  const object = presentKeys(before).length > 0
+    ? setIn(resource.object, [...pod, "spec"], spec)
+    : resource.object;
+  return {
+    object: unsetIn(withoutAnnotation(object, RECORD), [
+      ...pod,
+      "metadata",
+      "annotations",
+      CHECKSUM,
+    ]),
+    additions: record.created && stub && presentKeys(stub.container).length > 1 ? stub : undefined,
+  };
+}
+
+/** The container with only what the user wrote in it. */
+function emptied(container: Fields, record: InjectionRecord): Fields {
+  const fields = record.fields?.filter((field) => !(field === "image" && record.auto)) ?? [];
+  const rest = fields.reduce(
+    (rest, field) => unsetIn(rest, field.split(".")),
+    withoutEntries(container, CONTAINER_LISTS, record),
+  );
+  return record.auto ? { ...rest, image: "auto" } : rest;
+}
+
+function restored(spec: Fields, { container, list, index }: Stub, record: InjectionRecord): Fields {
+  if (!record.created) return setIn(spec, [list, index], container);
+  const others = asList(spec[list]).toSpliced(index, 1);
+  return others.length > 0 ? { ...spec, [list]: others } : unsetIn(spec, [list]);
+}

@@ -1,0 +1,84 @@
+// Objects that run pods, and the agent's container in them.
+import {
+  asFields,
+  asList,
+  type Fields,
+  getIn,
+  InputError,
+  isFields,
+  isList,
+  type Path,
+  type Value,
+} from "../../data/mod.ts";
+import { isKind, isLocalConfig, type Resource, WORKLOADS } from "../../kube/mod.ts";
+import { entryName } from "./lists.ts";
+import { CONTAINER } from "./marks.ts";
+
+export interface Workload {
+  readonly resource: Resource;
+  /** Where the pod's `metadata` and `spec` are. */
+  readonly pod: readonly string[];
+}
+
+/** A container named as the agent's. */
+export interface Stub {
+  readonly container: Fields;
+  readonly list: typeof CONTAINER_GROUPS[number];
+  readonly index: number;
+}
+
+export const CONTAINER_GROUPS = ["containers", "initContainers"] as const;
+
+const BY_KIND = new Map(WORKLOADS.map((workload) => [workload.kind, workload]));
+
+export function workloadsIn(resources: readonly Resource[]): Workload[] {
+  const workloads: Workload[] = [];
+  for (const resource of resources) {
+    const kind = BY_KIND.get(resource.kind);
+    if (kind && isKind(resource, kind)) workloads.push({ resource, pod: kind.pod });
+  }
+  return workloads;
+}
+
+/** Whether it is applied and has containers. A wrong type on the way counts, to be reported. */
+export function runsPods({ resource: { object }, pod }: Workload): boolean {
+  let value: Value | undefined = object;
+  for (const key of [...pod, "spec", "containers"]) if (isFields(value)) value = value[key];
+  return !isUnset(value) && !isLocalConfig(object);
+}
+
+export function isUnset(value: Value | undefined): boolean {
+  return value === undefined || value === null || (isList(value) && value.length === 0);
+}
+
+export function getPodSpec({ resource, pod }: Workload): Fields {
+  return asFields(asFields(getIn(resource.object, pod)).spec);
+}
+
+export function findStubs(workload: Workload): Stub[] {
+  const spec = getPodSpec(workload);
+  return CONTAINER_GROUPS.flatMap((list) =>
+    asList(spec[list]).flatMap((container, index) =>
+      entryName(container) === CONTAINER ? { container: asFields(container), list, index } : []
+    )
+  );
+}
+
+/** Throws an InputError if there are two, as there is no telling which is the user's. */
+export function findStub(workload: Workload): Stub | undefined {
+  const [stub, second] = findStubs(workload);
+  if (!second) return stub;
+  throw new InputError(
+    `a second container is named ${CONTAINER}; remove one`,
+    containerPath(workload, second),
+  );
+}
+
+export function containerPath({ pod }: Workload, { list, index }: Omit<Stub, "container">): Path {
+  return [...pod, "spec", list, index];
+}
+
+/** Whether the container leaves its image to the Agent. */
+export function lacksImage({ image }: Fields): boolean {
+  return isUnset(image) || image === "" || image === "auto";
+}

@@ -1,0 +1,227 @@
+// What the FlinkCluster CRD, the operator's webhook or the Pod API would refuse, or would act on badly.
+import { own, type Path, type StringMap } from "../../data/mod.ts";
+import { error, warning } from "../../engine/mod.ts";
+import {
+  annotationKeyFault,
+  compareQuantities,
+  formatQuantity,
+  labelValueFault,
+  parseQuantity,
+  qualifiedNameFault,
+} from "../../kube/mod.ts";
+import { type Cluster, type Role, ROLES } from "./cluster.ts";
+import { unportableFields } from "./fields.ts";
+import type { Report } from "./report.ts";
+import type { ClusterSpec, JobSpec, RoleSpec } from "./schema/cluster.ts";
+import { CONTROL, CONTROL_PATH, CONTROLS, type FlinkJob } from "./schema/job.ts";
+import { isAtLeast, parseVersion, resourceBounds, versionFault } from "./values.ts";
+
+const DEFAULT_PORTS = {
+  jobManager: { rpc: 6123, blob: 6124, query: 6125, ui: 8081 },
+  taskManager: { data: 6121, rpc: 6122, query: 6125 },
+};
+const DEFAULT_OFF_HEAP_MIN = "600M";
+
+export function checkCluster({ metadata, spec }: Cluster, report: Report): void {
+  if (!spec.image?.name) {
+    report(error("is required, unless the job gives spec.image", ["spec", "image", "name"]));
+  }
+  const fault = spec.flinkVersion && versionFault(spec.flinkVersion);
+  if (fault) report(error(fault, ["spec", "flinkVersion"]));
+
+  checkLabels(metadata.labels, ["metadata", "labels"], report);
+  for (const pod of [...ROLES, "job"] as const) {
+    checkLabels(spec[pod].podLabels, ["spec", pod, "podLabels"], report);
+    checkAnnotations(spec[pod].podAnnotations, ["spec", pod, "podAnnotations"], report);
+  }
+  for (const role of ROLES) {
+    checkResources(role, spec[role], report);
+    checkPorts(role, spec[role], report);
+    if (!fault) checkMemory(role, spec[role], spec.flinkVersion, report);
+  }
+  if ((spec.taskManager.replicas ?? 1) < 1) {
+    report(error("must be at least 1", ["spec", "taskManager", "replicas"]));
+  }
+  checkJob(spec.job, report);
+  checkMountedConfig(spec, report);
+}
+
+function checkLabels(labels: StringMap = {}, path: Path, report: Report): void {
+  for (const [key, value] of Object.entries(labels)) {
+    const fault = qualifiedNameFault(key) ?? labelValueFault(value);
+    if (fault) report(error(`is not a valid Pod label: ${fault}`, [...path, key]));
+  }
+}
+
+function checkAnnotations(annotations: StringMap = {}, path: Path, report: Report): void {
+  for (const key of Object.keys(annotations)) {
+    const fault = annotationKeyFault(key);
+    if (fault) report(error(`is not a valid Pod annotation: ${fault}`, [...path, key]));
+  }
+}
+
+function checkResources(role: Role, spec: RoleSpec, report: Report): void {
+  const path = ["spec", role, "resources"];
+  for (const name of ["cpu", "memory"] as const) {
+    const { request, limit } = resourceBounds(spec, name);
+    if (!request && !limit) report(error(`needs ${name} above zero in requests or limits`, path));
+  }
+  for (const [name, request] of Object.entries(spec.resources?.requests ?? {})) {
+    const limit = own(spec.resources?.limits ?? {}, name);
+    if (limit && compareQuantities(parseQuantity(request), parseQuantity(limit)) > 0) {
+      // A job can set only its CPU request and its memory limit, so those are the suspects.
+      report(
+        error(
+          `in ${role}.resources, the ${name} request (${request}) exceeds the limit (${limit})`,
+          [...path, name === "memory" ? "limits" : "requests", name],
+        ),
+      );
+    }
+  }
+}
+
+function checkPorts(role: Role, { ports, extraPorts = [] }: RoleSpec, report: Report): void {
+  const standard = Object.entries({ ...DEFAULT_PORTS[role], ...ports });
+  const all = [
+    ...standard.map(([name, number]) => ({ name, number, path: ["ports", name] })),
+    ...extraPorts.map(({ name, containerPort: number }, i) => (
+      { name, number, path: ["extraPorts", i] }
+    )),
+  ];
+  const taken = new Set<string | number>();
+  for (const { name, number, path } of all) {
+    for (const key of name ? [name, number] : [number]) {
+      if (taken.has(key)) {
+        report(error(`duplicate port ${JSON.stringify(key)}`, ["spec", role, ...path]));
+      }
+      taken.add(key);
+    }
+  }
+}
+
+/** Flink 1.10 replaced its memory model, and the operator has separate fields for each. */
+function checkMemory(role: Role, spec: RoleSpec, flinkVersion: string, report: Report): void {
+  const fail = (field: string, message: string) => report(error(message, ["spec", role, field]));
+  const version = parseVersion(flinkVersion);
+  const isModern = version !== undefined && isAtLeast(version, 1, 10);
+
+  const ratioField = isModern ? "memoryProcessRatio" : "memoryOffHeapRatio";
+  const ratio = spec[ratioField] ?? 0;
+  if (ratio < 0 || ratio > 100) fail(ratioField, "must be from 0 to 100");
+
+  if (isModern) {
+    const message = "is for Flink before 1.10; use memoryProcessRatio";
+    if (spec.memoryOffHeapRatio !== undefined) fail("memoryOffHeapRatio", message);
+    if ((spec.memoryOffHeapMin ?? "0") !== "0") fail("memoryOffHeapMin", message);
+    return;
+  }
+  if (spec.memoryProcessRatio !== undefined) {
+    fail("memoryProcessRatio", "needs a flinkVersion of 1.10 or later");
+  }
+  const { request, limit } = resourceBounds(spec, "memory");
+  const memory = limit ?? request;
+  const least = spec.memoryOffHeapMin ?? DEFAULT_OFF_HEAP_MIN;
+  if (memory && compareQuantities(parseQuantity(least), memory) > 0) {
+    fail("memoryOffHeapMin", `${least} exceeds the memory (${formatQuantity(memory)})`);
+  }
+}
+
+function checkJob(job: JobSpec, report: Report): void {
+  const fail = (field: string, message: string) => report(error(message, ["spec", "job", field]));
+  const { restartPolicy = "Never", parallelism = 1 } = job;
+  if (!job.jarFile && !job.pyFile && !job.pyModule && job.mode !== "Application") {
+    fail(
+      "jarFile",
+      "without exactly one artifact, defaultFlinkCluster.spec.job.jarFile must name the jar to run",
+    );
+  }
+  if (parallelism < 1) fail("parallelism", "must be at least 1");
+  if (restartPolicy !== "Never" && restartPolicy !== "FromSavepointOnFailure") {
+    const given = JSON.stringify(restartPolicy);
+    fail("restartPolicy", `must be "Never" or "FromSavepointOnFailure", not ${given}`);
+  }
+  if (job.maxStateAgeToRestoreSeconds === undefined) {
+    const field = "maxStateAgeToRestoreSeconds";
+    if (restartPolicy === "FromSavepointOnFailure") {
+      fail(field, "is required with restartPolicy: FromSavepointOnFailure");
+    }
+    if (job.takeSavepointOnUpdate === false) {
+      fail(field, "is required with takeSavepointOnUpdate: false");
+    }
+  }
+  if (job.cancelRequested) {
+    fail("cancelRequested", "the operator refuses this; set control: job-cancel on the job");
+  }
+}
+
+function checkMountedConfig({ hadoopConfig, gcpConfig }: ClusterSpec, report: Report): void {
+  if (hadoopConfig && !hadoopConfig.configMapName) {
+    report(error("is required", ["spec", "hadoopConfig", "configMapName"]));
+  }
+  const account = gcpConfig?.serviceAccount;
+  if (!account) return;
+  const path = ["spec", "gcpConfig", "serviceAccount"];
+  for (const field of ["secretName", "keyFile", "mountPath"]) {
+    if (!account[field]) report(error("is required", [...path, field]));
+  }
+  if (account.keyFile && account.mountPath?.endsWith(account.keyFile)) {
+    report(error("must be the directory, and not end with the keyFile", [...path, "mountPath"]));
+  }
+}
+
+export function getControl(cluster: Cluster): string | undefined {
+  return cluster.metadata.annotations?.[CONTROL];
+}
+
+export function checkControl(cluster: Cluster, job: FlinkJob, report: Report): void {
+  const control = getControl(cluster);
+  const annotated = job.metadata.annotations?.[CONTROL];
+  if (annotated && annotated !== control) {
+    report(error(`differs from the annotation ${CONTROL}; keep one of them`, CONTROL_PATH));
+  }
+  if (control !== undefined && !CONTROLS.some((known) => known === control)) {
+    const known = CONTROLS.map((word) => `"${word}"`).join(" or ");
+    report(error(`must be ${known}, not ${JSON.stringify(control)}`, CONTROL_PATH));
+  }
+
+  const { savepointsDir, savepointGeneration = 0 } = cluster.spec.job;
+  if (savepointsDir) return;
+  const message = "a savepoint needs defaultFlinkCluster.spec.job.savepointsDir";
+  if (control === "savepoint") report(error(message, CONTROL_PATH));
+  if (savepointGeneration > 0) report(error(message, ["spec", "job", "savepointGeneration"]));
+}
+
+export function warnAboutCluster(cluster: Cluster, report: Report): void {
+  if (cluster.spec.flinkVersion === "") {
+    report(
+      warning(
+        "flink/no-version",
+        "no version is given here or in the job, so the operator sizes memory as for Flink 1.9",
+        ["spec", "flinkVersion"],
+      ),
+    );
+  }
+  if (getControl(cluster)) {
+    report(
+      warning(
+        "flink/repeated-control",
+        "a self-healing sync will ask for this again and again; " +
+          "remove the control once the operator has acted",
+        CONTROL_PATH,
+      ),
+    );
+  }
+  if ((cluster.spec.jobManager.replicas ?? 1) !== 1) {
+    report(
+      warning("flink/job-manager-replicas", "the CRD of operator v0.6.0 allows only 1", [
+        "spec",
+        "jobManager",
+        "replicas",
+      ]),
+    );
+  }
+  // A later operator may know such a field, so it is passed on.
+  for (const { path, unknown } of unportableFields(cluster.spec)) {
+    if (unknown) report(warning("flink/unknown-field", unknown, path));
+  }
+}

@@ -1,0 +1,85 @@
+// The fields of a FlinkCluster's spec (operator v0.6.0), and which of them a FlinkDeployment has.
+import { asFields, getIn, type Path, presentKeys, suggestion } from "../../data/mod.ts";
+import type { ClusterSpec } from "./schema/cluster.ts";
+
+interface Section {
+  /** Its dotted path. */
+  readonly at: string;
+  readonly portable: readonly string[];
+  readonly clusterOnly?: readonly string[];
+}
+
+const ROLE = `replicas resources podLabels podAnnotations nodeSelector affinity tolerations
+  securityContext hostAliases initContainers sidecars volumes volumeMounts volumeClaimTemplates
+  extraPorts livenessProbe readinessProbe`;
+const ROLE_CLUSTER_ONLY = "ports memoryProcessRatio memoryOffHeapRatio memoryOffHeapMin";
+
+const SECTIONS: readonly Section[] = [
+  {
+    at: "spec",
+    portable: namesIn(
+      `flinkVersion image serviceAccountName flinkProperties logConfig envVars envFrom
+      hadoopConfig gcpConfig jobManager taskManager job`,
+    ),
+    clusterOnly: namesIn(`batchScheduler batchSchedulerName podDisruptionBudget recreateOnUpdate
+      revisionHistoryLimit`),
+  },
+  { at: "spec.image", portable: namesIn("name pullPolicy pullSecrets") },
+  { at: "spec.hadoopConfig", portable: namesIn("configMapName mountPath") },
+  { at: "spec.gcpConfig", portable: namesIn("serviceAccount") },
+  { at: "spec.gcpConfig.serviceAccount", portable: namesIn("secretName keyFile mountPath") },
+  {
+    at: "spec.jobManager",
+    portable: namesIn(`${ROLE} accessScope ingress`),
+    clusterOnly: namesIn(`${ROLE_CLUSTER_ONLY} ServiceLabels ServiceAnnotations`),
+  },
+  { at: "spec.jobManager.resources", portable: namesIn("requests limits claims") },
+  {
+    at: "spec.jobManager.ingress",
+    portable: namesIn("hostFormat annotations useTls tlsSecretName"),
+  },
+  {
+    at: "spec.taskManager",
+    portable: namesIn(ROLE),
+    clusterOnly: namesIn(`${ROLE_CLUSTER_ONLY} deploymentType horizontalPodAutoscaler`),
+  },
+  { at: "spec.taskManager.resources", portable: namesIn("requests limits claims") },
+  {
+    at: "spec.job",
+    portable: namesIn(
+      `jarFile className args parallelism fromSavepoint allowNonRestoredState savepointsDir
+      autoSavepointSeconds savepointGeneration volumes volumeMounts initContainers mode
+      restartPolicy takeSavepointOnUpdate`,
+    ),
+    clusterOnly: namesIn(
+      `cleanupPolicy classPath pyFile pyFiles pyModule noLoggingToStdout cancelRequested
+      maxStateAgeToRestoreSeconds savepointFormatType resources podLabels podAnnotations
+      nodeSelector affinity tolerations securityContext hostAliases`,
+    ),
+  },
+];
+
+/** A field that a FlinkDeployment has no place for. */
+export interface UnportableField {
+  readonly path: Path;
+  /** The message to give if a FlinkCluster has no such field either. */
+  readonly unknown?: string;
+}
+
+export function unportableFields(spec: ClusterSpec): UnportableField[] {
+  return SECTIONS.flatMap(({ at, portable, clusterOnly = [] }) => {
+    const path = at.split(".");
+    const others = presentKeys(asFields(getIn({ spec }, path))).filter((key) =>
+      !portable.includes(key)
+    );
+    return others.map((key) => {
+      const known = [...portable, ...clusterOnly];
+      const unknown = known.includes(key) ? undefined : `unknown field${suggestion(key, known)}`;
+      return { path: [...path, key], unknown };
+    });
+  });
+}
+
+function namesIn(list: string): string[] {
+  return list.match(/\w+/g) ?? [];
+}

@@ -1,0 +1,135 @@
+// A FlinkJob: the Flyte plugin's task message, as a Kubernetes object.
+import * as z from "zod/mini";
+import { InputError } from "../../../data/mod.ts";
+import {
+  anyValue,
+  checkedText,
+  converted,
+  deferred,
+  described,
+  dnsLabelFault,
+  type Kind,
+  openObject,
+  stringMap,
+} from "../../../kube/mod.ts";
+import { uriFault, versionFault } from "../values.ts";
+import { partialCluster } from "./cluster.ts";
+import { count, omissible, textMap, unlessZero, wrappedAmount } from "./values.ts";
+
+export const FLINK_JOB: Kind = { apiVersion: "precast.dev/v1alpha1", kind: "FlinkJob" };
+
+/** What the Spotify operator can be asked to do to a running job. */
+export const CONTROLS = ["job-cancel", "savepoint"] as const;
+
+/** Where a job lists its jars. The first that is not empty counts. */
+export const ARTIFACT_LISTS = [["spec", "jarFiles"], ["spec", "jflyte", "artifacts"]];
+
+const volume = deferred(() =>
+  z.strictObject({
+    type: described(
+      "The disk: PD_STANDARD (or 0, the default) or PD_SSD (or 1).",
+      z.optional(z.literal(["PD_STANDARD", "PD_SSD", 0, 1, ""])),
+    ),
+    size: described(
+      "The size of the claim, such as 100Gi.",
+      converted(wrappedAmount, (size) => {
+        if (size === "0") throw new InputError("must be above zero");
+        return size;
+      }),
+    ),
+  })
+);
+
+const resource = deferred(() =>
+  z.strictObject({
+    cpu: described("The CPU request. Zero keeps the default.", z.optional(wrappedAmount)),
+    memory: described("The memory limit. Zero keeps the default.", z.optional(wrappedAmount)),
+    persistentVolume: described("A disk for each Pod, mounted at /tmp.", omissible(volume)),
+  })
+);
+
+const jarFiles = deferred(() =>
+  z.array(checkedText(uriFault)).check(({ value: uris, issues }) => {
+    const seen = new Set<string>();
+    for (const [i, input] of uris.entries()) {
+      if (seen.has(input)) {
+        issues.push({ code: "custom", message: "is repeated", path: [i], input });
+      }
+      seen.add(input);
+    }
+  })
+);
+
+const jflyte = deferred(() => {
+  const artifact = z.strictObject({
+    name: described("Not used.", omissible(z.string())),
+    location: described("The artifact's URI.", checkedText(uriFault)),
+  });
+  return z.strictObject({
+    artifacts: described("The artifacts, if jarFiles is empty.", omissible(z.array(artifact))),
+    indexFileLocation: described("Not used.", omissible(z.string())),
+    index_file_location: described("Not used.", omissible(z.string())),
+  });
+});
+
+const spec = deferred(() => {
+  const text = omissible(z.string());
+  const podSize = described("What each Pod gets.", omissible(resource));
+  return z.strictObject({
+    mainClass: described("The job's entry class.", unlessZero(z.string())),
+    jarFiles: described("The URIs of the job's jars.", omissible(jarFiles)),
+    jflyte: described("The artifacts that jflyte has staged.", omissible(jflyte)),
+    args: described("The arguments of the main method.", omissible(z.array(z.string()))),
+    image: described("The Flink image, in place of the default.", text),
+    flinkVersion: described(
+      'The version of Flink in the image, in quotes: "1.20".',
+      omissible(checkedText(versionFault)),
+    ),
+    serviceAccount: described("The ServiceAccount of the Pods, in place of the default.", text),
+    flinkProperties: described(
+      "Flink's configuration. Values are Go templates over .Namespace, .ClusterName and .Labels.",
+      omissible(textMap),
+    ),
+    parallelism: described("The job's parallelism. Zero keeps the default.", omissible(count)),
+    jobManager: described("The job manager.", omissible(z.strictObject({ resource: podSize }))),
+    taskManager: described(
+      "The task managers.",
+      omissible(z.strictObject({
+        resource: podSize,
+        replicas: described("How many there are. Zero keeps the default.", omissible(count)),
+      })),
+    ),
+    control: described("Cancels the job, or takes one savepoint.", omissible(z.enum(CONTROLS))),
+    savepointGeneration: described("Raise it by one to take a savepoint.", omissible(count)),
+    flinkCluster: described(
+      "A partial FlinkCluster, merged over the setting defaultFlinkCluster for this job alone.",
+      omissible(partialCluster),
+    ),
+    kubernetesClusterName: described("Not used.", text),
+    kubernetesClusterRegion: described("Not used.", text),
+  });
+});
+
+/** A whole FlinkJob. */
+export const flinkJob = deferred(() =>
+  z.strictObject({
+    apiVersion: z.literal(FLINK_JOB.apiVersion),
+    kind: z.literal(FLINK_JOB.kind),
+    metadata: openObject({
+      name: described("The name of the FlinkCluster or FlinkDeployment.", z.string()),
+      namespace: described("Its namespace.", omissible(checkedText(dnsLabelFault))),
+      labels: described("Copied to the output and its Pods.", z.optional(stringMap)),
+      annotations: described("Copied to the output and its Pods.", z.optional(stringMap)),
+    }),
+    spec: described("The job.", spec),
+    status: described("Ignored.", z.optional(anyValue)),
+  })
+);
+
+export type FlinkJob = z.output<typeof flinkJob>;
+export type PodSize = z.output<typeof resource>;
+export type Disk = z.output<typeof volume>;
+
+/** The annotation by which the Spotify operator is told to cancel a job or to savepoint it. */
+export const CONTROL = "flinkclusters.flinkoperator.k8s.io/user-control";
+export const CONTROL_PATH = ["metadata", "annotations", CONTROL];

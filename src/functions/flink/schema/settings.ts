@@ -1,0 +1,21 @@
+import * as z from "zod/mini";
+import { described } from "../../../kube/mod.ts";
+import { partialCluster } from "./cluster.ts";
+import { textMap } from "./values.ts";
+
+export const settings = z.strictObject({
+  target: described(
+    "The kind to write: FlinkCluster for Spotify's operator, or FlinkDeployment for Apache's.",
+    z._default(z.enum(["FlinkCluster", "FlinkDeployment"]), "FlinkCluster"),
+  ),
+  defaultFlinkCluster: described(
+    "A partial FlinkCluster that every job starts from. It is merged over the built-in one.",
+    z.optional(partialCluster),
+  ),
+  flinkPropertiesOverride: described(
+    "Flink properties that win over those of the default cluster and of every job.",
+    z.optional(textMap),
+  ),
+});
+
+export type Settings = z.output<typeof settings>;

@@ -1,0 +1,41 @@
+// The annotations that snapshot reads and writes. They are stored in Git and in clusters.
+import { generatedBy } from "../../engine/mod.ts";
+import { annotationText, type Resource } from "../../kube/mod.ts";
+import type { Settings } from "./settings.ts";
+
+/** The user's choice for one object, "true" or "false", which overrides the selectors. */
+export const CHOICE = "precast.dev/snapshot";
+
+/** On a source: the name of its current snapshot or copy. */
+export const SNAPSHOT_NAME = "precast.dev/snapshot-name";
+
+/** On a snapshot or a copy: the name of its source. */
+export const SNAPSHOT_OF = "precast.dev/snapshot-of";
+
+/** On a copy: its source is local-config, so rendered output has the copy alone. */
+export const LOCAL_SOURCE = "precast.dev/local-source";
+
+/** On a rewritten object: JSON, from each name that was put in to the name that it replaced. */
+export const PINS = "precast.dev/pins";
+
+/** One of the controller's annotations. */
+export function controllerKey(
+  { annotationPrefix }: Settings,
+  name: "template" | "candidate" | "observed" | "published",
+): string {
+  return `${annotationPrefix}/${name}`;
+}
+
+/** Whether precast made it as a snapshot or a copy. */
+export function isOutput(resource: Resource): boolean {
+  return annotationText(resource, SNAPSHOT_OF) !== undefined ||
+    generatedBy(resource.object) === "snapshot";
+}
+
+/** The snapshot that an earlier render has recorded on each of the templates that has one. */
+export function snapshotNamesOn(templates: readonly Resource[]): Map<Resource, string> {
+  return new Map(templates.flatMap((template) => {
+    const name = annotationText(template, SNAPSHOT_NAME);
+    return name ? [[template, name]] : [];
+  }));
+}

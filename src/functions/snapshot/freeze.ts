@@ -1,0 +1,152 @@
+// From source templates to their snapshots. Rendering and `precast publish` both name them here.
+import {
+  asFields,
+  type Change,
+  type Fields,
+  mapNumbers,
+  type PartialHash,
+  withChanges,
+} from "../../data/mod.ts";
+import type { Finding } from "../../engine/mod.ts";
+import type { Resource } from "../../kube/mod.ts";
+import { checkConfigMap, copyManifest, snapshotManifest } from "./manifests.ts";
+import { asStored, copyName, documentHasher, snapshotName } from "./names.ts";
+import { type FreezeScope, type ParsedTemplate, parseTemplate } from "./parse.ts";
+import { closePatches } from "./patches.ts";
+import { isToConfigMap } from "./references.ts";
+
+/** One template, frozen. If any finding is an error, the rest is not to be used. */
+export interface Snapshot
+  extends Pick<ParsedTemplate, "source" | "calls" | "missing" | "findings"> {
+  readonly name: string;
+  readonly manifest: Fields;
+  /** Its own copies of ConfigMaps. */
+  readonly copies: readonly Fields[];
+}
+
+/** `templates` must include all the sources of the scope. */
+export function freeze(templates: readonly Resource[], scope: FreezeScope): Snapshot[] {
+  const { settings } = scope;
+  const parsedTemplates = templates.map((template) => parseTemplate(template, scope));
+  const names = nameAll(parsedTemplates, scope);
+  const frozenName = (template: Resource) => names.get(template) ?? template.name;
+  const checked = new Map<Resource, Finding[]>();
+
+  return parsedTemplates.map((parsed) => {
+    const { source, patches, configMaps, calls, missing, findings } = parsed;
+    const name = frozenName(source);
+    const open = opened(
+      source.object,
+      parsed,
+      (target) => isToConfigMap(target) ? copyName(name, target.name) : frozenName(target),
+    );
+    return {
+      source,
+      name,
+      manifest: snapshotManifest(source, name, closePatches(open, patches).spec, settings),
+      copies: configMaps.map((configMap) =>
+        copyManifest(configMap, copyName(name, configMap.name), settings)
+      ),
+      calls,
+      missing,
+      findings: [
+        ...findings,
+        ...configMaps.flatMap((configMap) =>
+          checked.getOrInsertComputed(configMap, checkConfigMap)
+        ),
+      ],
+    };
+  });
+}
+
+/** A base name depends on no other template, so cycles need no care. A full name adds those reached. */
+function nameAll(
+  parsedTemplates: readonly ParsedTemplate[],
+  scope: FreezeScope,
+): Map<Resource, string> {
+  const hash = documentHasher(scope.index.defaultNamespace);
+  const documents = new Map<Resource, PartialHash>();
+  const graph = new Map<Resource, Caller<Resource>>();
+  for (const [template, baseName] of scope.frozenElsewhere) {
+    graph.set(template, { baseName, calls: [] });
+  }
+  for (const parsed of parsedTemplates) {
+    const { source, configMaps, calls } = parsed;
+    const stored = { spec: mapNumbers(asFields(source.object.spec), asStored) };
+    const { spec = null } = opened(stored, parsed, ({ name }) => name);
+    const document = hash(source, spec, configMaps);
+    documents.set(source, document);
+    graph.set(source, { baseName: snapshotName(document), calls });
+  }
+
+  const reachedBy = reachFinder(graph);
+  const names = new Map(scope.frozenElsewhere);
+  for (const [source, document] of documents) {
+    names.set(source, snapshotName(document, reachedBy(source)));
+  }
+  return names;
+}
+
+/** `object` with its patches open, and with `frozenName` its target in each link. */
+function opened(
+  object: Fields,
+  { patches, links }: ParsedTemplate,
+  frozenName: (target: Resource) => string,
+): Fields {
+  const renames = links.map((
+    { reference, target },
+  ): Change => [reference.path, frozenName(target)]);
+  return withChanges(object, [...patches.opened, ...renames]);
+}
+
+/** A template in the graph of calls. */
+interface Caller<T> {
+  readonly baseName: string;
+  readonly calls: readonly T[];
+}
+
+interface Node {
+  /** Its place among the sorted names. */
+  readonly rank: number;
+  readonly calls: Node[];
+  /** The last search that came by, which saves each search a set of its own. */
+  visit: number;
+}
+
+/**
+ * Gives a look-up of the base names that a template reaches by one or more calls, sorted, once each.
+ * In a long chain every template reaches thousands, so this sorts numbers and does not recurse.
+ */
+function reachFinder<T>(graph: ReadonlyMap<T, Caller<T>>): (template: T) => string[] {
+  const names = [...new Set(graph.values().map(({ baseName }) => baseName))].sort();
+  const ranks = new Map(names.map((name, rank) => [name, rank]));
+  const nodes = new Map<T, Node>();
+  for (const [template, { baseName }] of graph) {
+    nodes.set(template, { rank: ranks.get(baseName) ?? 0, calls: [], visit: 0 });
+  }
+  for (const [template, { calls }] of graph) {
+    for (const called of calls.flatMap((call) => nodes.get(call) ?? [])) {
+      nodes.get(template)?.calls.push(called);
+    }
+  }
+
+  const found = new Uint32Array(graph.size);
+  let visit = 0;
+  return (template) => {
+    visit++;
+    let count = 0;
+    const pending = [...nodes.get(template)?.calls ?? []];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      if (node.visit === visit) continue;
+      node.visit = visit;
+      found[count++] = node.rank;
+      for (const called of node.calls) pending.push(called);
+    }
+    const reached: string[] = [];
+    for (const rank of found.subarray(0, count).sort()) {
+      const name = names[rank];
+      if (name !== undefined && name !== reached.at(-1)) reached.push(name);
+    }
+    return reached;
+  };
+}

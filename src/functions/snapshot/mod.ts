@@ -1,0 +1,77 @@
+// Freezes Argo templates, with all that they use, under names made from their content.
+import type { KrmFunction } from "../../engine/mod.ts";
+import {
+  annotationText,
+  CLUSTER_WORKFLOW_TEMPLATE,
+  CONFIG_MAP,
+  withoutAnnotation,
+  WORKFLOW_TEMPLATE,
+} from "../../kube/mod.ts";
+import { CHOICE, SNAPSHOT_NAME } from "./annotations.ts";
+import { indexTargets, isTemplate, REFERRERS } from "./kinds.ts";
+import { lineage } from "./names.ts";
+import { Outputs } from "./outputs.ts";
+import { unpinAll } from "./pins.ts";
+import { findAllTargets } from "./references.ts";
+import { checkChoice } from "./selection.ts";
+import { type Settings, settings } from "./settings.ts";
+import { freezeTemplates, pinReferrers } from "./templates.ts";
+import { freezeWorkloads } from "./workloads.ts";
+
+export { controllerKey, SNAPSHOT_NAME, SNAPSHOT_OF, snapshotNamesOn } from "./annotations.ts";
+export { freeze, type Snapshot } from "./freeze.ts";
+export {
+  indexTargets,
+  isTarget,
+  isTemplate,
+  REFERRERS,
+  SELECTABLE_WORKLOADS,
+  SENSOR,
+  WORKFLOW,
+} from "./kinds.ts";
+export { storedData } from "./manifests.ts";
+export { frozenNamesIn, isSnapshotName } from "./names.ts";
+export {
+  findAllTargets,
+  findTargets,
+  freezable,
+  isToConfigMap,
+  type Mention,
+  usageFinder,
+} from "./references.ts";
+export { checkChoice, isSnapshot, isSource, mayBeSource } from "./selection.ts";
+export { type Settings, settings } from "./settings.ts";
+
+export const snapshot: KrmFunction<Settings> = {
+  name: "snapshot",
+  summary: "Freeze Argo templates and ConfigMaps under names made from their content",
+  settings,
+  kinds: [WORKFLOW_TEMPLATE, CLUSTER_WORKFLOW_TEMPLATE, CONFIG_MAP, ...REFERRERS],
+  userAnnotations: [CHOICE],
+  explain: { lineage, references: (resource) => findAllTargets(resource) },
+
+  undo(context) {
+    unpinAll(context);
+    // Under a selector, the workload that uses a ConfigMap's copy may be hidden.
+    if (context.view === "selection") return;
+    for (const resource of context.resources) {
+      // A template's annotation leads to its last copies, so it stays until `run` replaces it.
+      if (annotationText(resource, SNAPSHOT_NAME) === undefined || isTemplate(resource)) continue;
+      context.edit(resource, (object) => withoutAnnotation(object, SNAPSHOT_NAME));
+    }
+  },
+
+  discards: (_output, { view }) => view !== "selection",
+
+  run(context) {
+    const { discarded, readOnly, resources, defaultNamespace } = context;
+    const index = indexTargets([...discarded, ...readOnly, ...resources], defaultNamespace);
+    const outputs = new Outputs(context, index);
+
+    context.report(resources.flatMap(checkChoice));
+    const names = freezeTemplates(context, index, outputs);
+    if (context.settings.pin) pinReferrers(context, index, names);
+    freezeWorkloads(context, index, outputs);
+    outputs.keepWhatIsUsed();
+  },
+};

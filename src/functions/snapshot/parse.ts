@@ -1,0 +1,92 @@
+// Parses one source template: its patches, and what each of its references leads to.
+import * as z from "zod/mini";
+import { withChanges } from "../../data/mod.ts";
+import { checkField, type Finding, warning } from "../../engine/mod.ts";
+import { compareUtf8 } from "../../go/mod.ts";
+import { displayName, type ObjectIndex, type Resource } from "../../kube/mod.ts";
+import { checkMetadata } from "./manifests.ts";
+import { openPatches, type Patches } from "./patches.ts";
+import { findTargets, freezable, isToConfigMap, type TargetReference } from "./references.ts";
+import { isFrozenWithTemplates, mayChange } from "./selection.ts";
+import type { Settings } from "./settings.ts";
+
+/** The objects that references can lead to, and the settings that decide which are followed. */
+export interface FreezeScope {
+  readonly settings: Settings;
+  readonly index: ObjectIndex;
+  /** The templates that references are followed to. */
+  readonly sources: ReadonlySet<Resource>;
+  /** Templates that something else freezes, with the names of their snapshots. */
+  readonly frozenElsewhere: ReadonlyMap<Resource, string>;
+  /** A substitute for a ConfigMap that is not in the index. */
+  readonly standIn?: (source: Resource, reference: TargetReference) => Resource | undefined;
+}
+
+/** A reference to something that is frozen too. */
+export interface Link {
+  readonly reference: TargetReference;
+  readonly target: Resource;
+}
+
+export interface ParsedTemplate {
+  readonly source: Resource;
+  readonly patches: Patches;
+  readonly links: readonly Link[];
+  /** What the links lead to, once each. The ConfigMaps are in the order of their names. */
+  readonly configMaps: readonly Resource[];
+  readonly calls: readonly Resource[];
+  /** References that a run needs, and that lead nowhere. */
+  readonly missing: readonly TargetReference[];
+  readonly findings: readonly Finding[];
+}
+
+export function parseTemplate(source: Resource, scope: FreezeScope): ParsedTemplate {
+  const { settings, index, sources, frozenElsewhere, standIn } = scope;
+  const patches = openPatches(source);
+  const references = findTargets({ ...source, object: withChanges(source.object, patches.opened) });
+  const toTemplates = references.filter((reference) =>
+    settings.followTemplateRefs && !isToConfigMap(reference) && !reference.isAnyNamespace
+  );
+
+  const links: Link[] = [];
+  const missing: TargetReference[] = [];
+  const leftLive = new Map<Resource, Finding>();
+  for (const reference of [...freezable(references), ...toTemplates]) {
+    const target = index.resolve(reference) ?? standIn?.(source, reference);
+    if (!target) {
+      if (!reference.isOptional) missing.push(reference);
+    } else if (!isToConfigMap(reference)) {
+      if (sources.has(target) || frozenElsewhere.has(target)) links.push({ reference, target });
+    } else if (isFrozenWithTemplates(target, settings)) {
+      links.push({ reference, target });
+    } else if (!settings.configMapSelector && mayChange(target) && !leftLive.has(target)) {
+      leftLive.set(
+        target,
+        warning("snapshot/unselected-configmap", notSelected(target), reference.path, source),
+      );
+    }
+  }
+
+  const targets = [...new Set(links.map(({ target }) => target))];
+  return {
+    source,
+    patches,
+    links,
+    configMaps: targets.filter(isToConfigMap).sort((a, b) => compareUtf8(a.name, b.name)),
+    calls: targets.filter((target) => !isToConfigMap(target)),
+    missing,
+    findings: [
+      ...checkField(source, anyMap, ["spec"]),
+      ...checkMetadata(source),
+      ...patches.findings,
+      ...leftLive.values(),
+    ],
+  };
+}
+
+const anyMap = z.object({});
+
+function notSelected(configMap: Resource): string {
+  return `${displayName(configMap)} stays live, as by default only ConfigMaps labelled ` +
+    "app.kubernetes.io/name: project-delivery are frozen; set configMapSelector, to {} for all";
+}

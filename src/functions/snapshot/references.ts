@@ -1,0 +1,140 @@
+// Where an object names a ConfigMap or a template.
+import { asFields, asList, asText, getIn, type Path, withChanges } from "../../data/mod.ts";
+import type { Context } from "../../engine/mod.ts";
+import {
+  CONFIG_MAP,
+  displayName,
+  isClusterScoped,
+  isKind,
+  type ObjectRef,
+  type Reference,
+  referenceFields,
+  referenceFinder,
+  type Resource,
+} from "../../kube/mod.ts";
+import { indexTargets, SENSOR, WORKFLOW } from "./kinds.ts";
+import { openPatches } from "./patches.ts";
+import type { Settings } from "./settings.ts";
+
+export interface TargetReference extends Reference {
+  /** Whether a run can do without the target. */
+  readonly isOptional: boolean;
+  /** Whether the namespace is chosen only when a run starts. */
+  readonly isAnyNamespace: boolean;
+}
+
+const TEMPLATE_KEYS = ["templateRef", "workflowTemplateRef"];
+
+const findReferences = referenceFinder(referenceFields("snapshot"));
+
+/** The references below `below`, with what Argo makes of each. */
+export function findTargets(resource: Resource, below: Path = ["spec"]): TargetReference[] {
+  return findReferences(resource, below).flatMap((reference) => {
+    const { name, path } = reference;
+    // Argo fills in a name that holds a parameter only when the run starts.
+    if (name === "" || name.includes("{{")) return [];
+    const near = (levelsUp: number, key: string) =>
+      getIn(resource.object, [...path.slice(0, -levelsUp), key]);
+    const trigger = triggerAround(resource, path);
+    const isClusterWide = isClusterScoped(reference);
+    return {
+      ...reference,
+      namespace: isClusterWide ? undefined : trigger?.namespace ?? resource.namespace,
+      isOptional: near(1, "optional") === true || (near(2, "default") ?? null) !== null,
+      isAnyNamespace: !isClusterWide && (trigger?.isParameterised ?? isClusterScoped(resource)),
+    };
+  });
+}
+
+/** Every reference in an object, with those in its patches. */
+export function findAllTargets(resource: Resource, path: Path = []): TargetReference[] {
+  const { opened } = openPatches(resource, path);
+  return findTargets({ ...resource, object: withChanges(resource.object, opened) }, path);
+}
+
+export function isToConfigMap({ kind }: ObjectRef): boolean {
+  return kind === CONFIG_MAP.kind;
+}
+
+/**
+ * The references to ConfigMaps that can be frozen. Argo writes to a cache, and names a lock after its
+ * ConfigMap, so a name that is used for either stays live wherever else it stands.
+ */
+export function freezable(references: readonly TargetReference[]): TargetReference[] {
+  const toConfigMaps = references.filter(isToConfigMap);
+  const isShared = ({ path }: TargetReference) =>
+    path.includes("memoize") || path.includes("synchronization");
+  const live = new Set(toConfigMaps.filter(isShared).map(({ name }) => name));
+  return toConfigMaps.filter(({ name, isAnyNamespace }) => !isAnyNamespace && !live.has(name));
+}
+
+/** The references by which a referrer starts a template. */
+export function pinnable(referrer: Resource): TargetReference[] {
+  return findTargets(referrer).filter((reference) => {
+    if (isToConfigMap(reference)) return false;
+    return !isKind(referrer, SENSOR) ||
+      triggerAround(referrer, reference.path)?.isParameterised === false;
+  });
+}
+
+interface Trigger {
+  readonly namespace: string | undefined;
+  /** Whether an event chooses the namespace or the template. */
+  readonly isParameterised: boolean;
+}
+
+const IN_TRIGGER = /^spec,triggers,\d+,template,(argoWorkflow|k8s),source,resource,spec,/;
+
+/** The Sensor trigger whose Workflow holds the field at `path`, if there is one. */
+function triggerAround(resource: Resource, path: Path): Trigger | undefined {
+  if (!isKind(resource, SENSOR) || !IN_TRIGGER.test(path.join())) return undefined;
+  const { source, parameters } = asFields(getIn(resource.object, path.slice(0, 5)));
+  const { kind, metadata } = asFields(asFields(source).resource);
+  if (kind !== WORKFLOW.kind) return undefined;
+  const destinations = asList(parameters).map((parameter) =>
+    asText(asFields(parameter).dest) ?? ""
+  );
+  return {
+    namespace: asText(asFields(metadata).namespace) || undefined,
+    isParameterised: destinations.some((dest) =>
+      dest === "metadata.namespace" || TEMPLATE_KEYS.some((key) => dest.includes(key))
+    ),
+  };
+}
+
+/** A reference without its place. */
+export type Mention = ObjectRef & Pick<TargetReference, "isAnyNamespace">;
+
+/** Gives a look-up of the `candidates` that a reference may mean. */
+export function usageFinder<T extends Resource>(
+  candidates: readonly T[],
+  defaultNamespace?: string,
+): (reference: Mention) => readonly T[] {
+  const index = indexTargets(candidates, defaultNamespace);
+  return (reference) => {
+    if (reference.isAnyNamespace) return index.inAnyNamespace(reference);
+    const target = index.resolve(reference);
+    return target ? [target] : [];
+  };
+}
+
+/** Names each absent target once, where `user` first refers to it. */
+export function reportMissing(
+  context: Context<Settings>,
+  user: Resource,
+  missing: readonly TargetReference[],
+): void {
+  for (const [title, [first]] of Map.groupBy(missing, displayName)) {
+    const absent = `${title} is not in the input`;
+    if (context.settings.onMissing === "error") {
+      context.error(user, `${absent}; add it, or set onMissing to warn`, first?.path);
+    } else {
+      context.warn(
+        user,
+        "snapshot/missing-reference",
+        `${absent}, so the reference stays live`,
+        first?.path,
+      );
+    }
+  }
+}

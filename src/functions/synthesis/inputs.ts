@@ -1,0 +1,180 @@
+// What a Composition refers to: its Synthesizer, and the objects bound to that Synthesizer's refs.
+import { equal, memoized, type Path } from "../../data/mod.ts";
+import type { Context } from "../../engine/mod.ts";
+import {
+  displayName,
+  getAnnotation,
+  isKind,
+  type ObjectIndex,
+  objectRef,
+  type Resource,
+  SYNTHESIZER,
+} from "../../kube/mod.ts";
+import {
+  type Binding,
+  ENO_PREFIX,
+  type EnvVar,
+  type Ref,
+  type SynthesizerSpec,
+  synthesizerSpecSchema,
+} from "./api.ts";
+import type { Settings } from "./settings.ts";
+
+export interface Synthesizer {
+  readonly resource: Resource;
+  readonly spec: SynthesizerSpec;
+  /** Its definitions in this package: none if it is a subpackage's, several if it is repeated. */
+  readonly copies: readonly Resource[];
+}
+
+/** Gives the Synthesizer of that name. If there is no valid one, it reports an error. */
+export type SynthesizerFinder = (composition: Resource, name: string) => Synthesizer | undefined;
+
+/** Checks this package's Synthesizers, used or not. A subpackage's are checked when used. */
+export function synthesizerFinder(index: ObjectIndex, context: Context): SynthesizerFinder {
+  const readSpec = memoized((resource: Resource) =>
+    context.parse(resource, synthesizerSpecSchema, ["spec"])
+  );
+  const own = new Set(context.resources.filter((resource) => isKind(resource, SYNTHESIZER)));
+  for (const resource of own) readSpec(resource);
+
+  return (composition, name) => {
+    const path = ["spec", "synthesizer", "name"];
+    const named = index.resolveAll(objectRef(SYNTHESIZER, undefined, name));
+    const copies = named.filter((resource) => own.has(resource));
+    const [resource, ...others] = copies.length > 0 ? copies : named;
+    if (!resource) {
+      context.error(composition, `Synthesizer "${name}" is not among the inputs`, path);
+      return undefined;
+    }
+    if (others.some(({ object }) => !equal(object.spec, resource.object.spec))) {
+      const message = `there are different Synthesizers named "${name}", and a cluster holds one`;
+      context.error(composition, message, path);
+      return undefined;
+    }
+    const spec = readSpec(resource);
+    return spec && { resource, spec, copies };
+  };
+}
+
+/** A ref, and the object that it stands for in one Composition. */
+export interface Input {
+  readonly ref: Ref;
+  readonly name: string;
+  readonly namespace: string | undefined;
+  /** The object itself, if it is in the input. */
+  readonly resource: Resource | undefined;
+  /** The binding that chose it. */
+  readonly path: Path;
+}
+
+const BINDINGS = ["spec", "bindings"];
+const REVISION = `${ENO_PREFIX}revision`;
+
+/** The inputs, in the order of the refs. Gives undefined once it has reported an error. */
+export function resolveInputs(
+  composition: Resource,
+  bindings: readonly Binding[],
+  synthesizer: Synthesizer,
+  objects: ObjectIndex,
+  context: Context<Settings>,
+): Input[] | undefined {
+  let isSound = true;
+  const fail = (message: string, path: Path) => {
+    context.error(composition, message, path);
+    isSound = false;
+  };
+  // An object with no namespace is cluster-scoped, or will be applied to one of these.
+  const homes = [assumedNamespace(composition, context), context.defaultNamespace];
+  const lastWithKey = new Map(bindings.map(({ key }, i) => [key, i]));
+
+  const inputs = synthesizer.spec.refs.flatMap((ref): Input[] => {
+    const index = lastWithKey.get(ref.key) ?? -1;
+    const path = index < 0 ? BINDINGS : [...BINDINGS, index];
+    const subject = `ref "${ref.key}" of Synthesizer "${synthesizer.resource.name}"`;
+    const target = bindings[index]?.resource ?? ref.resource;
+    if (!target.name) {
+      if (!ref.optional) fail(`${subject} needs a binding with that key`, path);
+      return [];
+    }
+    const [name, namespace] = [target.name, target.namespace || undefined];
+    const title = displayName({ kind: ref.resource.kind, name, namespace });
+    const ownTitle = displayName({ name: "", ...ref.resource });
+    if (ref.resource.name && ownTitle !== title) {
+      const message = `${subject} names ${ownTitle}, but Eno's executor uses the binding, ${title}`;
+      context.warn(composition, "synthesis/binding-overrides-ref", message, path);
+    }
+
+    const namespaces = homes.includes(namespace) ? [namespace, undefined] : [namespace];
+    const resource = findInput(objects, ref, name, namespaces);
+    if (!resource) {
+      const isNear = !namespace && findInput(objects, ref, name, homes) !== undefined;
+      const absence = `${title}, for ${subject}, is not among the inputs`;
+      const cure = isNear ? "; give its namespace too, as Eno assumes none" : undefined;
+      if (context.settings.run === "pod") {
+        context.warn(
+          composition,
+          "synthesis/missing-input",
+          absence + (cure ?? "; it must exist in the cluster"),
+          path,
+        );
+      } else if (ref.optional) {
+        context.warn(
+          composition,
+          "synthesis/missing-input",
+          absence + (cure ?? ", so the command runs without it"),
+          path,
+        );
+      } else fail(absence + (cure ?? ", and a local run cannot read the cluster"), path);
+    }
+    return [{ ref, name, namespace, resource, path }];
+  });
+
+  const revisions = inputs.flatMap(({ ref, resource }) => {
+    const revision = resource && getRevision(resource);
+    return revision ? [{ key: ref.key, revision }] : [];
+  });
+  if (new Set(revisions.map(({ revision }) => revision)).size > 1) {
+    const found = revisions.map(({ key, revision }) => `"${key}" has ${revision}`).join(", ");
+    fail(`the inputs must all have the same ${REVISION} annotation, but ${found}`, BINDINGS);
+  }
+  return isSound ? inputs : undefined;
+}
+
+/** Zero stands for none, as in Eno. */
+function getRevision({ object }: Resource): bigint {
+  const value = getAnnotation(object, REVISION);
+  const text = typeof value === "object" ? "" : String(value);
+  return /^[-+]?\d+$/.test(text) ? BigInt(text) : 0n;
+}
+
+/** The namespace that a Composition or a Symphony counts as in. */
+export function assumedNamespace(resource: Resource, context: Context): string {
+  return resource.namespace ?? context.defaultNamespace ?? "default";
+}
+
+/** The object of that name, and of the ref's kind, in the first of `namespaces` that has one. */
+export function findInput(
+  index: ObjectIndex,
+  { resource: { group, version, kind } }: Ref,
+  name: string,
+  namespaces: readonly (string | undefined)[],
+): Resource | undefined {
+  return namespaces.flatMap((namespace) => index.resolveAll({ group, kind, namespace, name }))
+    .find(({ apiVersion }) => !version || apiVersion.split("/").at(-1) === version);
+}
+
+/** One Composition with all that it refers to: what both a Pod and a local run are made from. */
+export interface Synthesis {
+  readonly composition: Resource;
+  /** The namespace that the Composition counts as in. */
+  readonly namespace: string;
+  /** The UUID of the synthesis in flight, if the Composition came from a cluster. */
+  readonly liveUuid: string | undefined;
+  readonly synthesizer: Synthesizer;
+  /** The name by which the Composition knows its Synthesizer. */
+  readonly synthesizerName: string;
+  readonly inputs: readonly Input[];
+  /** What the Composition adds to Eno's own variables. */
+  readonly env: readonly EnvVar[];
+}

@@ -1,0 +1,45 @@
+import { getSource, type KrmFunction } from "../../engine/mod.ts";
+import {
+  COMPOSITION,
+  isKind,
+  type Kind,
+  ObjectIndex,
+  type Resource,
+  SYNTHESIZER,
+} from "../../kube/mod.ts";
+import { SYMPHONY } from "./api.ts";
+import { inputs, lineage } from "./explain.ts";
+import { synthesizerFinder } from "./inputs.ts";
+import { planSynthesis } from "./plan.ts";
+import { runLocally } from "./run-local.ts";
+import { emitWorkloads } from "./run-pod.ts";
+import { type Settings, settings } from "./settings.ts";
+import { expandSymphony } from "./symphony.ts";
+
+/** Turns Eno's Compositions and Symphonies into synthesis Pods, or into what those would make. */
+export const synthesis: KrmFunction<Settings> = {
+  name: "synthesis",
+  summary: "Turn Eno Compositions into synthesis Pods, or run their Synthesizers here",
+  settings,
+  kinds: [COMPOSITION, SYMPHONY, SYNTHESIZER],
+  explain: { lineage, inputs },
+
+  async run(context) {
+    const sources = (kind: Kind) =>
+      context.resources.filter((resource) => isKind(resource, kind) && !isSynthesized(resource));
+
+    const generated = sources(SYMPHONY).flatMap((symphony) => expandSymphony(symphony, context));
+    const index = new ObjectIndex(context.resources.concat(generated, context.readOnly));
+    const findSynthesizer = synthesizerFinder(index, context);
+    const syntheses = [...sources(COMPOSITION), ...generated].flatMap((composition) =>
+      planSynthesis(composition, index, findSynthesizer, context) ?? []
+    );
+    if (context.settings.run === "local") await runLocally(syntheses, context);
+    else emitWorkloads(syntheses, context);
+  },
+};
+
+/** What a command gave is final, even if it is a Composition and comes back in as input. */
+function isSynthesized(resource: Resource): boolean {
+  return isKind(getSource(resource), COMPOSITION);
+}

@@ -1,0 +1,102 @@
+// `run: pod`: emits the workload that would do a synthesis in the cluster.
+import type { Path } from "../../data/mod.ts";
+import {
+  type Context,
+  GENERATED_BY,
+  PRECAST_PREFIX,
+  RENDERED_BY_PARENT,
+  SOURCE,
+} from "../../engine/mod.ts";
+import {
+  displayName,
+  dnsSubdomainFault,
+  getAnnotations,
+  labelValueFault,
+  type Resource,
+} from "../../kube/mod.ts";
+import { derivedUuid, synthesisDigest, workloadName } from "./digest.ts";
+import type { Synthesis } from "./inputs.ts";
+import { buildWorkload, identifyingLabels, requiredNodeTerms } from "./pod.ts";
+import type { Settings } from "./settings.ts";
+
+export function emitWorkloads(syntheses: readonly Synthesis[], context: Context<Settings>): void {
+  const { settings } = context;
+  if (syntheses.length > 0 && !settings.executorImage) {
+    const message = "is required to build a Pod; give the image of your Eno controller";
+    context.error(undefined, message, ["executorImage"]);
+  }
+  // If the input may lack the source of a later function's edit, that edit would not be made again.
+  const edited = context.view === "full" ? [] : context.discarded.filter(isEditedSince);
+  const earlier = new Map(edited.map((output) => [output.name, output]));
+
+  for (const synthesis of syntheses) {
+    const { composition, liveUuid } = synthesis;
+    const fault = dnsSubdomainFault(composition.name) ?? labelValueFault(composition.name);
+    if (fault) {
+      const message = `cannot name and label a Pod after it: ${fault}`;
+      context.error(composition, message, ["metadata", "name"]);
+      continue;
+    }
+    warnOfOverrides(synthesis, context);
+    warnOfRenames(synthesis, context);
+
+    const unnamed = buildWorkload(synthesis, settings, { name: "", uuid: liveUuid ?? "" });
+    const digest = synthesisDigest(synthesis, unnamed);
+    const name = workloadName(composition.name, digest);
+    const uuid = liveUuid ?? derivedUuid(digest);
+    const same = earlier.get(name);
+    if (same) context.restore(same);
+    else context.generate(buildWorkload(synthesis, settings, { name, uuid }), composition);
+  }
+}
+
+/** Whether another function has recorded an edit on it. */
+function isEditedSince({ object }: Resource): boolean {
+  return Object.keys(getAnnotations(object)).some((key) =>
+    key.startsWith(PRECAST_PREFIX) && !OWNERSHIP_MARKS.includes(key)
+  );
+}
+
+const OWNERSHIP_MARKS = [GENERATED_BY, SOURCE, RENDERED_BY_PARENT];
+
+function warnOfOverrides(synthesis: Synthesis, context: Context<Settings>): void {
+  const { settings } = context;
+  const { resource, spec: { podOverrides } } = synthesis.synthesizer;
+  const ignored = "is ignored, as Eno finds its Pods by this label";
+  for (const key of Object.keys(identifyingLabels(synthesis, ""))) {
+    if (key in settings.podLabelOverrides) {
+      context.warn(undefined, "synthesis/ignored-label", ignored, ["podLabelOverrides", key]);
+    }
+    if (key in podOverrides.labels) {
+      context.warn(resource, "synthesis/ignored-label", ignored, [
+        "spec",
+        "podOverrides",
+        "labels",
+        key,
+      ]);
+    }
+  }
+  if (settings.nodeAffinityKey && requiredNodeTerms(podOverrides.affinity).length > 0) {
+    context.warn(
+      resource,
+      "synthesis/node-affinity",
+      "Kubernetes ORs these required terms with that of the setting nodeAffinityKey, " +
+        "so the Pod may run on a node that meets only one side",
+      ["spec", "podOverrides", "affinity", "nodeAffinity"],
+    );
+  }
+}
+
+/** The executor follows the references as they are written, and kustomize may not know them. */
+function warnOfRenames(synthesis: Synthesis, context: Context): void {
+  const { composition, synthesizer, synthesizerName, inputs } = synthesis;
+  const check = (name: string, resource: Resource | undefined, path: Path) => {
+    if (!resource || resource.name === name) return;
+    const message = `kustomize has renamed "${name}" to ${displayName(resource)}, ` +
+      `which Eno will not find unless "configurations" lists name-references.yaml; ` +
+      "add that, or write the new name here";
+    context.warn(composition, "synthesis/renamed-input", message, path);
+  };
+  check(synthesizerName, synthesizer.resource, ["spec", "synthesizer", "name"]);
+  for (const { name, resource, path } of inputs) check(name, resource, path);
+}

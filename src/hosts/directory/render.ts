@@ -1,0 +1,127 @@
+// The host behind `precast render`: files, directories and stdin.
+import { isWithin, joinPaths, LIMITS, TOO_MUCH_INPUT } from "../../data/mod.ts";
+import {
+  errorResult,
+  hasErrors,
+  type Item,
+  itemSubject,
+  type Outcome,
+  type Pass,
+  warningResult,
+} from "../../engine/mod.ts";
+import { FUNCTION_NAMES } from "../../functions/mod.ts";
+import { decodeText, describeFileError, type FileSystem, readStdin } from "../../io/mod.ts";
+import { isKptfile, readMutators } from "../kpt/kptfile.ts";
+import { planPipelines, STDIN, withPackages } from "../kpt/pipelines.ts";
+import { type Manifests, readManifests, renderManifests } from "../manifests.ts";
+import { findFiles } from "./walk.ts";
+
+/** What the user has said, apart from the files. */
+export interface RenderOptions
+  extends Pick<Pass, "overrides" | "namespace" | "isUnattended" | "exec"> {
+  /** The settings to use, in place of any that the files give. */
+  readonly configFile?: string;
+}
+
+export interface Rendering extends Outcome {
+  /** What the files held. */
+  readonly inputs: readonly Item[];
+}
+
+/** Renders files, directories and `-`. A `full` view removes the work of sources that are gone. */
+export async function renderPaths(
+  fs: FileSystem,
+  paths: readonly string[],
+  { configFile, ...options }: RenderOptions,
+  view: "full" | "list" = "list",
+): Promise<Rendering> {
+  const { items: inputs, results: ofFiles } = loadPaths(fs, paths);
+  const configs = configFile === undefined
+    ? loadHiddenConfigs(fs, inputs)
+    : loadConfig(fs, configFile);
+  const results = [...ofFiles, ...configs.results];
+  // With a file unread, the functions would only add complaints about what is missing.
+  if (hasErrors(results)) return { inputs, items: [], results };
+  // It may be all that a failed command before a pipe has left.
+  if (inputs.length === 0) results.push(warningResult("input/empty", "the input has no objects"));
+
+  const settings = configFile === undefined
+    ? { hiddenConfigs: configs.items }
+    : { config: configs.items[0] };
+  const input = planPipelines(inputs, { ...options, ...settings, view });
+  return {
+    inputs,
+    ...await renderManifests({ ...input, results: [...results, ...input.results] }),
+  };
+}
+
+function loadPaths(fs: FileSystem, paths: readonly string[]): Outcome {
+  const { files, results } = findFiles(fs, paths.filter((path) => path !== "-"));
+  const items: Item[] = [];
+  let room = LIMITS.inputBytes;
+  for (const path of paths.includes("-") ? ["-", ...files] : files) {
+    const found = loadFile(fs, path, room);
+    for (const item of found.items) items.push(item);
+    for (const result of found.results) results.push(result);
+    room -= found.size;
+    if (room < 0) {
+      return { items: [], results: [errorResult(TOO_MUCH_INPUT, { file: fileName(path) })] };
+    }
+  }
+  return { items: withPackages(items), results };
+}
+
+function fileName(path: string): string {
+  return path === "-" ? STDIN : joinPaths(path);
+}
+
+function loadFile(fs: FileSystem, path: string, room: number): Manifests {
+  const file = fileName(path);
+  let text: string;
+  try {
+    const size = path === "-" ? 0 : fs.stat(path).size;
+    if (size > room) return { items: [], results: [], size };
+    text = path === "-" ? readStdin() : decodeText(fs.readFile(path));
+  } catch (error) {
+    return { items: [], results: [errorResult(describeFileError(error), { file })], size: 0 };
+  }
+  return readManifests(text, file, room);
+}
+
+/** Reads a file that must hold exactly one object: the settings. */
+export function loadConfig(fs: FileSystem, path: string): Outcome {
+  const { items, results } = loadFile(fs, path, LIMITS.inputBytes);
+  if (items.length === 1 || results.some(({ severity }) => severity === "error")) {
+    return { items, results };
+  }
+  const message = `expected one Precast or ConfigMap, but found ${items.length} objects`;
+  return { items: [], results: [errorResult(message, { file: fileName(path) })] };
+}
+
+/** Reads the settings files that Kptfiles name and that the walk has passed over. */
+function loadHiddenConfigs(fs: FileSystem, items: readonly Item[]): Outcome {
+  const files = new Set(items.map(({ file }) => file));
+  const loaded = items.filter(isKptfile).flatMap((kptfile) =>
+    readMutators(kptfile, FUNCTION_NAMES).flatMap(({ isPrecast, configFile, index }): Outcome[] => {
+      if (!isPrecast || !configFile || files.has(configFile) || !kptfile.packageDir) return [];
+      const fault = configFileFault(fs, configFile, kptfile.packageDir);
+      if (fault === undefined) return [loadConfig(fs, configFile)];
+      const subject = itemSubject(kptfile, ["pipeline", "mutators", index, "configPath"]);
+      return [{ items: [], results: [errorResult(fault, subject)] }];
+    })
+  );
+  return {
+    items: loaded.flatMap(({ items }) => items),
+    results: loaded.flatMap(({ results }) => results),
+  };
+}
+
+function configFileFault(fs: FileSystem, file: string, packageDir: string): string | undefined {
+  try {
+    return isWithin(fs.realPath(file), fs.realPath(packageDir))
+      ? undefined
+      : "must be inside the package";
+  } catch (error) {
+    return `${file}: ${describeFileError(error)}`;
+  }
+}

@@ -1,0 +1,116 @@
+// Finds the manifest files under the paths that the user gave.
+import ignore, { type Ignore } from "ignore";
+import { InputError, isWithin, joinPaths } from "../../data/mod.ts";
+import { errorResult, type Result } from "../../engine/mod.ts";
+import { compareUtf8 } from "../../go/mod.ts";
+import { decodeText, describeFileError, type FileSystem } from "../../io/mod.ts";
+
+/** The last two are what macOS and Emacs leave beside a file. */
+const MANIFEST = /^Kptfile$|^(?!\._|\.#).*\.(ya?ml|json)$/i;
+const KUSTOMIZATION = /^(kustomization\.ya?ml|Kustomization)$/;
+
+/** Where a walk stands. */
+interface Place {
+  /** The real path of the directory that the user gave, which no link may leave. */
+  readonly root: string;
+  readonly isInPackage: boolean;
+  readonly ignores: readonly { readonly dir: string; readonly rules: Ignore }[];
+}
+
+/** The files in sorted order, each once however many links lead to it. */
+export function findFiles(
+  fs: FileSystem,
+  paths: readonly string[],
+): { files: string[]; results: Result[] } {
+  const files: string[] = [];
+  const results: Result[] = [];
+  const seen = new Set<string>();
+  const fail = (file: string, message: string) =>
+    results.push(errorResult(message, { file: joinPaths(file) }));
+
+  function visit(path: string, isDirectory: boolean, place: Place): void {
+    const real = fs.realPath(path);
+    if (!isWithin(real, place.root)) {
+      fail(
+        path,
+        "this link leads out of the directory being rendered; copy what it points to, or list it in .krmignore",
+      );
+    } else if (!seen.has(real)) {
+      seen.add(real);
+      if (isDirectory) visitDirectory(path, place);
+      else files.push(path);
+    }
+  }
+
+  function visitDirectory(dir: string, outer: Place): void {
+    const entries = [...fs.readDir(dir)].sort((a, b) => compareUtf8(a.name, b.name));
+    const has = (wanted: string) => entries.some(({ name }) => name === wanted);
+    // As in kpt, what a package ignores has no bearing on the inside of a subpackage.
+    const inherited = has("Kptfile") ? [] : outer.ignores;
+    const place: Place = {
+      root: outer.root,
+      isInPackage: outer.isInPackage || has("Kptfile"),
+      ignores: has(".krmignore")
+        ? [...inherited, { dir, rules: readIgnore(fs, dir, outer.root) }]
+        : inherited,
+    };
+    const isIgnored = (path: string) =>
+      place.ignores.some(({ dir, rules }) => rules.ignores(path.slice(dir.length + 1)));
+
+    for (const entry of entries) {
+      const path = `${dir}/${entry.name}`;
+      guarded(path, () => {
+        const isDirectory = entry.isSymlink ? leadsToDirectory(fs, path) : entry.isDirectory;
+        const isWanted = isDirectory
+          ? !entry.name.startsWith(".")
+          : (entry.isFile || entry.isSymlink) &&
+            (MANIFEST.test(entry.name) || KUSTOMIZATION.test(entry.name));
+        if (!isWanted || isIgnored(isDirectory ? `${path}/` : path)) return;
+        if (isDirectory || !KUSTOMIZATION.test(entry.name)) return visit(path, isDirectory, place);
+        if (place.isInPackage) return;
+        fail(
+          path,
+          `this directory needs kustomize; run: kustomize build ${
+            joinPaths(dir)
+          } | precast render -`,
+        );
+      });
+    }
+  }
+
+  function guarded(path: string, work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      fail(path, describeFileError(error));
+    }
+  }
+
+  for (const path of paths) {
+    guarded(path, () => {
+      // A path that is no directory may be a pipe, as from `<(command)`, which has no real path.
+      const { isDirectory, isFile } = fs.stat(path);
+      if (isDirectory || isFile) {
+        visit(path, isDirectory, { root: fs.realPath(path), isInPackage: false, ignores: [] });
+      } else files.push(path);
+    });
+  }
+  return { files, results };
+}
+
+function leadsToDirectory(fs: FileSystem, link: string): boolean {
+  try {
+    return fs.stat(link).isDirectory;
+  } catch {
+    return false;
+  }
+}
+
+function readIgnore(fs: FileSystem, dir: string, root: string): Ignore {
+  const file = fs.realPath(`${dir}/.krmignore`);
+  if (!isWithin(file, root)) {
+    throw new InputError("its .krmignore is a link out of the directory being rendered");
+  }
+  const rules = decodeText(fs.readFile(file));
+  return ignore({ ignorecase: false, allowRelativePaths: true }).add(rules);
+}

@@ -1,0 +1,62 @@
+// Which file and package each item of a ResourceList is in, and which each new one goes to.
+import { ancestorDirs, joinPaths, parentDir } from "../../data/mod.ts";
+import { generatedBy, type Item, outputFile } from "../../engine/mod.ts";
+import { getFileIndex, getFilePath, getPackagePath, placeAt } from "../annotations.ts";
+import { isKptfile } from "./kptfile.ts";
+
+/** Gives each item its file from the top of the package being rendered, so no message has a home directory. */
+export function locator(items: readonly Item[], config: Item | undefined): (item: Item) => Item {
+  const paths = [...items, config].map((item) => item && getPackagePath(item.host));
+  const absolute = new Set(paths.filter((path) => path !== undefined));
+  const [first] = absolute;
+  const top = first &&
+    ancestorDirs(first).find((dir) =>
+      [...absolute].every((path) => ancestorDirs(path).includes(dir))
+    );
+  // `kpt fn eval` gives no package paths, but it does send the Kptfiles.
+  const packages = new Set(
+    items.filter(isKptfile).map(({ host }) => parentDir(getFilePath(host) ?? "")),
+  );
+
+  return (item) => {
+    const path = getFilePath(item.host);
+    if (path === undefined) return item;
+    const packagePath = getPackagePath(item.host);
+    if (top === undefined || packagePath === undefined) {
+      const nearest = packages.size > 1
+        ? ancestorDirs(parentDir(path)).find((dir) => packages.has(dir))
+        : ".";
+      return { ...item, file: path, packageDir: nearest ?? "." };
+    }
+    if (packagePath === top) return { ...item, file: path, packageDir: "." };
+    const packageDir = joinPaths(".", packagePath.slice(top.length));
+    return { ...item, file: joinPaths(packageDir, path), packageDir };
+  };
+}
+
+/** Tells a host that keeps files where each new item goes: after what stays in that file. */
+export function withFiles(items: readonly Item[]): Item[] {
+  const fileKey = (host: Item["host"], path = getFilePath(host)) =>
+    `${getPackagePath(host)}/${path}`;
+  const nextIndex = new Map<string, number>();
+  for (const { host, file } of items) {
+    if (!file?.endsWith(".precast.yaml") || getFilePath(host) === undefined) continue;
+    nextIndex.set(
+      fileKey(host),
+      Math.max(nextIndex.get(fileKey(host)) ?? 0, getFileIndex(host) + 1 || 0),
+    );
+  }
+
+  return items.map((item) => {
+    let origin = item;
+    while (origin.source) origin = origin.source;
+    const sourcePath = origin === item ? undefined : getFilePath(origin.host);
+    if (sourcePath === undefined) return item;
+    // Whatever the source's own path says, the output stays inside the package.
+    const inside = joinPaths(sourcePath).replace(/^(\.\.\/|\/)+/, "");
+    const path = outputFile(inside, generatedBy(item.object) ?? "");
+    const index = nextIndex.get(fileKey(origin.host, path)) ?? 0;
+    nextIndex.set(fileKey(origin.host, path), index + 1);
+    return { ...item, host: placeAt(path, index, origin.host) };
+  });
+}

@@ -1,0 +1,79 @@
+// The host for a kustomization: kustomize builds it without precast, and then precast runs.
+import { type Fields, InputError, isList, LIMITS, setIn, TOO_MUCH_INPUT } from "../../data/mod.ts";
+import {
+  hasErrors,
+  type Item,
+  NOWHERE,
+  type Outcome,
+  PREVIOUS_NAMES,
+  readItem,
+} from "../../engine/mod.ts";
+import { getAnnotations, LOCAL_CONFIG } from "../../kube/mod.ts";
+import { writeJson, writeYaml } from "../../yaml/mod.ts";
+import type { RenderOptions } from "../directory/render.ts";
+import { readManifests, renderManifests } from "../manifests.ts";
+import { build } from "./build.ts";
+import type { Checkout } from "./checkout.ts";
+import { type Layer, readLayers } from "./layers.ts";
+import { choosePasses } from "./passes.ts";
+import { withPresentNames } from "./renames.ts";
+
+/** Throws an InputError if kustomize fails. */
+export async function renderKustomization(
+  checkout: Checkout,
+  options: Omit<RenderOptions, "configFile">,
+): Promise<Outcome> {
+  const { layers, results: ofLayers } = readLayers(checkout);
+  const top = layers.at(-1);
+  if (!top || ofLayers.length > 0) return { items: [], results: ofLayers };
+  const { passes, results: ofSettings } = choosePasses(checkout, top, layers);
+  if (ofSettings.length > 0) return { items: [], results: ofSettings };
+
+  const built = await build(checkout, layers.with(-1, withProbes(top)));
+  const read = readManifests(built, "kustomize build", LIMITS.inputBytes);
+  if (read.size > LIMITS.inputBytes) throw new InputError(TOO_MUCH_INPUT);
+
+  if (hasErrors(read.results)) return { items: [], results: read.results };
+  const { items, results } = await renderManifests({
+    items: read.items.map(restored),
+    passes: passes.map((pass) => ({ ...options, ...pass, view: "list" })),
+    results: read.results,
+  });
+  return { items: withPresentNames(items), results };
+}
+
+function withProbes(layer: Layer): Layer {
+  const own = layer.kustomization.transformers ?? [];
+  // What is not a list stays, for kustomize to refuse.
+  const transformers = isList(own) ? [...own, ...PROBES] : own;
+  return { ...layer, kustomization: { ...layer.kustomization, transformers } };
+}
+
+// As a transformer, precast sees local-config objects and the names that objects had. The end of a
+// build drops both, so two built-in patches save them under other keys, and they are put back after.
+const SAVED = "saved.precast.dev/";
+
+/** The last transformers of the build. Before any patch, kustomize records each object's name. */
+const PROBES: readonly string[] = [
+  saving("copy", PREVIOUS_NAMES, { name: ".*" }),
+  saving("move", LOCAL_CONFIG, { annotationSelector: LOCAL_CONFIG }),
+];
+
+function saving(op: "copy" | "move", key: string, target: Fields): string {
+  const pointerTo = (key: string) => `/metadata/annotations/${key.replaceAll("/", "~1")}`;
+  return writeYaml({
+    apiVersion: "builtin",
+    kind: "PatchTransformer",
+    metadata: { name: `precast-${op}` },
+    target,
+    patch: writeJson([{ op, from: pointerTo(key), path: pointerTo(SAVED + key) }]),
+  });
+}
+
+/** An object from the build, as it stood before the probes. */
+function restored({ object }: Item): Item {
+  const annotations = Object.entries(getAnnotations(object))
+    .map(([key, value]) => [key.startsWith(SAVED) ? key.slice(SAVED.length) : key, value]);
+  const value = setIn(object, ["metadata", "annotations"], Object.fromEntries(annotations));
+  return readItem({ value, text: undefined, hasDash: false }, NOWHERE);
+}

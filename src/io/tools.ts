@@ -1,0 +1,45 @@
+// Running a tool such as kustomize, and the temporary files that it works on.
+import type { StringMap } from "../data/mod.ts";
+
+/** Runs a program of the PATH to its end. Gives undefined if it is not installed. */
+export async function runTool(
+  program: string,
+  args: readonly string[],
+  env: StringMap,
+): Promise<Deno.CommandOutput | undefined> {
+  // With leave to run only some programs, Deno will not pass these on.
+  const noLibraries = { LD_LIBRARY_PATH: "", LD_PRELOAD: "" };
+  try {
+    return await new Deno.Command(program, { args: [...args], env: { ...env, ...noLibraries } })
+      .output();
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotFound)) throw error;
+    return undefined;
+  }
+}
+
+export function getEnv(name: string): string | undefined {
+  return Deno.env.get(name);
+}
+
+/** Gives `work` a new directory, and removes it afterwards. */
+export async function inTempDir<T>(work: (dir: string) => Promise<T>): Promise<T> {
+  const dir = Deno.makeTempDirSync({ prefix: "precast-" });
+  // A supervisor sends this to the tool too. By outliving the tool, we can still clean up.
+  const outlive = (): void => {};
+  Deno.addSignalListener("SIGTERM", outlive);
+  try {
+    return await work(dir);
+  } finally {
+    Deno.removeSync(dir, { recursive: true });
+    Deno.removeSignalListener("SIGTERM", outlive);
+  }
+}
+
+export function makeDir(path: string): void {
+  Deno.mkdirSync(path, { recursive: true });
+}
+
+export function writeFile(path: string, bytes: Uint8Array): void {
+  Deno.writeFileSync(path, bytes);
+}

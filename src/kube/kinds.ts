@@ -1,0 +1,73 @@
+// The kinds that more than one part of precast knows.
+
+/** A kind of object, as a manifest starts. */
+export interface Kind {
+  readonly apiVersion: string;
+  readonly kind: string;
+}
+
+/** A kind in any of its versions. */
+export interface GroupKind {
+  /** The API group: `apps`, or `""` for the core group. */
+  readonly group: string;
+  readonly kind: string;
+}
+
+export const ARGO = "argoproj.io/v1alpha1";
+const ENO = "eno.azure.io/v1";
+
+export const CONFIG_MAP: Kind = { apiVersion: "v1", kind: "ConfigMap" };
+export const NAMESPACE: Kind = { apiVersion: "v1", kind: "Namespace" };
+export const PERSISTENT_VOLUME_CLAIM: Kind = { apiVersion: "v1", kind: "PersistentVolumeClaim" };
+export const SECRET: Kind = { apiVersion: "v1", kind: "Secret" };
+export const SERVICE_ACCOUNT: Kind = { apiVersion: "v1", kind: "ServiceAccount" };
+export const ROLE: Kind = { apiVersion: "rbac.authorization.k8s.io/v1", kind: "Role" };
+export const WORKFLOW_TEMPLATE: Kind = { apiVersion: ARGO, kind: "WorkflowTemplate" };
+export const CLUSTER_WORKFLOW_TEMPLATE: Kind = {
+  apiVersion: ARGO,
+  kind: "ClusterWorkflowTemplate",
+};
+export const COMPOSITION: Kind = { apiVersion: ENO, kind: "Composition" };
+export const SYNTHESIZER: Kind = { apiVersion: ENO, kind: "Synthesizer" };
+
+/** Of the kinds that precast looks up by name, those that have no namespace. */
+const CLUSTER_SCOPED: readonly Kind[] = [NAMESPACE, CLUSTER_WORKFLOW_TEMPLATE, SYNTHESIZER];
+
+const POD_TEMPLATE = ["spec", "template"];
+
+/** Where each kind that runs Pods keeps the Pod's `metadata` and `spec`. */
+export const WORKLOADS: readonly (Kind & { readonly pod: readonly string[] })[] = [
+  { apiVersion: "v1", kind: "Pod", pod: [] },
+  { apiVersion: "v1", kind: "ReplicationController", pod: POD_TEMPLATE },
+  { apiVersion: "apps/v1", kind: "Deployment", pod: POD_TEMPLATE },
+  { apiVersion: "apps/v1", kind: "StatefulSet", pod: POD_TEMPLATE },
+  { apiVersion: "apps/v1", kind: "DaemonSet", pod: POD_TEMPLATE },
+  { apiVersion: "apps/v1", kind: "ReplicaSet", pod: POD_TEMPLATE },
+  { apiVersion: "batch/v1", kind: "Job", pod: POD_TEMPLATE },
+  { apiVersion: "batch/v1", kind: "CronJob", pod: ["spec", "jobTemplate", ...POD_TEMPLATE] },
+  { apiVersion: ARGO, kind: "Rollout", pod: POD_TEMPLATE },
+];
+
+/** The API group of an apiVersion: `apps` for `apps/v1`, and `""` for `v1`. */
+export function apiGroup(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/")));
+}
+
+/** Whether an object is of that kind and API group, in any version. */
+export function isKind(object: GroupKind, { apiVersion, kind }: Kind): boolean {
+  return object.kind === kind && object.group === apiGroup(apiVersion);
+}
+
+export function isAnyOf(object: GroupKind, kinds: readonly Kind[]): boolean {
+  return kinds.some((kind) => isKind(object, kind));
+}
+
+/** kustomize writes a namespace into custom objects of any scope, so that tells nothing. */
+export function isClusterScoped(object: GroupKind): boolean {
+  return isAnyOf(object, CLUSTER_SCOPED);
+}
+
+/** The kind with its group, as kubectl takes it: `Deployment.apps`, or `Pod`. */
+export function groupKind({ kind, group }: GroupKind): string {
+  return group ? `${kind}.${group}` : kind;
+}

@@ -1,0 +1,36 @@
+// Labels and annotations.
+import { asFields, asText, type Fields, getIn, setIn, unsetIn, type Value } from "../data/mod.ts";
+
+export function getLabels(object: Fields): Fields {
+  return asFields(asFields(object.metadata).labels);
+}
+
+export function getAnnotations(object: Fields): Fields {
+  return asFields(asFields(object.metadata).annotations);
+}
+
+export function getAnnotation(object: Fields, key: string): Value | undefined {
+  return getIn(object, ["metadata", "annotations", key]);
+}
+
+/** An annotation's value, if it is a string. */
+export function annotationText({ object }: { object: Fields }, key: string): string | undefined {
+  return asText(getAnnotations(object)[key]);
+}
+
+export function withAnnotation(object: Fields, key: string, value: string): Fields {
+  return setIn(object, ["metadata", "annotations", key], value);
+}
+
+/** Also takes out the map of annotations, if this was its last. */
+export function withoutAnnotation(object: Fields, key: string): Fields {
+  return unsetIn(object, ["metadata", "annotations", key]);
+}
+
+export const LOCAL_CONFIG = "config.kubernetes.io/local-config";
+
+/** Whether kpt and kustomize keep the object from the cluster: any value but "false" does. */
+export function isLocalConfig(object: Fields): boolean {
+  const mark = getAnnotations(object)[LOCAL_CONFIG];
+  return mark !== undefined && String(mark) !== "false";
+}

@@ -1,0 +1,11 @@
+// Kubernetes objects: their kinds, names, references, selectors, quantities and schemas.
+export * from "./kinds.ts";
+export * from "./metadata.ts";
+export * from "./names.ts";
+export * from "./object-index.ts";
+export * from "./quantity.ts";
+export * from "./references.ts";
+export * from "./resource.ts";
+export * from "./schema.ts";
+export * from "./selector.ts";
+export * from "./validate.ts";

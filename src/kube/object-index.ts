@@ -1,0 +1,80 @@
+import { isClusterScoped } from "./kinds.ts";
+import { objectId, type ObjectRef, type Resource } from "./resource.ts";
+
+/**
+ * Finds objects by name.
+ *
+ * kustomize renames objects before it updates the references to them, so a function sees
+ * `prod-scripts` while a Pod still names `scripts`. `get` knows only the present name; `resolve`
+ * and `resolveAll` also know the former ones.
+ */
+export class ObjectIndex<T extends Resource = Resource> {
+  readonly #resources: T[];
+  /** Each kind is indexed when it is first asked for, as most never are. */
+  readonly #kinds = new Map<string, Map<string, T[]>>();
+  #namesakes: Map<string, T[]> | undefined;
+
+  constructor(resources: readonly T[], readonly defaultNamespace?: string) {
+    this.#resources = [...resources];
+  }
+
+  /** The object that has this name now. Of two, the later counts. */
+  get(ref: ObjectRef): T | undefined {
+    return this.#lookUp(ref).findLast(({ name }) => name === ref.name);
+  }
+
+  /** The object that a reference means, unless several once had that name. */
+  resolve(ref: ObjectRef): T | undefined {
+    const found = this.resolveAll(ref);
+    return found.length === 1 ? found[0] : this.get(ref);
+  }
+
+  /** The objects that have this name or, if there are none, those that once had it. */
+  resolveAll(ref: ObjectRef): T[] {
+    const found = this.#lookUp(ref);
+    const current = found.filter(({ name }) => name === ref.name);
+    return current.length > 0
+      ? current
+      : found.filter(({ formerNames }) => formerNames.includes(ref.name));
+  }
+
+  /** The objects of this kind and name, whatever their namespace. */
+  inAnyNamespace(ref: ObjectRef): readonly T[] {
+    const key = (ref: ObjectRef) => objectId({ ...ref, namespace: "" });
+    this.#namesakes ??= Map.groupBy(this.#resources, key);
+    return this.#namesakes.get(key(ref)) ?? [];
+  }
+
+  /** Adds an object, or one that is there already under its new name. */
+  add(resource: T): void {
+    this.#insert(this.#ofKind(resource.kind), resource);
+    this.#resources.push(resource);
+    this.#namesakes = undefined;
+  }
+
+  /** A string that two references share if they name the same object. */
+  key({ group, kind, namespace, name }: ObjectRef): string {
+    const ref = { group, kind, namespace: isClusterScoped({ group, kind }) ? "" : namespace, name };
+    return objectId(ref, this.defaultNamespace);
+  }
+
+  #lookUp(ref: ObjectRef): readonly T[] {
+    return this.#ofKind(ref.kind).get(this.key(ref)) ?? [];
+  }
+
+  #ofKind(kind: string): Map<string, T[]> {
+    return this.#kinds.getOrInsertComputed(kind, () => {
+      const byKey = new Map<string, T[]>();
+      for (const each of this.#resources) if (each.kind === kind) this.#insert(byKey, each);
+      return byKey;
+    });
+  }
+
+  #insert(byKey: Map<string, T[]>, resource: T): void {
+    byKey.getOrInsert(this.key(resource), []).push(resource);
+    for (const name of resource.formerNames) {
+      const holders = byKey.getOrInsert(this.key({ ...resource, name }), []);
+      if (!holders.includes(resource)) holders.push(resource);
+    }
+  }
+}
