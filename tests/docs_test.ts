@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import * as z from "zod/mini";
 import { LIMITS } from "../src/data/limits.ts";
+import { CODES } from "../src/engine/codes.ts";
 import { specSchema } from "../src/engine/settings.ts";
 import { FUNCTIONS } from "../src/functions/mod.ts";
 import { parseYaml } from "../src/yaml/read.ts";
@@ -76,6 +77,13 @@ Deno.test("docs/limits.md has every limit, in order", () => {
   ]
     .map(([, count, unit]) => Number(count.replaceAll(",", "")) * (unit === " MiB" ? 2 ** 20 : 1));
   assert.deepEqual(stated, Object.values(LIMITS));
+});
+
+Deno.test("docs/warnings.md has every code, and the source uses each", () => {
+  const listed = [...read("docs/warnings.md").matchAll(/^\| `(\w+\/[a-z-]+)` \|/gm)];
+  assert.deepEqual(listed.map(([, code]) => code).sort(), CODES.toSorted());
+  const source = Object.values(readTree(`${ROOT}/src`)).join("\n");
+  assert.deepEqual(CODES.filter((code) => source.split(`"${code}"`).length < 3), []);
 });
 
 Deno.test("docs/ownership.md has every annotation", () => {

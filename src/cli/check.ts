@@ -1,5 +1,5 @@
 import { counted } from "../data/mod.ts";
-import { hasErrors, type Result } from "../engine/mod.ts";
+import { hasErrors, type Result, withoutIgnored } from "../engine/mod.ts";
 import { isApplied, type Rendering, writeManifests } from "../hosts/mod.ts";
 import { printMessage } from "../io/mod.ts";
 import { checkInPlace, renderedPackages } from "../review/mod.ts";
@@ -45,8 +45,10 @@ async function compare(
 ): Promise<readonly Result[]> {
   const differs = (config ?? set ?? namespace) !== undefined &&
     renderedPackages(rendering.inputs).size > 0;
-  const { inputs, items, results } = differs
+  const { inputs, items, results, ignored = [] } = differs
     ? await renderFiles(paths.filter((path) => path !== "-"), others, "full")
     : rendering;
-  return hasErrors(results) ? results : checkInPlace(inputs, items);
+  return hasErrors(results)
+    ? results
+    : withoutIgnored(checkInPlace(inputs, items), inputs, ignored);
 }

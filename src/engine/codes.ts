@@ -1,5 +1,5 @@
 /** The code of each sort of warning. Users list them in their settings, so one never changes. */
-const CODES = [
+export const CODES = [
   "agent/blocks-completion",
   "agent/hidden-agent",
   "agent/hidden-namespace",
@@ -13,7 +13,9 @@ const CODES = [
   "agent/port-name",
   "agent/stub-without-image",
   "agent/subpackage",
+
   "check/later-function",
+
   "flink/default-account",
   "flink/ignored-field",
   "flink/job-manager-replicas",
@@ -21,24 +23,33 @@ const CODES = [
   "flink/repeated-control",
   "flink/stateless-upgrade",
   "flink/unknown-field",
+
   "input/doubtful-yaml",
   "input/empty",
   "input/repeated-object",
+
   "kpt/other-function",
   "kpt/unselected-output",
+
   "kustomize/renamed-across-namespaces",
+
   "output/too-large",
+
   "prune/forbidden-list",
+
   "settings/unlisted-function",
+
   "snapshot/local-template",
   "snapshot/missing-reference",
   "snapshot/patch-kept-as-text",
   "snapshot/unselected-configmap",
+
   "step/bare-pods",
   "step/no-replicas",
   "step/restarts",
   "step/terminator",
   "step/unused-pending",
+
   "synthesis/binding-overrides-ref",
   "synthesis/env",
   "synthesis/ignored-label",

@@ -47,6 +47,7 @@ export function createContext(
   const context: Context = {
     settings: stage.settings,
     defaultNamespace: stage.defaultNamespace,
+    appliedBy: stage.appliedBy,
     view: state.view,
     resources: items.filter((item) => !isReadOnly(item)),
     readOnly: items.filter(isReadOnly),

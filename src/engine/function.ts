@@ -1,7 +1,7 @@
 // The contract between a function and the engine that runs it.
 import type * as z from "zod/mini";
 import type { Fields, Path, Value } from "../data/mod.ts";
-import type { Kind, Resource } from "../kube/mod.ts";
+import type { Applier, Kind, Resource } from "../kube/mod.ts";
 import type { Code } from "./codes.ts";
 import type { Explainer } from "./explainer.ts";
 import type { Finding } from "./results.ts";
@@ -51,6 +51,8 @@ export interface Context<Settings = unknown> {
   readonly settings: Settings;
   /** The namespace to assume for an object that has none. */
   readonly defaultNamespace: string | undefined;
+  /** The tool that will apply the output, if the settings or the host say. */
+  readonly appliedBy: Applier | undefined;
   readonly view: View;
   /** The objects to work on, as they stood when `undo` or `run` was called. */
   readonly resources: readonly Resource[];

@@ -1,6 +1,7 @@
 // One render: settings, the context of a function, ownership and messages.
 export type { Flow, GraphEdge, GraphNode, Lineage } from "./explainer.ts";
 export type { Context, Exec, ExecRequest, KrmFunction, View } from "./function.ts";
+export { IGNORE, withoutIgnored } from "./ignore.ts";
 export {
   isHostKey,
   type Item,
@@ -25,7 +26,7 @@ export {
   RENDERED_BY_PARENT,
   SOURCE,
 } from "./ownership.ts";
-export { type Input, type Outcome, type Pass, renderInput } from "./render.ts";
+export { type Input, type Outcome, type Pass, renderInput, withResults } from "./render.ts";
 export {
   checkField,
   error,

@@ -5,6 +5,7 @@ import { InputError, LimitError } from "../data/mod.ts";
 import { annotationText, getAnnotations, ObjectIndex } from "../kube/mod.ts";
 import { createContext, type PassState } from "./context.ts";
 import type { Exec, KrmFunction, View } from "./function.ts";
+import { checkIgnored, withoutIgnored } from "./ignore.ts";
 import { type Item, itemSubject } from "./item.ts";
 import {
   CONSUMED_BY,
@@ -45,6 +46,8 @@ export interface Pass extends ConfigSources {
 export interface Outcome {
   readonly items: readonly Item[];
   readonly results: readonly Result[];
+  /** The codes that the settings of any pass ignore. */
+  readonly ignored?: readonly string[];
 }
 
 /** A pass that fails changes nothing, and the later ones still run so that all faults are found. */
@@ -53,15 +56,24 @@ export async function renderInput(
   input: Input,
 ): Promise<Outcome> {
   let { items } = input;
-  const results = [input.results];
+  const results: (readonly Result[])[] = [checkIgnored(items)];
+  const ignored = new Set<string>();
   for (const pass of input.passes) {
     const { selects } = pass;
     const outcome = await runPass(functions, selects ? items.filter(selects) : items, pass);
     results.push(outcome.results);
+    for (const code of outcome.ignored ?? []) ignored.add(code);
     if (hasErrors(outcome.results)) continue;
     items = selects ? merged(items, selects, outcome.items) : outcome.items;
   }
-  return { items: results.some(hasErrors) ? [] : items, results: results.flat() };
+  const all = [...withoutIgnored(input.results, input.items, [...ignored]), ...results.flat()];
+  return { items: hasErrors(all) ? [] : items, results: all, ignored: [...ignored] };
+}
+
+/** Adds what a host or a command has found in the output, less the warnings that are ignored. */
+export function withResults<T extends Outcome>(outcome: T, more: readonly Result[]): T {
+  const { items, results, ignored = [] } = outcome;
+  return { ...outcome, results: [...results, ...withoutIgnored(more, items, ignored)] };
 }
 
 /** Puts the items that a pass gave back among those that it was not shown, keeping the order of both. */
@@ -83,7 +95,7 @@ async function runPass(
   items: readonly Item[],
   pass: Pass,
 ): Promise<Outcome> {
-  const { stages, results: configFaults } = planStages(functions, pass);
+  const { stages, results: configFaults, ignored = [] } = planStages(functions, pass);
   if (configFaults.length > 0) return { items: [], results: configFaults };
 
   const { view, root, exec } = pass;
@@ -106,15 +118,17 @@ async function runPass(
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       if (error instanceof LimitError && hasErrors(reported)) {
-        return { items: [], results: [...results, ...reported] };
+        for (const result of reported) results.push(result);
+        break;
       }
       reported.push(errorResult(error.message));
     }
     for (const result of withOptOutHint([...misspelled, ...reported], stage)) results.push(result);
     if (view === "selection") results.push(...unselectedOutput(before, workingSet.items, stage));
   }
-  if (hasErrors(results)) return { items: [], results };
-  return { items: workingSet.items, results: [...results, ...oversized(workingSet.items)] };
+  const after = workingSet.items;
+  const all = hasErrors(results) ? results : [...results, ...oversized(after)];
+  return { items: after, results: withoutIgnored(all, after, ignored), ignored };
 }
 
 /** `before` is the whole input, and `marked` is what in it was generated or consumed. */

@@ -54,6 +54,7 @@ export type Result = {
   };
   readonly field?: { readonly path: string };
   readonly file?: { readonly path: string };
+  readonly tags?: { readonly code: string };
 };
 
 /** What a result is about. */
@@ -65,7 +66,7 @@ export interface Subject {
 
 /** `subject` says where the finding is, over what the finding says itself. */
 export function toResult(finding: Finding, subject: Subject = {}): Result {
-  const { severity, message } = finding;
+  const { severity, message, code } = finding;
   const { resource = finding.resource, file, path = finding.path } = subject;
   const { apiVersion = "", kind = "", name = "", namespace } = resource ?? {};
   return {
@@ -74,6 +75,7 @@ export function toResult(finding: Finding, subject: Subject = {}): Result {
     ...resource && { resourceRef: { apiVersion, kind, name, ...namespace && { namespace } } },
     ...path.length > 0 && { field: { path: formatPath(path) } },
     ...file && { file: { path: file } },
+    ...code && { tags: { code } },
   };
 }
 
@@ -94,7 +96,9 @@ export function hasErrors(results: readonly { severity: Severity }[]): boolean {
 }
 
 /** A result as one line: `error: web.yaml: Deployment shop/web: spec.x: is required`. */
-export function formatResult({ severity, file, resourceRef, field, message }: Result): string {
+export function formatResult(
+  { severity, file, resourceRef, field, message, tags }: Result,
+): string {
   const parts = [
     severity,
     file?.path,
@@ -102,7 +106,8 @@ export function formatResult({ severity, file, resourceRef, field, message }: Re
     field?.path,
     message,
   ];
-  return printable(parts.filter(Boolean).join(": ").replaceAll("\n", "\\n"));
+  const line = parts.filter(Boolean).join(": ") + (tags ? ` [${tags.code}]` : "");
+  return printable(line.replaceAll("\n", "\\n"));
 }
 
 /** Errors come first, since kpt shows only the first four lines. Repeats are dropped. */

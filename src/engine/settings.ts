@@ -14,6 +14,8 @@ import {
   typeName,
 } from "../data/mod.ts";
 import {
+  type Applier,
+  APPLIERS,
   checkedText,
   CONFIG_MAP,
   described,
@@ -25,6 +27,7 @@ import {
 import { writeJson } from "../yaml/mod.ts";
 import { setDotted } from "./dotted.ts";
 import type { KrmFunction } from "./function.ts";
+import { codeFault } from "./ignore.ts";
 import { type Item, itemSubject } from "./item.ts";
 import { errorResult, type Result, type Subject } from "./results.ts";
 
@@ -42,6 +45,8 @@ export interface ConfigSources {
   readonly overrides?: readonly Override[];
   /** The default namespace if the config gives none. */
   readonly namespace?: string;
+  /** The applier if the config names none. */
+  readonly appliedBy?: Applier;
   /** Set by a host that hides warnings. The settings must then list the functions to run. */
   readonly isUnattended?: boolean;
 }
@@ -51,6 +56,7 @@ export interface Stage {
   readonly fn: KrmFunction;
   readonly settings: unknown;
   readonly defaultNamespace: string | undefined;
+  readonly appliedBy: Applier | undefined;
   /** Whether the user asked for it by name, rather than getting it by default. */
   readonly isNamed: boolean;
   /** Where one of its settings stands, for messages. */
@@ -61,6 +67,22 @@ const defaultNamespace = described(
   "The namespace assumed for objects that have none. It affects names and selection.",
   z.optional(checkedText((name) => name === "" ? undefined : dnsLabelFault(name))),
 );
+
+/** A function of the user's own does without these, as its name or a setting of its own may be one. */
+const forBuiltIns = z.object({
+  appliedBy: described(
+    "The tool that applies the output. precast then writes only that tool's annotations.",
+    z.optional(z.enum(APPLIERS)),
+  ),
+  ignore: described(
+    "The codes of the warnings to leave out.",
+    z.optional(z.array(checkedText(codeFault))),
+  ),
+});
+
+function isBuiltIn(functions: readonly KrmFunction[]): boolean {
+  return !functions.some(({ isCustom }) => isCustom);
+}
 
 /** The schema of a Precast's `spec`. */
 export function specSchema(functions: readonly KrmFunction[]): z.ZodMiniObject {
@@ -77,15 +99,16 @@ export function specSchema(functions: readonly KrmFunction[]): z.ZodMiniObject {
       z.optional(names),
     ),
     defaultNamespace,
+    ...isBuiltIn(functions) && forBuiltIns.shape,
     ...Object.fromEntries(sections),
   });
 }
 
-/** There are stages only if there are no results. */
+/** There are stages only if there are no results. `ignored` holds the codes of `ignore`. */
 export function planStages(
   functions: readonly KrmFunction[],
   sources: ConfigSources,
-): { stages: Stage[]; results: Result[] } {
+): { stages: Stage[]; results: Result[]; ignored?: readonly string[] } {
   const { config, command, namespace } = sources;
   const base = config && isKind(config, PRECAST) ? ["spec"] : [];
   const at = (path: Path): Subject => config ? itemSubject(config, path) : { path };
@@ -108,15 +131,19 @@ export function planStages(
       `pruned; list those you want of ${functions.map(({ name }) => name).join(", ")}`;
     return { stages: [], results: [errorResult(message, at([...base, "functions"]))] };
   }
+  const { appliedBy = sources.appliedBy, ignore } = forBuiltIns.parse(
+    isBuiltIn(functions) ? checked.value : {},
+  );
   const namespaceAt = (...path: string[]) => asText(getIn(spec, [...path, "defaultNamespace"]));
   const stages = functions.filter(({ name }) => named?.includes(name) ?? true).map((fn) => ({
     fn,
     settings: checked.value[fn.name],
     defaultNamespace: namespaceAt(fn.name) || namespaceAt() || namespace,
+    appliedBy,
     isNamed: named !== undefined,
     settingSubject: (path: Path) => at([...base, fn.name, ...path]),
   }));
-  return { stages, results: [] };
+  return { stages, results: [], ignored: ignore };
 }
 
 function collectSpec(

@@ -24,6 +24,7 @@ import {
   type Result,
   valueSubject,
   warningResult,
+  withResults,
 } from "../engine/mod.ts";
 import { FUNCTIONS } from "../functions/mod.ts";
 import { isKind, isLocalConfig, objectId, type Resource } from "../kube/mod.ts";
@@ -150,8 +151,8 @@ export function isApplied(resource: Resource): boolean {
 
 /** Renders objects that are on their way to a cluster, rather than back to kpt or kustomize. */
 export async function renderManifests(input: Input): Promise<Outcome> {
-  const { items, results } = await renderInput(FUNCTIONS, input);
-  return { items, results: [...results, ...repeatedObjects(items)] };
+  const outcome = await renderInput(FUNCTIONS, input);
+  return withResults(outcome, repeatedObjects(outcome.items));
 }
 
 /** Warns of each object that stands twice, since only the last one would take effect. */

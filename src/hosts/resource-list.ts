@@ -9,6 +9,7 @@ import {
   type Pass,
   renderInput,
   type Result,
+  withResults,
 } from "../engine/mod.ts";
 import { detectView } from "./annotations.ts";
 import { withFiles } from "./kpt/files.ts";
@@ -54,7 +55,7 @@ export async function respond(
   if (hasErrors(written.results)) {
     return refusal([...outcome.results, ...written.results], envelope);
   }
-  const results = orderResults([...outcome.results, ...checkRenames(outcome.items)]);
+  const results = orderResults(withResults(outcome, checkRenames(outcome.items)).results);
   return { output: writeResourceList(envelope, written.texts, results), results };
 }
 

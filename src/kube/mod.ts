@@ -1,4 +1,5 @@
 // Kubernetes objects: their kinds, names, references, selectors, quantities and schemas.
+export * from "./appliers.ts";
 export * from "./kinds.ts";
 export * from "./metadata.ts";
 export * from "./names.ts";

@@ -1,7 +1,7 @@
 // A function of the user's own, and its translation into what the engine runs.
 import * as z from "zod/mini";
-import { type KrmFunction, specSchema } from "../engine/mod.ts";
-import { FUNCTIONS } from "../functions/mod.ts";
+import type { KrmFunction } from "../engine/mod.ts";
+import { FUNCTION_NAMES } from "../functions/mod.ts";
 import { dnsLabelFault } from "../kube/mod.ts";
 import { type Context, narrowed } from "./context.ts";
 
@@ -76,7 +76,7 @@ export function toKrmFunction(
 
 /** A namesake of one of precast's functions would remove that function's output as its own. */
 function checkName(name: string): void {
-  const isTaken = Object.hasOwn(specSchema(FUNCTIONS).shape, name);
+  const isTaken = [...FUNCTION_NAMES, "functions"].includes(name);
   const fault = isTaken ? "precast uses that name" : dnsLabelFault(name ?? "");
   if (fault) throw new TypeError(`cannot name a function ${JSON.stringify(name)}: ${fault}`);
 }

@@ -25,6 +25,8 @@ export interface Result {
   readonly field?: { readonly path: string };
   /** The argument that it is about, as in `objects[2]` or `settings`. */
   readonly file?: { readonly path: string };
+  /** On a warning of precast's own, its code, as in `snapshot/missing-reference`. */
+  readonly tags?: { readonly code: string };
 }
 
 /**

@@ -1,6 +1,6 @@
 // Which packages have been rendered in place, and what else their pipelines do to the output.
 import { ancestorDirs, presentKeys } from "../data/mod.ts";
-import { type Item, PRECAST_PREFIX, RENDERED_BY_PARENT } from "../engine/mod.ts";
+import { IGNORE, type Item, PRECAST_PREFIX, RENDERED_BY_PARENT } from "../engine/mod.ts";
 import { FUNCTION_NAMES, FUNCTIONS } from "../functions/mod.ts";
 import { isKptfile, type Mutator, readMutators } from "../hosts/mod.ts";
 import { getAnnotations } from "../kube/mod.ts";
@@ -19,7 +19,10 @@ export interface RenderedPackage {
   readonly laterMutators: readonly ListedMutator[];
 }
 
-const USER_ANNOTATIONS = FUNCTIONS.flatMap(({ userAnnotations = [] }) => userAnnotations);
+const USER_ANNOTATIONS = [
+  IGNORE,
+  ...FUNCTIONS.flatMap(({ userAnnotations = [] }) => userAnnotations),
+];
 
 /** Whether a render has left its mark on the object. */
 export function isRendered({ object }: Item): boolean {

@@ -1,4 +1,4 @@
-// A real Kubernetes API server on loopback. It has no nodes and no controllers, so nothing runs.
+// A real Kubernetes API server on loopback. It has no nodes, so no Pod runs.
 import { generateKeyPairSync } from "node:crypto";
 import { scratch } from "./files.ts";
 import { output, PATH, spawn } from "./process.ts";
@@ -10,9 +10,10 @@ const START_TIMEOUT_MS = 120_000;
 
 /**
  * Starts etcd and kube-apiserver. Declare it with `await using`, and both are stopped.
- * `serverArgs` are more flags for kube-apiserver.
+ * `serverArgs` are more flags for kube-apiserver. `controllers` are those that
+ * kube-controller-manager is to run, such as `deployment`; with none, it is not started.
  */
-export async function startCluster({ serverArgs = [] } = {}) {
+export async function startCluster({ serverArgs = [], controllers = [] } = {}) {
   await using started = new AsyncDisposableStack();
   const token = crypto.randomUUID();
   const [clientPort, peerPort, port] = freePorts(3);
@@ -62,6 +63,15 @@ export async function startCluster({ serverArgs = [] } = {}) {
   // The server makes the default namespace only after it says that it is ready.
   for (const path of ["/readyz", "/api/v1/namespaces/default"]) {
     await waitFor(daemons, () => tryKubectl(["get", "--raw", path]));
+  }
+
+  if (controllers.length > 0) {
+    daemons.push(started.use(startDaemon("kube-controller-manager", dir.path, [
+      `--kubeconfig=${kubeconfig}`,
+      `--controllers=${controllers.join(",")}`,
+      "--leader-elect=false",
+      "--secure-port=0",
+    ])));
   }
 
   const running = started.move();

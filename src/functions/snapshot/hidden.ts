@@ -8,9 +8,10 @@ import {
   LOCAL_CONFIG,
   type ObjectIndex,
   type Resource,
+  SYNC_WAVE,
 } from "../../kube/mod.ts";
 import { CHOICE, LOCAL_SOURCE, SNAPSHOT_NAME } from "./annotations.ts";
-import { SYNC_OPTIONS, SYNC_WAVE } from "./manifests.ts";
+import { SYNC_OPTIONS } from "./manifests.ts";
 import { copyName } from "./names.ts";
 import type { FreezeScope } from "./parse.ts";
 

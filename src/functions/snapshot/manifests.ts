@@ -18,6 +18,7 @@ import {
   isLocalConfig,
   type Resource,
   stringMap,
+  SYNC_WAVE,
 } from "../../kube/mod.ts";
 import { controllerKey, LOCAL_SOURCE, SNAPSHOT_OF } from "./annotations.ts";
 import type { Settings } from "./settings.ts";
@@ -76,7 +77,6 @@ function retention(syncOptions = ""): StringMap {
   };
 }
 
-export const SYNC_WAVE = "argocd.argoproj.io/sync-wave";
 export const SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
 
 const LABELS = ["metadata", "labels"];

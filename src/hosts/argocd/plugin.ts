@@ -29,7 +29,7 @@ export function generate(
   checkout: Checkout,
   { namespace, overrides }: Application,
 ): Promise<Outcome> {
-  const options = { namespace, overrides, isUnattended: true };
+  const options = { namespace, overrides, appliedBy: "argocd", isUnattended: true } as const;
   return kustomizationFiles(checkout, checkout.appDir).length > 0
     ? renderKustomization(checkout, options)
     : renderPaths(DISK, ["."], options);

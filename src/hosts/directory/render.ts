@@ -18,7 +18,7 @@ import { findFiles } from "./walk.ts";
 
 /** What the user has said, apart from the files. */
 export interface RenderOptions
-  extends Pick<Pass, "overrides" | "namespace" | "isUnattended" | "exec"> {
+  extends Pick<Pass, "overrides" | "namespace" | "appliedBy" | "isUnattended" | "exec"> {
   /** The settings to use, in place of any that the files give. */
   readonly configFile?: string;
 }

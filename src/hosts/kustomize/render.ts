@@ -34,12 +34,12 @@ export async function renderKustomization(
   if (read.size > LIMITS.inputBytes) throw new InputError(TOO_MUCH_INPUT);
 
   if (hasErrors(read.results)) return { items: [], results: read.results };
-  const { items, results } = await renderManifests({
+  const outcome = await renderManifests({
     items: read.items.map(restored),
     passes: passes.map((pass) => ({ ...options, ...pass, view: "list" })),
     results: read.results,
   });
-  return { items: withPresentNames(items), results };
+  return { ...outcome, items: withPresentNames(outcome.items) };
 }
 
 function withProbes(layer: Layer): Layer {

@@ -1,0 +1,58 @@
+// Warnings that the user has acknowledged, in the settings or on one object.
+import { nearest } from "../data/mod.ts";
+import { annotationText, getAnnotations } from "../kube/mod.ts";
+import { CODES } from "./codes.ts";
+import { type Item, itemSubject } from "./item.ts";
+import { errorResult, type Result } from "./results.ts";
+
+/** On any object: the codes, with commas between, of the warnings about it to leave out. */
+export const IGNORE = "precast.dev/ignore";
+
+export function codeFault(code: string): string | undefined {
+  if (CODES.some((known) => known === code)) return undefined;
+  const match = nearest(code, CODES);
+  const hint = match ? `did you mean "${match}"?` : "each warning ends with its code";
+  return `${JSON.stringify(code)} is not the code of a warning; ${hint}`;
+}
+
+function ignoredOn(item: Item): string[] {
+  return annotationText(item, IGNORE)?.match(/[^\s,]+/g) ?? [];
+}
+
+/** A misspelt code must not look as if it worked. */
+export function checkIgnored(items: readonly Item[]): Result[] {
+  return items.filter(({ object }) => (getAnnotations(object)[IGNORE] ?? null) !== null).flatMap(
+    (item) => {
+      const faults = annotationText(item, IGNORE) === undefined
+        ? ["must be a string of codes, with commas between"]
+        : ignoredOn(item).flatMap((code) => codeFault(code) ?? []);
+      return faults.map((fault) =>
+        errorResult(fault, itemSubject(item, ["metadata", "annotations", IGNORE]))
+      );
+    },
+  );
+}
+
+/** Leaves out the warnings with one of `codes`, and those that one of `items`, or its source, ignores. */
+export function withoutIgnored(
+  results: readonly Result[],
+  items: readonly Item[],
+  codes: readonly string[],
+): readonly Result[] {
+  if (!results.some(({ tags }) => tags)) return results;
+  const key = (
+    { kind, namespace, name }: NonNullable<Result["resourceRef"]>,
+    code: string,
+    file?: string,
+  ) => JSON.stringify([kind, namespace, name, code, file]);
+  const onObjects = new Set(
+    items.flatMap((item) =>
+      [item, item.source ?? item].flatMap(ignoredOn).map((code) => key(item, code, item.file))
+    ),
+  );
+  return results.filter(({ tags, resourceRef, file }) =>
+    !tags ||
+    !(codes.includes(tags.code) ||
+      resourceRef && onObjects.has(key(resourceRef, tags.code, file?.path)))
+  );
+}
