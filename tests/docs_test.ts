@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { LIMITS } from "../src/data/limits.ts";
 import { CODES } from "../src/engine/codes.ts";
 import { specSchema } from "../src/engine/settings.ts";
-import { FUNCTIONS } from "../src/functions/mod.ts";
+import { FUNCTIONS } from "../src/functions/pipeline.ts";
 import { parseYaml } from "../src/yaml/read.ts";
 import { readTree } from "./support/files.ts";
 import { ROOT } from "./support/process.ts";

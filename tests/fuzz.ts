@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { InputError } from "../src/data/error.ts";
-import { FUNCTIONS } from "../src/functions/mod.ts";
+import { FUNCTIONS } from "../src/functions/pipeline.ts";
 import { renderTemplate } from "../src/go/template/mod.ts";
 import { parseYaml } from "../src/yaml/read.ts";
 import templates from "./conformance/go-template.json" with { type: "json" };

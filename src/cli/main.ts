@@ -15,6 +15,7 @@ const COMMANDS = new Map<string, () => Promise<CommandModule>>([
   ["publish", () => import("./publish.ts")],
   ["prune", () => import("./prune.ts")],
   ["argocd", () => import("./argocd.ts")],
+  ["helm", () => import("./helm.ts")],
 ]);
 
 async function main(args: string[]): Promise<number> {

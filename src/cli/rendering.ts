@@ -7,7 +7,7 @@ import {
   type Override,
   type Result,
 } from "../engine/mod.ts";
-import { type Rendering, renderPaths, writeManifests } from "../hosts/mod.ts";
+import { type Rendering, type RenderOptions, renderPaths, writeManifests } from "../hosts/mod.ts";
 import { DISK, print, printMessage, printResults, runProgram } from "../io/mod.ts";
 import { parseNamespace, parseOverride } from "./command.ts";
 import { EXIT } from "./exit.ts";
@@ -41,19 +41,22 @@ export function withRenderOptions(command: Command): Command<[], RenderFlags> {
     .option("--allow-exec", "Let the settings ask for a program to be run");
 }
 
-/** Renders `paths`; by default, the current directory. */
-export function renderFiles(
-  paths: readonly string[],
-  { config, set, namespace, allowExec }: RenderFlags,
-  view?: "full",
-): Promise<Rendering> {
-  const options = {
+export function renderOptions({ config, set, namespace, allowExec }: RenderFlags): RenderOptions {
+  return {
     configFile: config,
     overrides: set,
     namespace: namespace || undefined,
     exec: allowExec && runProgram,
   };
-  return renderPaths(DISK, paths.length > 0 ? paths : ["."], options, view);
+}
+
+/** Renders `paths`; by default, the current directory. */
+export function renderFiles(
+  paths: readonly string[],
+  flags: RenderFlags,
+  view?: "full",
+): Promise<Rendering> {
+  return renderPaths(DISK, paths.length > 0 ? paths : ["."], renderOptions(flags), view);
 }
 
 /** Prints the results, and gives whether the command may go on. */

@@ -38,6 +38,9 @@ export const NOWHERE: Location = { file: undefined, packageDir: undefined };
 /** Where kustomize records the names that an object has had. */
 export const PREVIOUS_NAMES = "internal.config.kubernetes.io/previousNames";
 
+/** Where Helm 4 records the template that an object came from. */
+export const HELM_TEMPLATE = "postrenderer.helm.sh/postrender-filename";
+
 const NO_NAMES: readonly string[] = [];
 
 const HOST_PREFIXES = ["internal.config.kubernetes.io/", "internal.config.k8s.io/"];
@@ -47,9 +50,10 @@ const HOST_KEYS = new Set([
   "config.kubernetes.io/index",
   "config.kubernetes.io/path",
   "kustomize.config.k8s.io/id",
+  HELM_TEMPLATE,
 ]);
 
-/** Whether an annotation is one by which kpt or kustomize tracks an object while functions run. */
+/** Whether an annotation is one by which a host tracks an object while functions run. */
 export function isHostKey(key: string): boolean {
   return HOST_KEYS.has(key) || HOST_PREFIXES.some((prefix) => key.startsWith(prefix));
 }
@@ -117,6 +121,11 @@ function splitHost(value: Value): { object: Fields; host: Fields } {
     object: setIn(value, ANNOTATIONS, filterFields(annotations, (key) => !isHostKey(key))),
     host: filterFields(annotations, isHostKey),
   };
+}
+
+/** What the item was generated from, directly or not, or else the item itself. */
+export function firstSource(item: Item): Item {
+  return item.source ? firstSource(item.source) : item;
 }
 
 export function itemSubject(item: Item, path?: Path): Subject {

@@ -3,6 +3,8 @@ export type { Flow, GraphEdge, GraphNode, Lineage } from "./explainer.ts";
 export type { Context, Exec, ExecRequest, KrmFunction, View } from "./function.ts";
 export { IGNORE, withoutIgnored } from "./ignore.ts";
 export {
+  firstSource,
+  HELM_TEMPLATE,
   isHostKey,
   type Item,
   itemSubject,

@@ -1,13 +1,4 @@
-import type { KrmFunction } from "../engine/mod.ts";
-import { agent } from "./agent/mod.ts";
-import { flink } from "./flink/mod.ts";
-import { snapshot } from "./snapshot/mod.ts";
-import { step } from "./step/mod.ts";
-import { synthesis } from "./synthesis/mod.ts";
-
+// The five functions, their order, and what they can tell of their output.
+export { findFlows, findInputs, findReferences, getLineage, getOriginal } from "./explain.ts";
 export { flinkJob } from "./flink/mod.ts";
-
-/** precast's functions, in the order in which they run: each sees the output of those before it. */
-export const FUNCTIONS: readonly KrmFunction[] = [step, flink, synthesis, agent, snapshot];
-
-export const FUNCTION_NAMES: readonly string[] = FUNCTIONS.map(({ name }) => name);
+export { FUNCTION_NAMES, FUNCTIONS } from "./pipeline.ts";

@@ -41,6 +41,7 @@ import {
   writeYaml,
   YamlError,
 } from "../yaml/mod.ts";
+import { inApplyOrder } from "./apply-order.ts";
 import { isKptfile } from "./kpt/kptfile.ts";
 import { type Answer, textForCluster, writeItems } from "./text.ts";
 
@@ -171,9 +172,14 @@ function repeatedObjects(items: readonly Item[]): Result[] {
   );
 }
 
+/** The objects to apply, in the order in which to apply them. */
+export function objectsToApply(items: readonly Item[]): readonly Item[] {
+  return inApplyOrder(items.filter(isApplied));
+}
+
 /** The objects to apply, as a YAML stream or as a JSON `List`. */
 export function writeManifests(items: readonly Item[], format: "yaml" | "json"): Answer {
-  const applied = items.filter(isApplied);
+  const applied = objectsToApply(items);
   if (format === "json") {
     const { texts, results } = writeItems(applied, ({ object }) => writeJson(object, "    "));
     const members = texts.map((text, i) => `${i === 0 ? "" : ","}\n    ${text}`);

@@ -1,8 +1,15 @@
 // How objects get in and out. A function command enters by resource-list.ts, which loads less.
 export { readApplication } from "./argocd/application.ts";
 export { generate, openCheckout, usesPrecast } from "./argocd/plugin.ts";
-export { loadConfig, type Rendering, renderPaths } from "./directory/render.ts";
+export { loadConfig, type Rendering, type RenderOptions, renderPaths } from "./directory/render.ts";
+export { postRender } from "./helm.ts";
 export { isKptfile, type Mutator, readMutators } from "./kpt/kptfile.ts";
 export { planPipelines } from "./kpt/pipelines.ts";
-export { isApplied, readValue, renderManifests, writeManifests } from "./manifests.ts";
+export {
+  isApplied,
+  objectsToApply,
+  readValue,
+  renderManifests,
+  writeManifests,
+} from "./manifests.ts";
 export type { Answer } from "./text.ts";

@@ -17,6 +17,10 @@ export const ARGO = "argoproj.io/v1alpha1";
 const ENO = "eno.azure.io/v1";
 
 export const CONFIG_MAP: Kind = { apiVersion: "v1", kind: "ConfigMap" };
+export const CUSTOM_RESOURCE_DEFINITION: Kind = {
+  apiVersion: "apiextensions.k8s.io/v1",
+  kind: "CustomResourceDefinition",
+};
 export const NAMESPACE: Kind = { apiVersion: "v1", kind: "Namespace" };
 export const PERSISTENT_VOLUME_CLAIM: Kind = { apiVersion: "v1", kind: "PersistentVolumeClaim" };
 export const SECRET: Kind = { apiVersion: "v1", kind: "Secret" };

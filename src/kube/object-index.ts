@@ -45,6 +45,14 @@ export class ObjectIndex<T extends Resource = Resource> {
     return this.#namesakes.get(key(ref)) ?? [];
   }
 
+  /** What a reference may mean once applied, as an object with no namespace can go to any. */
+  possibleTargets(ref: ObjectRef): T[] {
+    const exact = this.get(ref);
+    return exact
+      ? [exact]
+      : this.inAnyNamespace(ref).filter(({ namespace }) => !namespace || !ref.namespace);
+  }
+
   /** Adds an object, or one that is there already under its new name. */
   add(resource: T): void {
     this.#insert(this.#ofKind(resource.kind), resource);

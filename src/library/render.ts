@@ -10,7 +10,7 @@ import {
   renderInput,
 } from "../engine/mod.ts";
 import { FUNCTION_NAMES, FUNCTIONS } from "../functions/mod.ts";
-import { isApplied, planPipelines, readValue, renderManifests } from "../hosts/mod.ts";
+import { objectsToApply, planPipelines, readValue, renderManifests } from "../hosts/mod.ts";
 import { type FunctionDefinition, toKrmFunction } from "./define.ts";
 import { toValue } from "./objects.ts";
 import { assertSound, type Rendered, RenderError, toRendered } from "./outcome.ts";
@@ -36,7 +36,7 @@ import { assertSound, type Rendered, RenderError, toRendered } from "./outcome.t
 export async function render(objects: readonly object[], settings?: object): Promise<Rendered> {
   const { inputs, config } = readArguments(objects, settings);
   const { items, results } = await renderManifests(planPipelines(inputs, { config, view: "list" }));
-  return toRendered({ items: items.filter(isApplied), results });
+  return toRendered({ items: objectsToApply(items), results });
 }
 
 /**

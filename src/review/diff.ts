@@ -1,11 +1,11 @@
 // What applying one render in place of another would change.
 import { equal, type Fields, formatPath } from "../data/mod.ts";
 import type { Item } from "../engine/mod.ts";
+import { getOriginal } from "../functions/mod.ts";
 import { isApplied } from "../hosts/mod.ts";
 import { displayName } from "../kube/mod.ts";
 import { comparedContent, masked } from "./content.ts";
 import { immutableChanges, willRoll } from "./effects.ts";
-import { getOriginal } from "./explain.ts";
 import { diffLines, type Hunk } from "./hunks.ts";
 import { latest, type Pair, pairUp, shownName } from "./pairs.ts";
 import { explainRenames, type Reason, type Rename } from "./renames.ts";

@@ -6,8 +6,8 @@ import {
   type GraphEdge,
   type GraphNode,
 } from "../engine/mod.ts";
-import { objectId, ObjectIndex, type ObjectRef, type Resource } from "../kube/mod.ts";
-import { findFlows, findInputs, findReferences, getOriginal } from "./explain.ts";
+import { findFlows, findInputs, findReferences, getOriginal } from "../functions/mod.ts";
+import { objectId, ObjectIndex, type Resource } from "../kube/mod.ts";
 import { shownName } from "./pairs.ts";
 
 /** `resources` is all that a render gave. Those that take no part are left out. */
@@ -25,7 +25,7 @@ export function writeGraph(resources: readonly Resource[]): string {
   });
   const uses = resources.flatMap((user) =>
     [
-      ...findReferences(user).flatMap((ref) => findTarget(ref, outputs) ?? []),
+      ...findReferences(user).flatMap((ref) => outputs.possibleTargets(ref).slice(0, 1)),
       ...findInputs(user, index),
     ]
       .filter((used) => used !== user)
@@ -35,12 +35,6 @@ export function writeGraph(resources: readonly Resource[]): string {
     [...flows.flatMap(({ edges }) => edges), ...origins, ...uses],
     [...flows.flatMap(({ nodes }) => nodes), ...generated.map(toNode)],
   );
-}
-
-function findTarget(ref: ObjectRef, index: ObjectIndex): Resource | undefined {
-  // An object with no namespace may be applied to any.
-  return index.get(ref) ??
-    index.inAnyNamespace(ref).find(({ namespace }) => !namespace || !ref.namespace);
 }
 
 /** Replicas are one node. */

@@ -1,9 +1,9 @@
 // Tells which object of one render is which of another, even where its content has renamed it.
 import { asFields, asText } from "../data/mod.ts";
 import { type Item, SOURCE } from "../engine/mod.ts";
+import { getLineage } from "../functions/mod.ts";
 import { marshal } from "../go/mod.ts";
 import { annotationText, objectId, type Resource } from "../kube/mod.ts";
-import { getLineage } from "./explain.ts";
 
 /** An object in two renders. One that was added has no `before`, and one removed no `after`. */
 export type Pair =

@@ -1,9 +1,9 @@
 // Why each content-named object has a new name.
 import { asFields, type Fields, mapEntriesDeep } from "../data/mod.ts";
 import { findSource, getSource } from "../engine/mod.ts";
+import { findInputs, getLineage, getOriginal } from "../functions/mod.ts";
 import { objectId, ObjectIndex, type Resource } from "../kube/mod.ts";
 import { changedPaths, comparedContent, fieldName } from "./content.ts";
-import { findInputs, getLineage, getOriginal } from "./explain.ts";
 
 interface Versions {
   readonly before: Resource;

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { FUNCTIONS } from "../../src/functions/mod.ts";
+import { FUNCTIONS } from "../../src/functions/pipeline.ts";
 import { scratch } from "../support/files.ts";
 import { output, PRECAST, precast, ROOT, spawn } from "../support/process.ts";
 import { assertMentions, objects, resourceList } from "../support/run.ts";

@@ -2,7 +2,7 @@
 // error must have. An `origin` of "reference" means that the upstream Go code printed the expected
 // values; "intended" cases are model-written from the documented differences.
 import assert from "node:assert/strict";
-import { FUNCTIONS } from "../../src/functions/mod.ts";
+import { FUNCTIONS } from "../../src/functions/pipeline.ts";
 import { parseYaml } from "../../src/yaml/read.ts";
 import { readTree } from "../support/files.ts";
 import { run } from "../support/run.ts";

@@ -1,7 +1,7 @@
 // What precast writes, before a real API server that has the public CRDs.
 import assert from "node:assert/strict";
 import { setIn } from "../../src/data/path.ts";
-import { FUNCTIONS } from "../../src/functions/mod.ts";
+import { FUNCTIONS } from "../../src/functions/pipeline.ts";
 import { isLocalConfig } from "../../src/kube/metadata.ts";
 import { parseYaml } from "../../src/yaml/read.ts";
 import { writeJson } from "../../src/yaml/write.ts";

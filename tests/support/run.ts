@@ -1,7 +1,7 @@
 // Runs functions in this process, through the same text that a host would send and read.
 import assert from "node:assert/strict";
 import { formatResult } from "../../src/engine/results.ts";
-import { FUNCTIONS } from "../../src/functions/mod.ts";
+import { FUNCTIONS } from "../../src/functions/pipeline.ts";
 import { respond } from "../../src/hosts/resource-list.ts";
 import { parseYaml, splitDocuments } from "../../src/yaml/read.ts";
 import { writeYaml } from "../../src/yaml/write.ts";

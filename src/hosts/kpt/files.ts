@@ -1,6 +1,6 @@
 // Which file and package each item of a ResourceList is in, and which each new one goes to.
 import { ancestorDirs, joinPaths, parentDir } from "../../data/mod.ts";
-import { generatedBy, type Item, outputFile } from "../../engine/mod.ts";
+import { firstSource, generatedBy, type Item, outputFile } from "../../engine/mod.ts";
 import { getFileIndex, getFilePath, getPackagePath, placeAt } from "../annotations.ts";
 import { isKptfile } from "./kptfile.ts";
 
@@ -48,8 +48,7 @@ export function withFiles(items: readonly Item[]): Item[] {
   }
 
   return items.map((item) => {
-    let origin = item;
-    while (origin.source) origin = origin.source;
+    const origin = firstSource(item);
     const sourcePath = origin === item ? undefined : getFilePath(origin.host);
     if (sourcePath === undefined) return item;
     // Whatever the source's own path says, the output stays inside the package.

@@ -48,6 +48,28 @@ data:
 apiVersion: argoproj.io/v1alpha1
 kind: WorkflowTemplate
 metadata:
+  name: tpl-dxaplozs5mvfn37v
+  namespace: ci
+  annotations:
+    delivery.quorate.dev/template: notify
+    argocd.argoproj.io/sync-options: Prune=false
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    kustomize.toolkit.fluxcd.io/prune: disabled
+    cli-utils.sigs.k8s.io/on-remove: keep
+    precast.dev/snapshot-of: notify
+    precast.dev/generated-by: snapshot
+    precast.dev/source: WorkflowTemplate.argoproj.io/notify
+spec:
+  templates:
+  - name: chat
+    http:
+      method: POST
+      url: http://chat-relay.ci.svc/builds
+      body: "{{workflow.name}}: {{workflow.status}}"
+---
+apiVersion: argoproj.io/v1alpha1
+kind: WorkflowTemplate
+metadata:
   name: tpl-3qj7gyeei5l73lkg
   namespace: ci
   annotations:
@@ -103,28 +125,6 @@ metadata:
   namespace: ci
   annotations:
     precast.dev/snapshot-name: tpl-dxaplozs5mvfn37v
-spec:
-  templates:
-  - name: chat
-    http:
-      method: POST
-      url: http://chat-relay.ci.svc/builds
-      body: "{{workflow.name}}: {{workflow.status}}"
----
-apiVersion: argoproj.io/v1alpha1
-kind: WorkflowTemplate
-metadata:
-  name: tpl-dxaplozs5mvfn37v
-  namespace: ci
-  annotations:
-    delivery.quorate.dev/template: notify
-    argocd.argoproj.io/sync-options: Prune=false
-    argocd.argoproj.io/compare-options: IgnoreExtraneous
-    kustomize.toolkit.fluxcd.io/prune: disabled
-    cli-utils.sigs.k8s.io/on-remove: keep
-    precast.dev/snapshot-of: notify
-    precast.dev/generated-by: snapshot
-    precast.dev/source: WorkflowTemplate.argoproj.io/notify
 spec:
   templates:
   - name: chat

@@ -1,7 +1,6 @@
 // Asks the functions about their output.
 import { formatPath } from "../data/mod.ts";
 import { type Flow, generatedBy, getSource, type Lineage } from "../engine/mod.ts";
-import { FUNCTIONS } from "../functions/mod.ts";
 import {
   type ObjectIndex,
   type ObjectRef,
@@ -10,6 +9,7 @@ import {
   referenceFinder,
   type Resource,
 } from "../kube/mod.ts";
+import { FUNCTIONS } from "./pipeline.ts";
 
 const EXPLAINERS = new Map(
   FUNCTIONS.flatMap(({ name, explain }) => explain ? [[name, explain]] : []),
