@@ -15,6 +15,9 @@ export const SNAPSHOT_OF = "precast.dev/snapshot-of";
 /** On a copy: its source is local-config, so rendered output has the copy alone. */
 export const LOCAL_SOURCE = "precast.dev/local-source";
 
+/** On a copy: the kinds that it was pinned into and that prune does not list unasked. */
+export const USED_BY = "precast.dev/used-by";
+
 /** On a rewritten object: JSON, from each name that was put in to the name that it replaced. */
 export const PINS = "precast.dev/pins";
 
@@ -38,4 +41,9 @@ export function snapshotNamesOn(templates: readonly Resource[]): Map<Resource, s
     const name = annotationText(template, SNAPSHOT_NAME);
     return name ? [[template, name]] : [];
   }));
+}
+
+/** The kinds that a copy records as its users, each as `Kind.group`. */
+export function recordedUsers(copy: Resource): string[] {
+  return annotationText(copy, USED_BY)?.match(/[^,\s]+/g) ?? [];
 }
