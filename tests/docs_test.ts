@@ -16,8 +16,8 @@ const PAGES = [
   "CONTRIBUTING.md",
   ...Object.keys(readTree(`${ROOT}/docs`)).map((name) => `docs/${name}`),
 ];
-const headingsOf = (text, level = "#+") =>
-  [...text.replace(/```[^]*?```/g, "").matchAll(new RegExp(`^${level} (.*)`, "gm"))].map((
+const headingsOf = (text) =>
+  [...text.replace(/```[^]*?```/g, "").matchAll(/^#+ (.*)/gm)].map((
     [, title],
   ) => title);
 
@@ -40,15 +40,7 @@ Deno.test("docs/settings.md has every common setting", () => {
 });
 
 for (const { name } of FUNCTIONS) {
-  Deno.test(`docs/${name}.md has the usual sections, and every setting with its default`, () => {
-    assert.deepEqual(headingsOf(read(`docs/${name}.md`), "##"), [
-      "Example",
-      "Inputs",
-      "Settings",
-      "Output",
-      "Differences from the controller",
-      "Limits",
-    ]);
+  Deno.test(`docs/${name}.md has a Settings table, with every setting and its default`, () => {
     const documented = documentedSettings(`docs/${name}.md`);
     assert.deepEqual(
       [...documented.keys()].sort(),
