@@ -42,7 +42,8 @@ export interface KrmFunction<Settings = unknown, Undone = unknown> {
  *
  * - `full`: a whole kpt package, so a source that is absent was deleted.
  * - `list`: any other input. It may be rendered output, which has lost its local-config sources.
- * - `selection`: what a kpt selector picked. Any object may have been left out.
+ * - `selection`: part of a package, as a kpt selector or one directory of it gives. Any object may
+ *   have been left out.
  */
 export type View = "full" | "list" | "selection";
 

@@ -33,6 +33,8 @@ export interface Input {
 /** One run of the functions with one set of settings, as one mutator of a Kptfile asks for. */
 export interface Pass extends ConfigSources {
   readonly view: View;
+  /** Whether a kpt selector chose the input. */
+  readonly isSelective?: boolean;
   /** The items that it is shown. By default, all. */
   readonly selects?: (item: Item) => boolean;
   /** The directory of the package whose pipeline this is, if it is one's. */
@@ -124,7 +126,7 @@ async function runPass(
       reported.push(errorResult(error.message));
     }
     for (const result of withOptOutHint([...misspelled, ...reported], stage)) results.push(result);
-    if (view === "selection") results.push(...unselectedOutput(before, workingSet.items, stage));
+    if (pass.isSelective) results.push(...unselectedOutput(before, workingSet.items, stage));
   }
   const after = workingSet.items;
   const all = hasErrors(results) ? results : [...results, ...oversized(after)];

@@ -1,6 +1,6 @@
 // The annotations by which kpt and kustomize track objects while functions run.
 import { asText, type Fields, setIn } from "../data/mod.ts";
-import type { Item, View } from "../engine/mod.ts";
+import type { Item } from "../engine/mod.ts";
 import { getAnnotations } from "../kube/mod.ts";
 
 const PATH = "internal.config.kubernetes.io/path";
@@ -13,7 +13,20 @@ const IDS = [
   "internal.config.kubernetes.io/annotations-migration-resource-id",
   "config.k8s.io/id",
 ];
-const SELECTED = "internal.config.k8s.io/kpt-resource-id";
+/** On what a selector has picked. kpt changed the spelling after 1.0.0-beta.67. */
+const SELECTED = [
+  "internal.config.k8s.io/kpt-resource-id",
+  "internal.config.kubernetes.io/kpt-resource-id",
+];
+/** What kpt may put on the objects of a whole package. */
+const ORDINARY = [
+  PATH,
+  INDEX,
+  PACKAGE_PATH,
+  ...IDS,
+  "internal.config.kubernetes.io/seqindent",
+  "internal.kpt.dev/upstream-identifier",
+];
 const KUSTOMIZE_ID = "kustomize.config.k8s.io/id";
 
 /** The file that holds the object: in `kpt fn render`, from the object's own package. */
@@ -54,11 +67,19 @@ export function withoutIds(host: Fields): Fields {
   return { ...host, ...Object.fromEntries(IDS.map((key) => [key, undefined])) };
 }
 
-/** How much of the package a host has sent, going by its annotations on each item. */
-export function detectView(hosts: readonly Fields[]): View {
-  if (hosts.some((host) => host[SELECTED] !== undefined)) return "selection";
-  const isKpt = hosts.every((host) => !isFromKustomize(host) && getFilePath(host) !== undefined);
-  return isKpt ? "full" : "list";
+export function isSelected(host: Fields): boolean {
+  return SELECTED.some((key) => host[key] !== undefined);
+}
+
+/** An internal annotation of kpt's whose meaning is not known here, if the item has one. */
+export function findUnknownAnnotation({ host, object }: Item): string | undefined {
+  for (const key in host) {
+    if (!ORDINARY.includes(key) && key.startsWith("internal.")) return key;
+  }
+  for (const key in getAnnotations(object)) {
+    if (key.startsWith("internal.kpt.dev/") && !ORDINARY.includes(key)) return key;
+  }
+  return undefined;
 }
 
 /** The object as the host gets it back. */

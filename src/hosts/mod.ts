@@ -5,6 +5,7 @@ export { loadConfig, type Rendering, type RenderOptions, renderPaths } from "./d
 export { postRender } from "./helm.ts";
 export { isKptfile, type Mutator, readMutators } from "./kpt/kptfile.ts";
 export { planPipelines } from "./kpt/pipelines.ts";
+export { isRendered } from "./kpt/view.ts";
 export {
   isApplied,
   objectsToApply,

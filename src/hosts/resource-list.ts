@@ -11,9 +11,9 @@ import {
   type Result,
   withResults,
 } from "../engine/mod.ts";
-import { detectView } from "./annotations.ts";
 import { withFiles } from "./kpt/files.ts";
 import { readOnlyTest } from "./kpt/subpackages.ts";
+import { detectView } from "./kpt/view.ts";
 import { checkRenames } from "./kustomize/renames.ts";
 import { type Answer, writeItems } from "./text.ts";
 import {
@@ -41,14 +41,19 @@ export async function respond(
 
   const { envelope, items, config } = list;
   const builtIn = functions.filter(({ isCustom }) => !isCustom).map(({ name }) => name);
+  const { notes, ...view } = detectView(items);
   const pass: Pass = {
     ...options,
     config,
     root: ".",
-    view: detectView(items.map(({ host }) => host)),
+    ...view,
     readOnly: (shown) => readOnlyTest(shown, ".", builtIn),
   };
-  const outcome = await renderInput(functions, { ...list, passes: [pass] });
+  const outcome = await renderInput(functions, {
+    items,
+    passes: [pass],
+    results: [...list.results, ...notes],
+  });
   if (hasErrors(outcome.results)) return refusal(outcome.results, envelope);
 
   const written = writeItems(withFiles(outcome.items), (item) => writeListItem(item, envelope));

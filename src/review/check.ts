@@ -10,9 +10,10 @@ import {
   type Result,
   warningResult,
 } from "../engine/mod.ts";
+import { isRendered } from "../hosts/mod.ts";
 import { objectId } from "../kube/mod.ts";
 import { changedPaths } from "./content.ts";
-import { isRendered, type ListedMutator, renderedPackages } from "./in-place.ts";
+import { type ListedMutator, renderedPackages } from "./in-place.ts";
 import { latest, type Pair, pairUp } from "./pairs.ts";
 
 /** `stored` is what the files hold, and `rendered` what a full render makes of it. */

@@ -1,8 +1,8 @@
 // Which packages have been rendered in place, and what else their pipelines do to the output.
-import { ancestorDirs, presentKeys } from "../data/mod.ts";
-import { IGNORE, type Item, PRECAST_PREFIX, RENDERED_BY_PARENT } from "../engine/mod.ts";
-import { FUNCTION_NAMES, FUNCTIONS } from "../functions/mod.ts";
-import { isKptfile, type Mutator, readMutators } from "../hosts/mod.ts";
+import { ancestorDirs } from "../data/mod.ts";
+import { type Item, RENDERED_BY_PARENT } from "../engine/mod.ts";
+import { FUNCTION_NAMES } from "../functions/mod.ts";
+import { isKptfile, isRendered, type Mutator, readMutators } from "../hosts/mod.ts";
 import { getAnnotations } from "../kube/mod.ts";
 
 /** A mutator, with the Kptfile that lists it. */
@@ -17,18 +17,6 @@ export interface RenderedPackage {
   readonly top: string;
   /** The other functions that get to change that output. */
   readonly laterMutators: readonly ListedMutator[];
-}
-
-const USER_ANNOTATIONS = [
-  IGNORE,
-  ...FUNCTIONS.flatMap(({ userAnnotations = [] }) => userAnnotations),
-];
-
-/** Whether a render has left its mark on the object. */
-export function isRendered({ object }: Item): boolean {
-  return presentKeys(getAnnotations(object)).some((key) =>
-    key.startsWith(PRECAST_PREFIX) && !USER_ANNOTATIONS.includes(key)
-  );
 }
 
 /** By directory. A subpackage of one is one too, since kpt renders it with its parent. */

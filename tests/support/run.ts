@@ -37,12 +37,21 @@ function seenAs(view, item, i) {
   return { ...item, metadata: { ...item.metadata, annotations } };
 }
 
+/** What makes a view `full`. Answers leave it out. */
+const KPTFILE = {
+  apiVersion: "kpt.dev/v1",
+  kind: "Kptfile",
+  metadata: { name: "whole", annotations: { "internal.config.kubernetes.io/path": "Kptfile" } },
+};
+
 /** Answers the text of a ResourceList. Messages come as the lines that stderr would show. */
 export async function answer(input, { functions = FUNCTIONS, ...options } = {}) {
   const { output, results } = await respond(functions, input, options);
   const text = output.join("");
   const lines = (wanted) => results.filter(({ severity }) => severity === wanted).map(formatResult);
-  const { items } = parseYaml(text);
+  const items = parseYaml(text).items.filter(({ kind, metadata }) =>
+    kind !== KPTFILE.kind || metadata.name !== KPTFILE.metadata.name
+  );
   return {
     text,
     items,
@@ -74,6 +83,7 @@ export function run(command, input, { settings, spec, view = "list", ...options 
   const items = (typeof input === "string" ? objects(input) : input).map((item, i) =>
     seenAs(view, item, i)
   );
+  if (view === "full") items.push(KPTFILE);
   const config = precastConfig({ ...spec, ...settings && { [command]: settings } });
   return answer(resourceList(items, config), { command, ...options });
 }

@@ -74,6 +74,7 @@ export function planPipelines(items: readonly Item[], options: TreeOptions): Inp
           command,
           root,
           view: isSelective ? "selection" : options.view,
+          isSelective,
           selects: (item) => isUnder(item, root) && selects(item),
           readOnly: (shown) => readOnlyTest(shown, root, FUNCTION_NAMES),
         });
