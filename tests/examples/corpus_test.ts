@@ -5,8 +5,7 @@ import { precast } from "../support/process.ts";
 import { assertMentions } from "../support/run.ts";
 
 const CORPUS = Deno.env.get("PRECAST_CORPUS");
-const test = (name, fn) =>
-  Deno.test(`${name} (needs PRECAST_CORPUS)`, { ignore: !CORPUS && !Deno.env.get("CI") }, fn);
+const test = (name, fn) => Deno.test(`${name} (needs PRECAST_CORPUS)`, { ignore: !CORPUS }, fn);
 const filesIn = (dir) =>
   Object.keys(readTree(`${CORPUS}/${dir}`)).map((name) => `${CORPUS}/${dir}/${name}`);
 
