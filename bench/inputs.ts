@@ -94,7 +94,7 @@ function sources(i: number): Fields[] {
 }
 
 /** Five objects that are no function's business. */
-function bystanders(i: number): Fields[] {
+function unrelated(i: number): Fields[] {
   const namespace = `team-${i % 20}`;
   return [
     deployment(namespace, 2 * i),
@@ -142,15 +142,18 @@ export interface Shape {
 }
 
 /** Of `sources`: two snapshots with a copy each, two Pods and a FlinkCluster; then one ConfigMap. */
-const workOf = (groups: number) => ({ generated: 7 * groups + 1, injected: 2 * groups });
+const groupWork = (groups: number) => ({ generated: 7 * groups + 1, injected: 2 * groups });
 
 export const SHAPES = {
   mixed: {
     objects: (count) =>
-      times(count / 100, (i) => [...sources(i), ...times(18, (j) => bystanders(18 * i + j))]),
-    work: (count) => workOf(count / 100),
+      times(count / 100, (i) => [...sources(i), ...times(18, (j) => unrelated(18 * i + j))]),
+    work: (count) => groupWork(count / 100),
   },
-  active: { objects: (count) => times(count / 10, sources), work: (count) => workOf(count / 10) },
+  active: {
+    objects: (count) => times(count / 10, sources),
+    work: (count) => groupWork(count / 10),
+  },
   inject: {
     objects: (count) => times(count, (i) => [deployment("meshed", i)]),
     work: (count) => ({ generated: 1, injected: count }),
@@ -207,7 +210,7 @@ export const CONFIG: Fields = {
 };
 
 /** Every object of an input, by the path of its file. */
-export function filesOf(shape: Shape, count: number): Map<string, Fields> {
+export function inputFiles(shape: Shape, count: number): Map<string, Fields> {
   const sidecar = { enabled: true, enableNamespacesByDefault: ["meshed"] };
   return new Map([
     object("fluxninja.com/v1alpha1", "Agent", "aperture-system/edge", {
@@ -223,7 +226,7 @@ export function filesOf(shape: Shape, count: number): Map<string, Fields> {
   }));
 }
 
-export function resourceListOf(files: ReadonlyMap<string, Fields>): string {
+export function writeList(files: ReadonlyMap<string, Fields>): string {
   const items = [...files].map(([path, item], i) => {
     const metadata = asFields(item.metadata);
     const annotations = {
@@ -239,4 +242,25 @@ export function resourceListOf(files: ReadonlyMap<string, Fields>): string {
   });
   const head = writeYaml({ apiVersion: "config.kubernetes.io/v1", kind: "ResourceList" });
   return `${head}items:\n${items.join("")}${writeYaml({ functionConfig: CONFIG })}`;
+}
+
+export const KPTFILE: Fields = {
+  apiVersion: "kpt.dev/v1",
+  kind: "Kptfile",
+  metadata: { name: "bench" },
+  pipeline: { mutators: [{ exec: "precast", configPath: "precast.yaml" }] },
+};
+
+/** Packages side by side, or each inside the one before. Each runs snapshot on a template of its own. */
+export function packageFiles(layout: "sibling" | "nested", count: number): Map<string, Fields> {
+  const settings = { ...CONFIG, spec: { functions: ["snapshot"] } };
+  return new Map(times(count, (i): [string, Fields][] => {
+    const dir = layout === "sibling" ? `p${i}/` : "p/".repeat(i);
+    return [
+      [`${dir}Kptfile`, KPTFILE],
+      [`${dir}precast.yaml`, settings],
+      [`${dir}build.yaml`, template(i)],
+      [`${dir}scripts.yaml`, configMap(`ci/scripts-${i}`)],
+    ];
+  }));
 }

@@ -1,25 +1,48 @@
-// `deno task bench`: dist/precast against Go's kyaml, against bare Deno, and under kpt.
+// `deno task bench [TABLE...]`: prints the tables of docs/performance.md, or only those named.
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
+import { type Fields, setIn, suggestion } from "../src/data/mod.ts";
 import { writeYaml } from "../src/yaml/write.ts";
-import { CONFIG, filesOf, resourceListOf, SHAPES } from "./inputs.ts";
+import { CONFIG, inputFiles, KPTFILE, packageFiles, SHAPES, writeList } from "./inputs.ts";
 import { type Job, measure, type Measurement } from "./measure.ts";
 
 type ShapeName = keyof typeof SHAPES;
 
-const PRECAST = fileURLToPath(new URL("../dist/precast", import.meta.url));
-const KYAML = ["kustomize", "cfg", "cat"];
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const PRECAST = `${ROOT}dist/precast`;
+/** The commit of format version 1. No later release may be much slower. */
+const FIRST_RELEASE = "385f189";
 const dir = Deno.makeTempDirSync({ prefix: "precast-bench-" });
-// A well-used cache slows every start of Deno by the same amount, which would flatter the ratios.
-Deno.env.set("DENO_DIR", `${dir}/deno`);
+/** A well-used cache slows every start of Deno by the same amount, which would flatter the ratios. */
+const NEW_CACHE = { DENO_DIR: `${dir}/deno` };
 
 /** Short runs vary the most. */
 const SHORT_RUNS = 151;
 
 function job(command: readonly string[], shape: ShapeName, count: number): Job {
   const input = `${dir}/${shape}-${count}.yaml`;
-  Deno.writeTextFileSync(input, resourceListOf(filesOf(SHAPES[shape], count)));
-  return { command, input, output: Deno.makeTempFileSync({ dir }) };
+  Deno.writeTextFileSync(input, writeList(inputFiles(SHAPES[shape], count)));
+  return { command, input, output: Deno.makeTempFileSync({ dir }), env: NEW_CACHE };
+}
+
+/** A job that reads files, not stdin. */
+function fileJob(...command: string[]): Job {
+  return { command, input: "/dev/null", output: Deno.makeTempFileSync({ dir }), env: NEW_CACHE };
+}
+
+/** Gives a new directory that holds the files. */
+function writeTree(files: Iterable<readonly [string, Fields]>): string {
+  const tree = Deno.makeTempDirSync({ dir });
+  for (const [path, object] of files) {
+    Deno.mkdirSync(dirname(`${tree}/${path}`), { recursive: true });
+    Deno.writeTextFileSync(`${tree}/${path}`, writeYaml(object));
+  }
+  return tree;
+}
+
+function shell(script: string): void {
+  const command = new Deno.Command("sh", { args: ["-ec", script], cwd: ROOT, stderr: "inherit" });
+  if (!command.outputSync().success) throw new Error(`failed: ${script}`);
 }
 
 /** A fast run that skipped the work would prove nothing. */
@@ -28,7 +51,7 @@ function checkWork(output: string, shape: ShapeName, count: number): void {
   const expected = SHAPES[shape].work(count);
   const generated = times(/precast\.dev\/generated-by: /g);
   const injected = times(/precast\.dev\/agent-injected: /g);
-  const lost = filesOf(SHAPES[shape], count).size + generated - times(/^(- )?apiVersion: /gm);
+  const lost = inputFiles(SHAPES[shape], count).size + generated - times(/^(- )?apiVersion: /gm);
   if (generated !== expected.generated || injected !== expected.injected || lost > 0) {
     throw new Error(
       `${shape} ${count}: ${generated} generated, ${injected} injected, ${lost} lost`,
@@ -48,25 +71,60 @@ function printHeading(...cells: string[]): void {
 
 const figures = ({ ms, megabytes }: Measurement): string =>
   `${ms.toFixed(0)} ms, ${megabytes.toFixed(0)} MB`;
-const ratio = (a: number, b: number): string => `${(a / b).toFixed(a < b ? 2 : 1)}×`;
+const ratio = (a: number, b: number): string => `${(a / b).toFixed(a < 2 * b ? 2 : 1)}×`;
 
 function againstGo(): void {
-  printHeading("Input", "precast", "kyaml, doing no work", "Speed", "Memory");
+  shell(`cd bench/peer && go build -o "${dir}/peer"`);
+  printHeading(
+    "Input",
+    "precast",
+    "Go SDK, doing no work",
+    "Speed",
+    "Memory",
+    "Speed against kyaml",
+  );
   const inputs = [["mixed", 10_000], ["inject", 10_000], ["active", 1000], ["active", 20], [
     "crds",
     10,
   ]] as const;
   for (const [shape, count] of inputs) {
-    const jobs = { precast: job([PRECAST], shape, count), kyaml: job(KYAML, shape, count) };
-    const of = measure(jobs, count === 20 ? SHORT_RUNS : 7);
+    const jobs = {
+      precast: job([PRECAST], shape, count),
+      sdk: job([`${dir}/peer`], shape, count),
+      kyaml: job(["kustomize", "cfg", "cat"], shape, count),
+    };
+    const of = measure(jobs, count === 20 ? SHORT_RUNS : 5);
     checkWork(Deno.readTextFileSync(jobs.precast.output), shape, count);
-    const [ours, go] = [of("precast"), of("kyaml")];
+    const [ours, sdk] = [of("precast"), of("sdk")];
     printRow(
       `${shape} ${count}`,
       figures(ours),
-      figures(go),
-      ratio(go.ms, ours.ms),
-      ratio(ours.megabytes, go.megabytes),
+      figures(sdk),
+      ratio(sdk.ms, ours.ms),
+      ratio(ours.megabytes, sdk.megabytes),
+      ratio(of("kyaml").ms, ours.ms),
+    );
+  }
+}
+
+function againstFirstRelease(): void {
+  const first = Deno.makeTempDirSync({ dir });
+  shell(`git archive ${FIRST_RELEASE} | tar -x -C "${first}"; cd "${first}"; deno task -q build`);
+  printHeading("Input", "precast", `At ${FIRST_RELEASE}`, "Time");
+  for (const [shape, count] of [["active", 20], ["mixed", 10_000]] as const) {
+    const jobs = {
+      now: job([PRECAST], shape, count),
+      first: job([`${first}/dist/precast`], shape, count),
+    };
+    const of = measure(jobs, count === 20 ? SHORT_RUNS : 21);
+    for (const { output } of [jobs.now, jobs.first]) {
+      checkWork(Deno.readTextFileSync(output), shape, count);
+    }
+    printRow(
+      `${shape} ${count}`,
+      figures(of("now")),
+      figures(of("first")),
+      ratio(of("now").ms, of("first").ms),
     );
   }
 }
@@ -97,23 +155,45 @@ function againstBareDeno(): void {
 }
 
 function growth(): void {
-  printHeading("Input", "precast", "With ten times the objects", "Time", "Memory");
+  printHeading("Input", "precast", "With ten times as many", "Time", "Memory");
+  const compare = (title: string, jobs: { small: Job; large: Job }, runs: number) => {
+    const of = measure(jobs, runs);
+    const [small, large] = [of("small"), of("large")];
+    printRow(
+      title,
+      figures(small),
+      figures(large),
+      ratio(large.ms, small.ms),
+      ratio(large.megabytes, small.megabytes),
+    );
+    return Deno.readTextFileSync(jobs.large.output);
+  };
+
   const inputs = [["mixed", 1000], ["inject", 1000], ["active", 1000], ["shared", 1000], [
     "chain",
     200,
   ], ["crds", 2]] as const;
   for (const [shape, count] of inputs) {
     const jobs = { small: job([PRECAST], shape, count), large: job([PRECAST], shape, 10 * count) };
-    const of = measure(jobs, 5);
-    checkWork(Deno.readTextFileSync(jobs.large.output), shape, 10 * count);
-    const [small, large] = [of("small"), of("large")];
-    printRow(
-      `${shape} ${count}`,
-      figures(small),
-      figures(large),
-      ratio(large.ms, small.ms),
-      ratio(large.megabytes, small.megabytes),
-    );
+    checkWork(compare(`${shape} ${count}`, jobs, 3), shape, 10 * count);
+  }
+
+  for (const [layout, count] of [["sibling", 200], ["nested", 20]] as const) {
+    const [small, large] = [
+      writeTree(packageFiles(layout, count)),
+      writeTree(packageFiles(layout, 10 * count)),
+    ];
+    for (const command of ["render", "check", "graph"]) {
+      const jobs = {
+        small: fileJob(PRECAST, command, small),
+        large: fileJob(PRECAST, command, large),
+      };
+      const output = compare(`${count} ${layout} packages, ${command}`, jobs, 3);
+      const snapshots = new Set(output.match(/tpl-\w+/g)).size;
+      if (command !== "check" && snapshots !== 10 * count) {
+        throw new Error(`${layout}: ${snapshots} snapshots`);
+      }
+    }
   }
 }
 
@@ -121,43 +201,40 @@ function underKpt(): void {
   printHeading("`kpt fn render`", "precast", "`cat`", "Time");
   for (const [shape, count] of [["active", 20], ["mixed", 1000]] as const) {
     const render = (exec: string): Job => {
-      const pkg = Deno.makeTempDirSync({ dir });
-      const pipeline = { mutators: [{ exec, configPath: "precast.yaml" }] };
-      const kptfile = {
-        apiVersion: "kpt.dev/v1",
-        kind: "Kptfile",
-        metadata: { name: "bench" },
-        pipeline,
-      };
-      for (
-        const [path, object] of [...filesOf(SHAPES[shape], count), ["Kptfile", kptfile], [
-          "precast.yaml",
-          CONFIG,
-        ]] as const
-      ) {
-        Deno.mkdirSync(dirname(`${pkg}/${path}`), { recursive: true });
-        Deno.writeTextFileSync(`${pkg}/${path}`, writeYaml(object));
-      }
-      const command = ["kpt", "fn", "render", pkg, "--allow-exec", "--output", "unwrap"];
-      return { command, input: "/dev/null", output: `${pkg}.out` };
+      const kptfile = setIn(KPTFILE, ["pipeline", "mutators", 0, "exec"], exec);
+      const tree = writeTree([...inputFiles(SHAPES[shape], count), ["Kptfile", kptfile], [
+        "precast.yaml",
+        CONFIG,
+      ]]);
+      return fileJob("kpt", "fn", "render", tree, "--allow-exec", "--output", "unwrap");
     };
     const jobs = { precast: render(PRECAST), cat: render("cat") };
     const of = measure(jobs, 5);
     checkWork(Deno.readTextFileSync(jobs.precast.output), shape, count);
+    const [ours, cat] = [of("precast").ms, of("cat").ms];
     printRow(
       `${shape} ${count}`,
-      `${of("precast").ms.toFixed(0)} ms`,
-      `${of("cat").ms.toFixed(0)} ms`,
-      ratio(of("precast").ms, of("cat").ms),
+      `${ours.toFixed(0)} ms`,
+      `${cat.toFixed(0)} ms`,
+      ratio(ours, cat),
     );
   }
 }
 
+const TABLES = {
+  go: againstGo,
+  release: againstFirstRelease,
+  start: againstBareDeno,
+  growth,
+  kpt: underKpt,
+};
+
 try {
-  againstGo();
-  againstBareDeno();
-  growth();
-  underKpt();
+  const unknown = Deno.args.find((name) => !Object.hasOwn(TABLES, name));
+  if (unknown) throw new Error(`no table "${unknown}"${suggestion(unknown, Object.keys(TABLES))}`);
+  for (const [name, print] of Object.entries(TABLES)) {
+    if (Deno.args.length === 0 || Deno.args.includes(name)) print();
+  }
 } finally {
   Deno.removeSync(dir, { recursive: true });
 }

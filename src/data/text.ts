@@ -32,6 +32,8 @@ export function counted(count: number, noun: string): string {
 
 /** Spells out whatever could break a line, drive a terminal, or reorder the text that people see. */
 export function printable(text: string): string {
+  // Compiling the second pattern takes a hundredth of a small render.
+  if (!/[^ -~]/.test(text)) return text;
   return text.replace(
     /(?!\t)[\p{Cc}\p{Bidi_Control}\u2028\u2029\u200b\ufeff]/gu,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
