@@ -6,14 +6,15 @@ import { checkInPlace, renderedPackages } from "../review/mod.ts";
 import { declareCommand, exitingWith } from "./command.ts";
 import { EXIT } from "./exit.ts";
 import {
+  environmentsIn,
+  type PathFlags,
   PATHS,
-  renderFiles,
-  type RenderFlags,
+  renderAll,
   reportResults,
-  withRenderOptions,
+  withPathOptions,
 } from "./rendering.ts";
 
-export const command = withRenderOptions(declareCommand("check", {
+export const command = withPathOptions(declareCommand("check", {
   summary: "Fail on invalid input, or on a package whose rendered files are out of date",
   details:
     "Validates the files, as render does. A kpt package that was rendered in place is also " +
@@ -23,7 +24,7 @@ export const command = withRenderOptions(declareCommand("check", {
   .argument("[path...]", PATHS)
   .option("--strict", "Fail on warnings too")
   .action(exitingWith(async (paths, flags) => {
-    const rendering = await renderFiles(paths, flags, "full");
+    const rendering = await renderAll(environmentsIn(paths, flags), flags, "full");
     const faults = [...rendering.results, ...writeManifests(rendering.items, "yaml").results];
     const packages = renderedPackages(rendering.inputs).size;
     const staleness = hasErrors(faults) ? [] : await compare(rendering, paths, flags);
@@ -41,12 +42,18 @@ export const command = withRenderOptions(declareCommand("check", {
 async function compare(
   rendering: Rendering,
   paths: readonly string[],
-  { config, set, namespace, ...others }: RenderFlags,
+  { config, set, namespace, ...others }: PathFlags,
 ): Promise<readonly Result[]> {
   const differs = (config ?? set ?? namespace) !== undefined &&
     renderedPackages(rendering.inputs).size > 0;
   const { inputs, items, results, ignored = [] } = differs
-    ? await renderFiles(paths.filter((path) => path !== "-"), others, "full")
+    ? await renderAll(
+      environmentsIn(paths.filter((path) => path !== "-"), others).filter(({ type }) =>
+        type === "files"
+      ),
+      others,
+      "full",
+    )
     : rendering;
   return hasErrors(results)
     ? results

@@ -3,12 +3,18 @@ import { print, printMessage } from "../io/mod.ts";
 import { diffRenders, writeMarkdown, writeText } from "../review/mod.ts";
 import { declareCommand, exitingWith, outputOption } from "./command.ts";
 import { UsageError } from "./exit.ts";
-import { renderFiles, type RenderFlags, reportResults, withRenderOptions } from "./rendering.ts";
+import {
+  environmentsIn,
+  type PathFlags,
+  renderAll,
+  reportResults,
+  withPathOptions,
+} from "./rendering.ts";
 
 /** Those of diff(1), for which bad input is trouble and not a difference. */
 const EXIT = { same: 0, different: 1, trouble: 2 } as const;
 
-export const command = withRenderOptions(declareCommand("diff", {
+export const command = withPathOptions(declareCommand("diff", {
   summary: "Render two versions, and show what would change in the cluster and why",
   details:
     "The values of Secrets are hidden. The exit code is 0 if the same would be applied, 1 if " +
@@ -26,7 +32,7 @@ export const command = withRenderOptions(declareCommand("diff", {
 
 async function diff(
   [oldPath, newPath, extra]: readonly string[],
-  flags: RenderFlags & { output: "text" | "markdown" },
+  flags: PathFlags & { output: "text" | "markdown" },
 ): Promise<number> {
   if (oldPath === undefined || newPath === undefined || extra !== undefined) {
     throw new UsageError("diff takes two paths, OLD and NEW");
@@ -35,8 +41,8 @@ async function diff(
     throw new UsageError("only one of OLD and NEW can be stdin");
   }
 
-  const before = await renderFiles([oldPath], flags);
-  const after = await renderFiles([newPath], flags);
+  const before = await renderAll(environmentsIn([oldPath], flags), flags);
+  const after = await renderAll(environmentsIn([newPath], flags), flags);
   // The old version's warnings are of no use: it can no longer be changed.
   const oldErrors = before.results.filter(({ severity }) => severity === "error");
   if (!reportResults([...oldErrors, ...after.results])) return EXIT.trouble;

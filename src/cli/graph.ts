@@ -2,9 +2,9 @@ import { print } from "../io/mod.ts";
 import { writeGraph } from "../review/mod.ts";
 import { declareCommand, exitingWith } from "./command.ts";
 import { EXIT } from "./exit.ts";
-import { PATHS, renderFiles, reportResults, withRenderOptions } from "./rendering.ts";
+import { environmentsIn, PATHS, renderAll, reportResults, withPathOptions } from "./rendering.ts";
 
-export const command = withRenderOptions(declareCommand("graph", {
+export const command = withPathOptions(declareCommand("graph", {
   summary: "Print a Mermaid flowchart of what is generated and what refers to it",
   details:
     "Renders the files, as render does, and draws only the objects that take part. A solid " +
@@ -14,7 +14,7 @@ export const command = withRenderOptions(declareCommand("graph", {
 }))
   .argument("[path...]", PATHS)
   .action(exitingWith(async (paths, flags) => {
-    const { items, results } = await renderFiles(paths, flags);
+    const { items, results } = await renderAll(environmentsIn(paths, flags), flags);
     if (!reportResults(results)) return EXIT.failed;
     print(writeGraph(items));
     return EXIT.ok;

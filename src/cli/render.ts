@@ -1,7 +1,8 @@
+import { InputError, joinPaths, listed } from "../data/mod.ts";
 import { declareCommand, exitingWith, outputOption } from "./command.ts";
-import { PATHS, printManifests, renderFiles, withRenderOptions } from "./rendering.ts";
+import { environmentsIn, PATHS, printManifests, renderAll, withPathOptions } from "./rendering.ts";
 
-export const command = withRenderOptions(declareCommand("render", {
+export const command = withPathOptions(declareCommand("render", {
   summary: "Print the manifests to apply, from files, directories or stdin",
   details: "No file is changed.",
   example: "precast render deploy/ --set functions=snapshot | kubectl apply -f -",
@@ -9,8 +10,18 @@ export const command = withRenderOptions(declareCommand("render", {
   .argument("[path...]", PATHS)
   .addOption(outputOption(["yaml", "json"], "yaml, or json for one List"))
   .option("--strict", "Fail on warnings too")
-  .action(
-    exitingWith(async (paths, flags) =>
-      printManifests(await renderFiles(paths, flags), flags.output, flags)
-    ),
-  );
+  .action(exitingWith(async (paths, flags) => {
+    const environments = environmentsIn(paths, flags);
+    const unnamed = environments.flatMap((each) =>
+      each.type === "kustomization" && !each.isNamed ? joinPaths(each.dir) : []
+    );
+    // Overlays are mostly versions of the same objects, so one stream of them all would be a trap.
+    if (unnamed.length > 0) {
+      throw new InputError(
+        `there are kustomizations further down; give the one to render as the path: ${
+          listed(unnamed)
+        }`,
+      );
+    }
+    return printManifests(await renderAll(environments, flags), flags.output, flags);
+  }));

@@ -7,7 +7,15 @@ import {
   type Override,
   type Result,
 } from "../engine/mod.ts";
-import { type Rendering, type RenderOptions, renderPaths, writeManifests } from "../hosts/mod.ts";
+import {
+  type Environment,
+  findEnvironments,
+  loadConfig,
+  renderEnvironment,
+  type Rendering,
+  type RenderOptions,
+  writeManifests,
+} from "../hosts/mod.ts";
 import { DISK, print, printMessage, printResults, runProgram } from "../io/mod.ts";
 import { parseNamespace, parseOverride } from "./command.ts";
 import { EXIT } from "./exit.ts";
@@ -19,7 +27,10 @@ export type RenderFlags = {
   allowExec?: true;
 };
 
-export const PATHS = "Files, directories, or - for stdin; by default, the current directory";
+export type PathFlags = RenderFlags & { kustomize?: true };
+
+export const PATHS =
+  "Files, directories, kustomizations, or - for stdin; by default, the current directory";
 
 export function withRenderOptions(command: Command): Command<[], RenderFlags> {
   return command
@@ -41,22 +52,41 @@ export function withRenderOptions(command: Command): Command<[], RenderFlags> {
     .option("--allow-exec", "Let the settings ask for a program to be run");
 }
 
+/** For the commands that take paths, which may be kustomizations. */
+export function withPathOptions(command: Command): Command<[], PathFlags> {
+  return withRenderOptions(command)
+    .option("--kustomize", "Build a directory's kustomization even if it also has a Kptfile");
+}
+
 export function renderOptions({ config, set, namespace, allowExec }: RenderFlags): RenderOptions {
   return {
-    configFile: config,
+    config: config === undefined ? undefined : loadConfig(DISK, config),
     overrides: set,
     namespace: namespace || undefined,
     exec: allowExec && runProgram,
   };
 }
 
-/** Renders `paths`; by default, the current directory. */
-export function renderFiles(
-  paths: readonly string[],
+/** The environments under `paths`; by default, the current directory. */
+export function environmentsIn(paths: readonly string[], { kustomize }: PathFlags): Environment[] {
+  return findEnvironments(DISK, paths.length > 0 ? paths : ["."], kustomize);
+}
+
+/** Renders each environment by itself, and gives all that came of them. */
+export async function renderAll(
+  environments: readonly Environment[],
   flags: RenderFlags,
   view?: "full",
 ): Promise<Rendering> {
-  return renderPaths(DISK, paths.length > 0 ? paths : ["."], renderOptions(flags), view);
+  const options = renderOptions(flags);
+  const renderings: Rendering[] = [];
+  for (const each of environments) renderings.push(await renderEnvironment(each, options, view));
+  return {
+    inputs: renderings.flatMap(({ inputs }) => inputs),
+    items: renderings.flatMap(({ items }) => items),
+    results: renderings.flatMap(({ results }) => results),
+    ignored: renderings.flatMap(({ ignored = [] }) => ignored),
+  };
 }
 
 /** Prints the results, and gives whether the command may go on. */

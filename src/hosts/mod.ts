@@ -1,7 +1,8 @@
 // How objects get in and out. A function command enters by resource-list.ts, which loads less.
 export { readApplication } from "./argocd/application.ts";
 export { generate, openCheckout, usesPrecast } from "./argocd/plugin.ts";
-export { loadConfig, type Rendering, type RenderOptions, renderPaths } from "./directory/render.ts";
+export { loadConfig, type Rendering, type RenderOptions } from "./directory/render.ts";
+export { type Environment, findEnvironments, renderEnvironment } from "./environments.ts";
 export { postRender } from "./helm.ts";
 export { isKptfile, type Mutator, readMutators } from "./kpt/kptfile.ts";
 export { planPipelines } from "./kpt/pipelines.ts";

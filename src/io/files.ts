@@ -1,7 +1,7 @@
 // What the hosts need of a tree of files. It need not be on disk: a Git revision can be one.
-import { errorMessage } from "../data/mod.ts";
+import { errorMessage, InputError } from "../data/mod.ts";
 
-/** Each method throws if the path leads nowhere. */
+/** Each method throws if the path leads nowhere, and throws an InputError if it cannot tell. */
 export interface FileSystem {
   /** Follows links. */
   stat(path: string): { isFile: boolean; isDirectory: boolean; size: number };
@@ -18,6 +18,16 @@ export const DISK: FileSystem = {
   readFile: Deno.readFileSync,
   realPath: Deno.realPathSync,
 };
+
+export function exists(fs: FileSystem, path: string): boolean {
+  try {
+    fs.stat(path);
+    return true;
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    return false;
+  }
+}
 
 /** The system's reason, without the call and the path that Deno adds to it. */
 export function describeFileError(error: unknown): string {

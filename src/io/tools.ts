@@ -1,5 +1,6 @@
 // Running a tool such as kustomize, and the temporary files that it works on.
-import type { StringMap } from "../data/mod.ts";
+import { InputError, type StringMap } from "../data/mod.ts";
+import { describeFileError } from "./files.ts";
 
 /** Runs a program of the PATH to its end. Gives undefined if it is not installed. */
 export async function runTool(
@@ -24,7 +25,7 @@ export function getEnv(name: string): string | undefined {
 
 /** Gives `work` a new directory, and removes it afterwards. */
 export async function inTempDir<T>(work: (dir: string) => Promise<T>): Promise<T> {
-  const dir = Deno.makeTempDirSync({ prefix: "precast-" });
+  const dir = makeTempDir();
   // A supervisor sends this to the tool too. By outliving the tool, we can still clean up.
   const outlive = (): void => {};
   Deno.addSignalListener("SIGTERM", outlive);
@@ -33,6 +34,14 @@ export async function inTempDir<T>(work: (dir: string) => Promise<T>): Promise<T
   } finally {
     Deno.removeSync(dir, { recursive: true });
     Deno.removeSignalListener("SIGTERM", outlive);
+  }
+}
+
+function makeTempDir(): string {
+  try {
+    return Deno.makeTempDirSync({ prefix: "precast-" });
+  } catch (error) {
+    throw new InputError(`cannot make a directory in TMPDIR: ${describeFileError(error)}`);
   }
 }
 

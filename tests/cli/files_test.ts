@@ -205,12 +205,3 @@ Deno.test("links are followed once, and never out of the tree", async () => {
 Deno.test("input with no objects warns, as it may be what a failed command left", async () => {
   assertMentions((await precast(["render", "-"], { stdin: "" })).stderr, "warning", "no objects");
 });
-
-Deno.test("a kustomization is refused with the command that renders it", async () => {
-  const { code, stderr } = await render({
-    "app/kustomization.yaml": "resources: [a.yaml]\n",
-    "app/a.yaml": CLEAN,
-  });
-  assertMentions(stderr, "kustomize build app | precast render -");
-  assert.equal(code, 1);
-});

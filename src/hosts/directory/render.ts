@@ -7,6 +7,7 @@ import {
   itemSubject,
   type Outcome,
   type Pass,
+  type Result,
   warningResult,
 } from "../../engine/mod.ts";
 import { FUNCTION_NAMES } from "../../functions/mod.ts";
@@ -14,13 +15,13 @@ import { decodeText, describeFileError, type FileSystem, readStdin } from "../..
 import { isKptfile, readMutators } from "../kpt/kptfile.ts";
 import { planPipelines, STDIN, withPackages } from "../kpt/pipelines.ts";
 import { type Manifests, readManifests, renderManifests } from "../manifests.ts";
-import { findFiles } from "./walk.ts";
+import { findFiles, type FoundFiles } from "./walk.ts";
 
 /** What the user has said, apart from the files. */
 export interface RenderOptions
   extends Pick<Pass, "overrides" | "namespace" | "appliedBy" | "isUnattended" | "exec"> {
-  /** The settings to use, in place of any that the files give. */
-  readonly configFile?: string;
+  /** The settings to use in place of any that the files give, as `loadConfig` has read them. */
+  readonly config?: Outcome;
 }
 
 export interface Rendering extends Outcome {
@@ -28,26 +29,39 @@ export interface Rendering extends Outcome {
   readonly inputs: readonly Item[];
 }
 
-/** Renders files, directories and `-`. A `full` view removes the work of sources that are gone. */
-export async function renderPaths(
+/** Renders files, directories and `-`, where there is to be no kustomization. */
+export function renderPaths(
   fs: FileSystem,
   paths: readonly string[],
-  { configFile, ...options }: RenderOptions,
+  options: RenderOptions,
+): Promise<Rendering> {
+  const found = findFiles(fs, paths);
+  const refusals = found.kustomizations.filter(({ isBuilt }) => isBuilt).map(({ dir }) =>
+    errorResult("this is a kustomization, which is rendered only by itself; give it as the path", {
+      file: joinPaths(dir),
+    })
+  );
+  return renderFiles(fs, { ...found, results: [...found.results, ...refusals] }, options);
+}
+
+/** A `full` view removes the work of sources that are gone. */
+export async function renderFiles(
+  fs: FileSystem,
+  found: FoundFiles,
+  { config, ...options }: RenderOptions,
   view: "full" | "list" = "list",
 ): Promise<Rendering> {
-  const { items: inputs, results: ofFiles } = loadPaths(fs, paths);
-  const configs = configFile === undefined
-    ? loadHiddenConfigs(fs, inputs)
-    : loadConfig(fs, configFile);
-  const results = [...ofFiles, ...configs.results];
+  const { items: inputs, results: ofFiles } = loadFiles(fs, found.files);
+  const configs = config ?? loadHiddenConfigs(fs, inputs);
+  const results = [...found.results, ...ofFiles, ...configs.results];
   // With a file unread, the functions would only add complaints about what is missing.
   if (hasErrors(results)) return { inputs, items: [], results };
   // It may be all that a failed command before a pipe has left.
-  if (inputs.length === 0) results.push(warningResult("input/empty", "the input has no objects"));
+  if (inputs.length === 0 && !found.kustomizations.some(({ isBuilt }) => isBuilt)) {
+    results.push(warningResult("input/empty", "the input has no objects"));
+  }
 
-  const settings = configFile === undefined
-    ? { hiddenConfigs: configs.items }
-    : { config: configs.items[0] };
+  const settings = config ? { config: configs.items[0] } : { hiddenConfigs: configs.items };
   const input = planPipelines(inputs, { ...options, ...settings, view });
   return {
     inputs,
@@ -55,11 +69,11 @@ export async function renderPaths(
   };
 }
 
-function loadPaths(fs: FileSystem, paths: readonly string[]): Outcome {
-  const { files, results } = findFiles(fs, paths.filter((path) => path !== "-"));
+function loadFiles(fs: FileSystem, files: readonly string[]): Outcome {
+  const results: Result[] = [];
   const items: Item[] = [];
   let room = LIMITS.inputBytes;
-  for (const path of paths.includes("-") ? ["-", ...files] : files) {
+  for (const path of files) {
     const found = loadFile(fs, path, room);
     for (const item of found.items) items.push(item);
     for (const result of found.results) results.push(result);

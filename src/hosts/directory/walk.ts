@@ -17,12 +17,23 @@ interface Place {
   readonly ignores: readonly { readonly dir: string; readonly rules: Ignore }[];
 }
 
-/** The files in sorted order, each once however many links lead to it. */
+/** What a walk has found. */
+export interface FoundFiles {
+  /** In sorted order, each once however many links lead to it. */
+  readonly files: readonly string[];
+  /** The directories with a kustomization. Nothing in one that is to be built is among `files`. */
+  readonly kustomizations: readonly { readonly dir: string; readonly isBuilt: boolean }[];
+  readonly results: readonly Result[];
+}
+
+/** A kustomization is passed over in a kpt package or if it is ignored, unless `prefersKustomize`. */
 export function findFiles(
   fs: FileSystem,
   paths: readonly string[],
-): { files: string[]; results: Result[] } {
-  const files: string[] = [];
+  prefersKustomize = false,
+): FoundFiles {
+  const files: string[] = paths.includes("-") ? ["-"] : [];
+  const kustomizations: { dir: string; isBuilt: boolean }[] = [];
   const results: Result[] = [];
   const seen = new Set<string>();
   const fail = (file: string, message: string) =>
@@ -57,6 +68,14 @@ export function findFiles(
     const isIgnored = (path: string) =>
       place.ignores.some(({ dir, rules }) => rules.ignores(path.slice(dir.length + 1)));
 
+    const kustomization = entries.find(({ name }) => KUSTOMIZATION.test(name));
+    if (kustomization) {
+      const isBuilt = prefersKustomize ||
+        !(place.isInPackage || isIgnored(`${dir}/${kustomization.name}`));
+      kustomizations.push({ dir, isBuilt });
+      if (isBuilt) return;
+    }
+
     for (const entry of entries) {
       const path = `${dir}/${entry.name}`;
       guarded(path, () => {
@@ -64,16 +83,10 @@ export function findFiles(
         const isWanted = isDirectory
           ? !entry.name.startsWith(".")
           : (entry.isFile || entry.isSymlink) &&
-            (MANIFEST.test(entry.name) || KUSTOMIZATION.test(entry.name));
-        if (!isWanted || isIgnored(isDirectory ? `${path}/` : path)) return;
-        if (isDirectory || !KUSTOMIZATION.test(entry.name)) return visit(path, isDirectory, place);
-        if (place.isInPackage) return;
-        fail(
-          path,
-          `this directory needs kustomize; run: kustomize build ${
-            joinPaths(dir)
-          } | precast render -`,
-        );
+            MANIFEST.test(entry.name) && !KUSTOMIZATION.test(entry.name);
+        if (isWanted && !isIgnored(isDirectory ? `${path}/` : path)) {
+          visit(path, isDirectory, place);
+        }
       });
     }
   }
@@ -86,7 +99,7 @@ export function findFiles(
     }
   }
 
-  for (const path of paths) {
+  for (const path of paths.filter((path) => path !== "-")) {
     guarded(path, () => {
       // A path that is no directory may be a pipe, as from `<(command)`, which has no real path.
       const { isDirectory, isFile } = fs.stat(path);
@@ -95,7 +108,7 @@ export function findFiles(
       } else files.push(path);
     });
   }
-  return { files, results };
+  return { files, kustomizations, results };
 }
 
 function leadsToDirectory(fs: FileSystem, link: string): boolean {

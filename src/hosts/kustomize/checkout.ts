@@ -1,11 +1,17 @@
 // A repository, and the directory in it that is being rendered. Nothing outside it can be read.
 import { InputError, isWithin, joinPaths, LIMITS, TOO_MUCH_INPUT } from "../../data/mod.ts";
-import { decodeText, type FileSystem } from "../../io/mod.ts";
+import { decodeText, type FileSystem, findRepository } from "../../io/mod.ts";
 
 /** What a path leads to. Its `path` starts at the checkout's root, and has no link in it. */
 export interface CheckoutEntry {
   readonly type: "file" | "directory" | "absent" | "outside";
   readonly path: string;
+}
+
+/** For a directory that the user has named. Outside a Git repository, nothing marks a boundary. */
+export function checkoutAround(fs: FileSystem, dir: string): Checkout {
+  const real = fs.realPath(dir);
+  return new Checkout(fs, findRepository(real) ?? "/", real);
 }
 
 /** All paths start at the root of the checkout. */
@@ -14,7 +20,7 @@ export class Checkout {
   readonly appDir: string;
 
   /** `root` and `dir` are real paths of `fs`, and the one holds the other. */
-  constructor(private readonly fs: FileSystem, private readonly root: string, dir: string) {
+  constructor(private readonly fs: FileSystem, readonly root: string, dir: string) {
     this.appDir = this.#fromRoot(dir);
   }
 
@@ -28,7 +34,8 @@ export class Checkout {
       const { isFile, isDirectory } = this.fs.stat(real);
       const type = isDirectory ? "directory" : isFile ? "file" : "absent";
       return { type, path: this.#fromRoot(real) };
-    } catch {
+    } catch (error) {
+      if (error instanceof InputError) throw error;
       return { type: "absent", path };
     }
   }
@@ -50,7 +57,7 @@ export class Checkout {
   }
 
   #absolute(path: string): string {
-    return `${this.root}/${path}`;
+    return joinPaths(this.root, path);
   }
 
   #fromRoot(real: string): string {

@@ -18,7 +18,7 @@ const RENAMING_KEYS = [
   "sortoptions",
 ];
 
-/** `top` is the layer being rendered. */
+/** `top` is the layer being rendered. There are no passes if no layer has settings. */
 export function choosePasses(
   checkout: Checkout,
   top: Layer,
@@ -34,12 +34,7 @@ export function choosePasses(
     .map(({ config }) =>
       errorResult(`precast runs after the whole build here, and ${cure}`, itemSubject(config))
     );
-  const results = [...own.results, ...misfits];
-  if (passes.length === 0 && results.length === 0) {
-    const message = "there are no settings; put a Precast in this directory";
-    results.push(errorResult(message, { file: top.file }));
-  }
-  return { passes, results };
+  return { passes, results: [...own.results, ...misfits] };
 }
 
 function loosePass(checkout: Checkout): { passes: Transformer[]; results: Result[] } {

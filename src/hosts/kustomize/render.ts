@@ -1,12 +1,16 @@
 // The host for a kustomization: kustomize builds it without precast, and then precast runs.
 import { type Fields, InputError, isList, LIMITS, setIn, TOO_MUCH_INPUT } from "../../data/mod.ts";
 import {
+  errorResult,
   hasErrors,
+  infoResult,
   type Item,
   NOWHERE,
   type Outcome,
+  type Pass,
   PREVIOUS_NAMES,
   readItem,
+  type Result,
 } from "../../engine/mod.ts";
 import { getAnnotations, LOCAL_CONFIG } from "../../kube/mod.ts";
 import { writeJson, writeYaml } from "../../yaml/mod.ts";
@@ -21,13 +25,20 @@ import { withPresentNames } from "./renames.ts";
 /** Throws an InputError if kustomize fails. */
 export async function renderKustomization(
   checkout: Checkout,
-  options: Omit<RenderOptions, "configFile">,
+  { config, ...options }: RenderOptions,
 ): Promise<Outcome> {
   const { layers, results: ofLayers } = readLayers(checkout);
   const top = layers.at(-1);
   if (!top || ofLayers.length > 0) return { items: [], results: ofLayers };
-  const { passes, results: ofSettings } = choosePasses(checkout, top, layers);
-  if (ofSettings.length > 0) return { items: [], results: ofSettings };
+  const chosen = config
+    ? { passes: [{ config: config.items[0] }], results: config.results }
+    : choosePasses(checkout, top, layers);
+  if (hasErrors(chosen.results)) return { items: [], results: chosen.results };
+  const given = chosen.passes.map((pass): Pass => ({ ...options, ...pass, view: "list" }));
+  const { passes, results: ofSettings } = given.length > 0
+    ? { passes: given, results: chosen.results }
+    : withoutSettings(top, options);
+  if (hasErrors(ofSettings)) return { items: [], results: ofSettings };
 
   const built = await build(checkout, layers.with(-1, withProbes(top)));
   const read = readManifests(built, "kustomize build", LIMITS.inputBytes);
@@ -36,10 +47,24 @@ export async function renderKustomization(
   if (hasErrors(read.results)) return { items: [], results: read.results };
   const outcome = await renderManifests({
     items: read.items.map(restored),
-    passes: passes.map((pass) => ({ ...options, ...pass, view: "list" })),
-    results: read.results,
+    passes,
+    results: [...ofSettings, ...read.results],
   });
   return { ...outcome, items: withPresentNames(outcome.items) };
+}
+
+/** No plugin claims such a kustomization, so it is deployed as kustomize builds it. */
+function withoutSettings(
+  { file }: Layer,
+  options: Omit<RenderOptions, "config">,
+): { passes: Pass[]; results: Result[] } {
+  if (options.isUnattended) {
+    const message = "there are no settings; put a Precast in this directory";
+    return { passes: [], results: [errorResult(message, { file })] };
+  }
+  if (options.overrides?.length) return { passes: [{ ...options, view: "list" }], results: [] };
+  const message = "there are no settings for precast, so no function runs";
+  return { passes: [], results: [infoResult(message, { file })] };
 }
 
 function withProbes(layer: Layer): Layer {
