@@ -83,10 +83,10 @@ test("a Kptfile wins, and needs no tools, unless --kustomize is given", async ()
 
   using bare = workspace({ "bin/.keep": "", ...example("step", "app/") });
   Deno.symlinkSync(Deno.execPath(), `${bare.path}/bin/deno`);
-  const env = { PATH: `${bare.path}/bin`, TMPDIR: "/dev/null/a,,," };
+  const env = { PATH: `${bare.path}/bin`, TMPDIR: "/dev/null/tmp" };
   const run = (...args) => precast(args, { cwd: bare.path, env });
   assert.deepEqual(await run("diff", "app", "app"), { code: 0, stdout: "", stderr: "" });
   assertMentions((await run("render", "--kustomize", "app")).stderr, "error: app:", "TMPDIR");
-  env.TMPDIR = bare.path;
+  env.TMPDIR = "/a,";
   assertMentions((await run("render", "--kustomize", "app")).stderr, "not on the PATH");
 });
