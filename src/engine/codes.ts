@@ -60,6 +60,7 @@ export const CODES = [
   "synthesis/program",
   "synthesis/reconciler-only",
   "synthesis/renamed-input",
+  "synthesis/unused-program",
 ] as const;
 
 export type Code = typeof CODES[number];

@@ -46,6 +46,7 @@ export function createContext(
 
   const context: Context = {
     settings: stage.settings,
+    settingsDir: stage.settingsDir,
     defaultNamespace: stage.defaultNamespace,
     appliedBy: stage.appliedBy,
     view: state.view,

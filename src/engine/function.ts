@@ -50,6 +50,8 @@ export type View = "full" | "list" | "selection";
 /** What a function may read and do. */
 export interface Context<Settings = unknown> {
   readonly settings: Settings;
+  /** Where a relative path in the settings starts: at their file, or else the working directory. */
+  readonly settingsDir: string;
   /** The namespace to assume for an object that has none. */
   readonly defaultNamespace: string | undefined;
   /** The tool that will apply the output, if the settings or the host say. */
@@ -110,6 +112,8 @@ export type Exec = (request: ExecRequest) => Promise<string>;
 /** A program to run. */
 export interface ExecRequest {
   readonly command: readonly string[];
+  /** Where it runs, and where a relative command starts. By default, the working directory. */
+  readonly directory?: string;
   /** The whole environment, apart from PATH. */
   readonly env: Readonly<Record<string, string>>;
   readonly stdin: string;

@@ -7,6 +7,7 @@ import {
   getIn,
   InputError,
   isFields,
+  parentDir,
   type Path,
   presentEntries,
   presentKeys,
@@ -40,6 +41,8 @@ export type Override = readonly [key: string, text: string];
 export interface ConfigSources {
   /** A Precast or a ConfigMap. */
   readonly config?: Item;
+  /** The directory of the config on this machine, if its `file` does not lead there. */
+  readonly configDir?: string;
   /** The one function to run, whatever the config says. */
   readonly command?: string;
   readonly overrides?: readonly Override[];
@@ -55,6 +58,7 @@ export interface ConfigSources {
 export interface Stage {
   readonly fn: KrmFunction;
   readonly settings: unknown;
+  readonly settingsDir: string;
   readonly defaultNamespace: string | undefined;
   readonly appliedBy: Applier | undefined;
   /** Whether the user asked for it by name, rather than getting it by default. */
@@ -138,6 +142,7 @@ export function planStages(
   const stages = functions.filter(({ name }) => named?.includes(name) ?? true).map((fn) => ({
     fn,
     settings: checked.value[fn.name],
+    settingsDir: sources.configDir ?? parentDir(config?.file ?? ""),
     defaultNamespace: namespaceAt(fn.name) || namespaceAt() || namespace,
     appliedBy,
     isNamed: named !== undefined,

@@ -11,6 +11,7 @@ import {
   type Result,
   withResults,
 } from "../engine/mod.ts";
+import { getAbsoluteDir } from "./annotations.ts";
 import { withFiles } from "./kpt/files.ts";
 import { readOnlyTest } from "./kpt/subpackages.ts";
 import { detectView } from "./kpt/view.ts";
@@ -45,6 +46,7 @@ export async function respond(
   const pass: Pass = {
     ...options,
     config,
+    configDir: (config && getAbsoluteDir(config.host)) ?? ".",
     root: ".",
     ...view,
     readOnly: (shown) => readOnlyTest(shown, ".", builtIn),

@@ -22,13 +22,14 @@ export const runProgram: Exec = async (request) => {
 };
 
 function start(
-  { command: [program = "", ...args], env }: ExecRequest,
+  { command: [program = "", ...args], directory, env }: ExecRequest,
   group: ProcessGroup,
 ): Deno.ChildProcess {
   try {
     const PATH = Deno.env.get("PATH");
     return group.spawn(program, {
       args,
+      cwd: directory,
       clearEnv: true,
       env: { ...PATH !== undefined && { PATH }, ...env },
       stdin: "piped",
@@ -36,18 +37,24 @@ function start(
       stderr: "piped",
     });
   } catch (error) {
-    throw new InputError(`cannot run "${program}": ${whyNotStarted(program, error)}`);
+    throw new InputError(`cannot run "${program}": ${whyNotStarted(program, directory, error)}`);
   }
 }
 
 /** Deno's own messages hold absolute paths, and may quote the environment. */
-function whyNotStarted(program: string, error: unknown): string {
+function whyNotStarted(program: string, directory: string | undefined, error: unknown): string {
   if (error instanceof Deno.errors.NotCapable) {
     return 'this script has no permission to run programs; use "precast synthesis --allow-exec"';
   }
+  if (error instanceof Error && /No such cwd|cwd is not a directory/.test(error.message)) {
+    return "the directory that the settings give it does not exist";
+  }
   if (error instanceof Deno.errors.NotFound) {
+    const start = directory
+      ? "the directory that the settings give it"
+      : "the host's working directory";
     return program.includes("/")
-      ? "there is no such file; a relative path starts from the host's working directory"
+      ? `there is no such file; a relative path starts from ${start}`
       : "it is not on the PATH";
   }
   if (error instanceof Deno.errors.PermissionDenied) return "it is not executable";

@@ -1,5 +1,6 @@
 // The tools that apply precast's output, and the annotations by which they order their work.
-import { annotationText } from "./metadata.ts";
+import type { Fields } from "../data/mod.ts";
+import { annotationText, integerAnnotation, withAnnotation } from "./metadata.ts";
 import type { Resource } from "./resource.ts";
 
 export const APPLIERS = ["argocd", "flux", "helm", "kpt", "kubectl"] as const;
@@ -23,4 +24,16 @@ export function hookPhases(resource: Resource): string[] {
 /** Whether it runs before the ordinary objects are applied, whatever its wave or weight. */
 export function isEarlyHook(resource: Resource): boolean {
   return hookPhases(resource).some((phase) => EARLY_PHASES.includes(phase));
+}
+
+/** The wave in which Argo CD applies an object. Failing its own annotation, it reads Helm's. */
+export function syncWave(resource: { readonly object: Fields }): number {
+  return integerAnnotation(resource, SYNC_WAVE) ??
+    integerAnnotation(resource, "helm.sh/hook-weight") ?? 0;
+}
+
+/** A generated object in the sync wave of its source, unless it names a wave itself. */
+export function withSourceWave(object: Fields, source: Resource): Fields {
+  const wave = annotationText({ object }, SYNC_WAVE) ?? annotationText(source, SYNC_WAVE);
+  return wave === undefined ? object : withAnnotation(object, SYNC_WAVE, wave);
 }

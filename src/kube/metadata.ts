@@ -18,6 +18,12 @@ export function annotationText({ object }: { object: Fields }, key: string): str
   return asText(getAnnotations(object)[key]);
 }
 
+/** An annotation's value, if it is the text of a whole number. */
+export function integerAnnotation(resource: { object: Fields }, key: string): number | undefined {
+  const text = annotationText(resource, key) ?? "";
+  return /^[-+]?\d+$/.test(text) ? Number(text) : undefined;
+}
+
 export function withAnnotation(object: Fields, key: string, value: string): Fields {
   return setIn(object, ["metadata", "annotations", key], value);
 }

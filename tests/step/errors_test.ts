@@ -141,3 +141,18 @@ Deno.test("a value of the wrong type in any field is refused by its path", async
   const { errors } = await run("step", items);
   paths.forEach((path, i) => assertMentions(errors, `shop/case${i}:`, String(path.at(-1))));
 });
+
+Deno.test("a field of a later Dataflow release is told from a mistake", async () => {
+  const later = [
+    { name: "a", dedupe: {} },
+    { name: "a", filter: { expression: "true" } },
+    { name: "a", map: { expression: "msg" } },
+    { name: "a", handler: { runtime: "golang1-17", code: "" } },
+    copy({ scale: { desiredReplicas: "1" } }),
+    copy({ sources: [{ kafka: { topic: "a", groupId: "b" } }] }),
+  ];
+  for (const step of later) await assertRefused([pipeline([step])], {}, "reads Dataflow v0.0.30");
+  const delayed = { ...pipeline([]), spec: { deletionDelay: "1h" } };
+  await assertRefused([delayed], {}, "deletionDelay", "reads Dataflow v0.0.30");
+  await assertRefused([pipeline([copy({ replicas: "2" })])], {}, /not a string$/);
+});

@@ -135,3 +135,25 @@ Deno.test("a backlog for no step warns", async () => {
   await assertWarnings(copy(), { pending: { "order-copy": 1 } }, 'did you mean "orders-copy"');
   await assertWarnings(copy(), { pending: { constructor: 1 } }, "no step has this full name");
 });
+
+Deno.test("output gains its source's sync wave, and shared access the earliest", async () => {
+  const WAVE = "argocd.argoproj.io/sync-wave";
+  const sources = (...waves) =>
+    waves.map((wave, i) =>
+      pipeline([copy({ sources: [{ http: {} }] })], {
+        name: `p${i}`,
+        annotations: wave && { [WAVE]: wave, team: "shop" },
+      })
+    );
+  for (const workload of ["Pod", "StatefulSet"]) {
+    const outputOf = async (...waves) =>
+      (await render(sources(...waves), { workload, rbac: true })).items
+        .filter(({ kind }) => kind !== "Pipeline");
+    const plain = await outputOf(undefined, undefined);
+    assert.equal(plain.length, 7);
+    for (const { metadata } of plain) {
+      metadata.annotations[WAVE] = metadata.name.startsWith("p0") ? "2" : "-1";
+    }
+    assert.deepEqual(await outputOf("2", "-1"), plain);
+  }
+});

@@ -131,12 +131,6 @@ Deno.test("results are passed on, and an error fails the run", async () => {
   assert.deepEqual(failed.items, []);
 });
 
-Deno.test("Eno's annotations on an object give a warning", async () => {
-  const annotations = { "eno.azure.io/readiness": "true" };
-  const { warnings } = await runOf(giving(configMap("out", {}, { annotations })));
-  assertMentions(warnings, 'ConfigMap "out"', "eno.azure.io/readiness", "reconciler");
-});
-
 const patch = { apiVersion: "eno.azure.io/v1", kind: "Patch", metadata: { name: "p" } };
 
 const BAD_OUTPUTS = {

@@ -13,6 +13,8 @@ import {
   type Resource,
   ROLE,
   SERVICE_ACCOUNT,
+  syncWave,
+  withSourceWave,
 } from "../../kube/mod.ts";
 import { GROUP } from "./dataflow.ts";
 import { type HiddenStep, isOwnOutput } from "./output.ts";
@@ -81,7 +83,8 @@ function grant(
   const found = context.find(ROLE, namespace, role);
   const earlier = found && isOwnOutput(found) ? found : undefined;
   const isPartial = earlier !== undefined && context.view === "selection";
-  const rules = rulesFor(users, isPartial || hasHiddenUsers ? earlier?.object : undefined);
+  const kept = isPartial || hasHiddenUsers ? earlier : undefined;
+  const rules = rulesFor(users, kept?.object);
 
   if (isPartial && getAnnotation(earlier.object, SOURCE) !== formatSource(source, namespace)) {
     // An earlier render saw more, so the objects stay with the source that it chose.
@@ -90,11 +93,15 @@ function grant(
   }
   // If that render made no ServiceAccount, it saw one that the selection hides.
   const isHidden = isPartial && !context.find(SERVICE_ACCOUNT, namespace, name);
+  // They must be there for whichever step Argo CD applies first.
+  const earliest = [...users.map((user) => user.source), ...kept ? [kept] : []]
+    .reduce((a, b) => syncWave(b) < syncWave(a) ? b : a);
+  const generate = (object: Fields) => context.generate(withSourceWave(object, earliest), source);
   if (!account.isProvided && !isHidden) {
-    context.generate({ ...SERVICE_ACCOUNT, metadata: { name, namespace } }, source);
+    generate({ ...SERVICE_ACCOUNT, metadata: { name, namespace } });
   }
-  context.generate({ ...ROLE, metadata: { name: role, namespace }, rules }, source);
-  context.generate(roleBinding(account), source);
+  generate({ ...ROLE, metadata: { name: role, namespace }, rules });
+  generate(roleBinding(account));
 }
 
 function accountFinder(context: Context): (namespace: string | undefined, name: string) => Account {

@@ -1,7 +1,7 @@
 // Argo Dataflow's Pipelines and Steps as the Pods and Services that its controller would make.
 import { nearest } from "../../data/mod.ts";
 import { type Context, hasErrors, type KrmFunction } from "../../engine/mod.ts";
-import { displayName, type Resource } from "../../kube/mod.ts";
+import { displayName, type Resource, withSourceWave } from "../../kube/mod.ts";
 import { grantAccess, isAccess } from "./access.ts";
 import { checkStep } from "./checks.ts";
 import { PIPELINE, STEP } from "./dataflow.ts";
@@ -32,7 +32,7 @@ export const step: KrmFunction<Settings> = {
     grantAccess(context.settings.rbac ? steps : [], hidden, context);
     for (const step of steps) {
       for (const object of buildManifests(step, context.settings)) {
-        context.generate(object, step.source);
+        context.generate(withSourceWave(object, step.source), step.source);
       }
     }
     for (const source of sources) context.consume(source);

@@ -1,6 +1,15 @@
 // One step, however it was written, and what follows from it.
 import * as z from "zod/mini";
-import { asList, asText, getIn, own, type Path, type Value } from "../../data/mod.ts";
+import {
+  asList,
+  asText,
+  getIn,
+  type InputError,
+  isFields,
+  own,
+  type Path,
+  type Value,
+} from "../../data/mod.ts";
 import type { Context } from "../../engine/mod.ts";
 import {
   anyValue,
@@ -88,11 +97,14 @@ export function readSteps(source: Resource, context: Context): Step[] {
 }
 
 function readPipeline(source: Resource, context: Context): Step[] {
-  const isValid = context.parse(source, pipelineObject) !== undefined;
+  const checked = validate(pipelineObject, source.object);
+  for (const fault of checked.ok ? [] : checked.faults) {
+    context.error(source, withVersionHint(fault, source), fault.path);
+  }
   return asList(getIn(source.object, ["spec", "steps"])).flatMap((entry, index) => {
     const path = ["spec", "steps", index];
     const spec = parserFor(source, entry, context)(stepSpec, entry, path);
-    if (!isValid || !spec) return [];
+    if (!checked.ok || !spec) return [];
     const fullName = `${source.name}-${spec.name}`;
     return { source, path, pipeline: source.name, fullName, spec, status: NO_STATUS };
   });
@@ -121,8 +133,18 @@ function parserFor(source: Resource, spec: Value | undefined, context: Context):
     const checked = validate(schema, value, path);
     if (checked.ok) return checked.value;
     for (const fault of checked.faults) {
-      context.error(source, aboutStep(name, fault.message), fault.path);
+      context.error(source, aboutStep(name, withVersionHint(fault, source)), fault.path);
     }
     return undefined;
   };
+}
+
+/** Dataflow's own examples are of its last release, which added fields and changed two into maps. */
+function withVersionHint({ message, path }: InputError, { object }: Resource): string {
+  const field = path.at(-1);
+  const mayBeLater = message.startsWith("unknown field") || field === "runtime" ||
+    ((field === "filter" || field === "map") && isFields(getIn(object, path)));
+  return mayBeLater
+    ? `${message} (precast reads Dataflow v0.0.30, not the schemas of later releases)`
+    : message;
 }

@@ -25,6 +25,9 @@ const apiVersion = `${ENO_PREFIX}v1`;
 export const SYMPHONY: Kind = { apiVersion, kind: "Symphony" };
 export const PATCH: Kind = { apiVersion, kind: "Patch" };
 
+/** What Eno runs in the image of a Synthesizer that has no `command`. */
+export const DEFAULT_COMMAND: readonly string[] = ["synthesize"];
+
 const optionalText = z.optional(z.string());
 
 const metadata = z.object({
@@ -146,7 +149,7 @@ const podOverrides = z.strictObject({
 });
 
 /** In nanoseconds. */
-const timeout = converted(z.string(), (text) => {
+export const duration = converted(z.string(), (text) => {
   const nanoseconds = parseDuration(text);
   if (nanoseconds < 0n) throw new InputError("must not be negative");
   return nanoseconds;
@@ -157,17 +160,19 @@ export const synthesizerSpecSchema = deferred(() =>
     z.strictObject({
       image: nonEmptyText,
       command: listOf(z.string()),
-      execTimeout: z.prefault(timeout, "10s"),
-      podTimeout: z.prefault(timeout, "2m"),
+      execTimeout: z.optional(duration),
+      podTimeout: z.prefault(duration, "2m"),
       refs: listOf(ref),
       podOverrides: z.prefault(podOverrides, {}),
     }),
     (spec) => {
-      if (spec.execTimeout > spec.podTimeout) {
-        const [exec, pod] = [spec.execTimeout, spec.podTimeout].map(formatDuration);
+      // Eno's CRD holds its default to this rule too.
+      const execTimeout = spec.execTimeout ?? parseDuration("10s");
+      if (execTimeout > spec.podTimeout) {
+        const [exec, pod] = [execTimeout, spec.podTimeout].map(formatDuration);
         throw new InputError(`execTimeout (${exec}) must not be above podTimeout (${pod})`);
       }
-      return { ...spec, command: spec.command.length > 0 ? spec.command : ["synthesize"] };
+      return { ...spec, command: spec.command.length > 0 ? spec.command : DEFAULT_COMMAND };
     },
   )
 );

@@ -1,12 +1,5 @@
 // `run: local`: runs each Synthesizer's command, and emits the objects that Eno would apply.
-import {
-  asFields,
-  asText,
-  type Fields,
-  formatPath,
-  InputError,
-  presentKeys,
-} from "../../data/mod.ts";
+import { formatPath, InputError, type StringMap } from "../../data/mod.ts";
 import {
   type Context,
   error,
@@ -16,29 +9,44 @@ import {
   info,
   warning,
 } from "../../engine/mod.ts";
-import { getAnnotations } from "../../kube/mod.ts";
-import { ENO_PREFIX, PATCH } from "./api.ts";
 import { derivedUuid, synthesisDigest } from "./digest.ts";
 import { containerEnv, expandEnv } from "./env.ts";
 import type { Synthesis } from "./inputs.ts";
+import { chooseProgram, sharedDefaultFaults, unusedPrograms } from "./programs.ts";
 import { isSecret, masked, readResponse, type Response, writeRequest } from "./protocol.ts";
+import { asApplied, checkComposition } from "./reconciler.ts";
+import type { Settings } from "./settings.ts";
 
-export async function runLocally(syntheses: readonly Synthesis[], context: Context): Promise<void> {
+export async function runLocally(
+  syntheses: readonly Synthesis[],
+  context: Context<Settings>,
+): Promise<void> {
   const { exec } = context;
   if (!exec) {
     const message = '"local" runs programs that the package names, so it needs the flag ' +
       "--allow-exec on precast itself";
     return context.error(undefined, message, ["run"]);
   }
-  // One at a time, so that a command has the whole of its execTimeout.
+  if (syntheses.length === 0) return;
+  const faults = sharedDefaultFaults(syntheses.map(({ synthesizer }) => synthesizer), context);
+  context.report([...faults, ...unusedPrograms(context)]);
+  if (faults.length > 0) return;
+  // One at a time, so that a command has the whole of its timeout.
   for (const synthesis of syntheses) await synthesize(synthesis, exec, context);
 }
 
-async function synthesize(synthesis: Synthesis, exec: Exec, context: Context): Promise<void> {
+async function synthesize(
+  synthesis: Synthesis,
+  exec: Exec,
+  context: Context<Settings>,
+): Promise<void> {
   const { composition, synthesizer, inputs } = synthesis;
   const secrets = inputs.flatMap(({ resource }) => resource ?? []).filter(isSecret);
   const request = context.attempt(composition, () => ({
-    ...buildInvocation(synthesis),
+    ...chooseProgram(synthesizer, context),
+    env: buildEnv(synthesis),
+    stdin: writeRequest(synthesis),
+    timeoutMs: Math.ceil(Number(synthesizer.spec.execTimeout ?? context.settings.timeout) / 1e6),
     isConfidential: secrets.length > 0,
   }));
   if (!request) return;
@@ -55,10 +63,10 @@ async function synthesize(synthesis: Synthesis, exec: Exec, context: Context): P
   if (response.results.some(({ severity }) => severity === "error")) return;
 
   if (response.items.length === 0) report(info("it gave no objects"));
-  for (const item of response.items) {
-    checkItem(item, report);
-    context.generate(item, composition);
-  }
+  const { objects, findings } = asApplied(response.items, composition, context.appliedBy);
+  findings.forEach(report);
+  context.report(checkComposition(composition), composition);
+  for (const object of objects) context.generate(object, composition);
   // Otherwise Eno would synthesize the same objects, and fight GitOps for them.
   for (const source of [composition, ...synthesizer.copies]) context.consume(source);
 }
@@ -70,16 +78,10 @@ function programFinding(severity: string, message: string): Finding {
   return severity === "warning" ? warning("synthesis/program", message) : info(message);
 }
 
-function buildInvocation(synthesis: Synthesis): Omit<ExecRequest, "isConfidential"> {
-  const { command, execTimeout } = synthesis.synthesizer.spec;
+function buildEnv(synthesis: Synthesis): StringMap {
   const uuid = synthesis.liveUuid ??
     derivedUuid(synthesisDigest(synthesis, { env: containerEnv(synthesis, "") }));
-  return {
-    command,
-    env: expandEnv(containerEnv(synthesis, uuid)),
-    stdin: writeRequest(synthesis),
-    timeoutMs: Math.ceil(Number(execTimeout) / 1e6),
-  };
+  return expandEnv(containerEnv(synthesis, uuid));
 }
 
 async function responseTo(
@@ -99,20 +101,4 @@ async function responseTo(
     report(error(fault.message));
   }
   return undefined;
-}
-
-/** Some of what a Synthesizer can ask for is done by Eno's reconciler, which is not there. */
-function checkItem(item: Fields, report: Report): void {
-  const title = `${item.kind} "${asText(asFields(item.metadata).name)}"`;
-  if (item.apiVersion === PATCH.apiVersion && item.kind === PATCH.kind) {
-    report(error(`it gave ${title}, which only Eno's reconciler can apply`));
-  }
-  for (const key of presentKeys(getAnnotations(item)).filter((key) => key.startsWith(ENO_PREFIX))) {
-    report(
-      warning(
-        "synthesis/reconciler-only",
-        `${title} has the annotation ${key}, which only Eno's reconciler acts on`,
-      ),
-    );
-  }
 }

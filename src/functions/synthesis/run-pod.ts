@@ -8,11 +8,16 @@ import {
   SOURCE,
 } from "../../engine/mod.ts";
 import {
+  annotationText,
   displayName,
   dnsSubdomainFault,
   getAnnotations,
   labelValueFault,
   type Resource,
+  SYNC_WAVE,
+  withAnnotation,
+  withoutAnnotation,
+  withSourceWave,
 } from "../../kube/mod.ts";
 import { derivedUuid, synthesisDigest, workloadName } from "./digest.ts";
 import type { Synthesis } from "./inputs.ts";
@@ -44,9 +49,23 @@ export function emitWorkloads(syntheses: readonly Synthesis[], context: Context<
     const digest = synthesisDigest(synthesis, unnamed);
     const name = workloadName(composition.name, digest);
     const uuid = liveUuid ?? derivedUuid(digest);
+    // The wave is no part of the digest: a change of it must not start the synthesis again.
+    const workload = withSourceWave(
+      buildWorkload(synthesis, settings, { name, uuid }),
+      composition,
+    );
     const same = earlier.get(name);
-    if (same) context.restore(same);
-    else context.generate(buildWorkload(synthesis, settings, { name, uuid }), composition);
+    if (same) {
+      context.restore(same);
+      const wave = annotationText({ object: workload }, SYNC_WAVE);
+      context.edit(
+        same,
+        (object) =>
+          wave === undefined
+            ? withoutAnnotation(object, SYNC_WAVE)
+            : withAnnotation(object, SYNC_WAVE, wave),
+      );
+    } else context.generate(workload, composition);
   }
 }
 

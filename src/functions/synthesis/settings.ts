@@ -2,13 +2,16 @@ import * as z from "zod/mini";
 import {
   annotationMap,
   checkedText,
+  deferred,
   described,
   dnsLabelFault,
   dnsSubdomainFault,
   labelMap,
   labelValueFault,
+  nonEmptyText,
   qualifiedNameFault,
 } from "../../kube/mod.ts";
+import { duration } from "./api.ts";
 
 /** A setting that is off while it is empty. */
 function text(
@@ -19,11 +22,32 @@ function text(
   return described(description, z._default(schema, ""));
 }
 
+const program = deferred(() =>
+  z.strictObject({
+    command: described(
+      "The program and its arguments. By default, the Synthesizer's command.",
+      z.optional(z.array(z.string()).check(z.minLength(1))),
+    ),
+    directory: described(
+      "Where it runs, relative to the settings file. By default, beside that file.",
+      z._default(nonEmptyText, "."),
+    ),
+  })
+);
+
 export const settings = z.strictObject({
   run: described(
     "pod emits Eno's synthesis Pod. local runs the Synthesizer's command on this machine and " +
       "emits its objects, which needs the flag --allow-exec.",
     z._default(z.enum(["pod", "local"]), "pod"),
+  ),
+  programs: described(
+    "For a local run: what stands in for each Synthesizer's image, by the Synthesizer's name.",
+    z._default(z.record(z.string(), program), {}),
+  ),
+  timeout: described(
+    "How long a local command may run, unless its Synthesizer has an execTimeout.",
+    z.prefault(duration.check(z.refine((time) => time > 0n, { error: "must be above 0" })), "5m"),
   ),
   workload: described(
     "Whether each synthesis is a bare Pod, or a Job that ends at the Synthesizer's podTimeout.",

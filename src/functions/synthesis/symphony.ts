@@ -1,7 +1,13 @@
 // A Symphony is one Composition for each of its variations, which may depend on each other.
 import { type Fields, InputError, nonEmpty, type Path } from "../../data/mod.ts";
 import { type Context, formatSource, SOURCE } from "../../engine/mod.ts";
-import { COMPOSITION, displayName, getAnnotation, type Resource } from "../../kube/mod.ts";
+import {
+  COMPOSITION,
+  displayName,
+  getAnnotation,
+  type Resource,
+  withSourceWave,
+} from "../../kube/mod.ts";
 import {
   type Binding,
   type EnvVar,
@@ -41,7 +47,8 @@ export function expandSymphony(symphony: Resource, context: Context): Resource[]
       context.error(symphony, `${message}; rename one of them`, ["spec", "variations", i]);
       return [];
     }
-    return context.generate(buildComposition(symphony, namespace, spec, variation), symphony);
+    const composition = buildComposition(symphony, namespace, spec, variation);
+    return context.generate(withSourceWave(composition, symphony), symphony);
   });
 }
 

@@ -1,0 +1,174 @@
+// Eno's reconciler applies what a Synthesizer gives. A local run has none, so this does the part of
+// its work that a manifest can hold, and warns of the rest.
+import {
+  asFields,
+  asList,
+  type Fields,
+  getIn,
+  own,
+  type Path,
+  presentEntries,
+  presentKeys,
+  type StringMap,
+  unsetIn,
+} from "../../data/mod.ts";
+import { error, type Finding, warning } from "../../engine/mod.ts";
+import {
+  type Applier,
+  CUSTOM_RESOURCE_DEFINITION,
+  getAnnotation,
+  getAnnotations,
+  integerAnnotation,
+  isAnyOf,
+  isKind,
+  NAMESPACE,
+  readHeader,
+  type Resource,
+  SYNC_WAVE,
+  syncWave,
+  withAnnotation,
+  withoutAnnotation,
+  withSourceWave,
+} from "../../kube/mod.ts";
+import { ENO_PREFIX, PATCH } from "./api.ts";
+
+const READINESS_GROUP = `${ENO_PREFIX}readiness-group`;
+
+/** Annotations that Eno reads from an object or, failing that, from its Composition. */
+const INHERITED: StringMap = {
+  "deletion-strategy": "chooses how objects are deleted",
+  "disable-reconciliation": "keeps objects from being applied",
+  "disable-updates": "keeps objects from being updated",
+  "reconcile-interval": "has objects applied again at intervals",
+  "replace": "has objects replaced rather than patched",
+  "use-default-reconcile-interval": "has objects applied again at intervals",
+};
+
+const ON_OBJECTS: StringMap = {
+  ...INHERITED,
+  "deletion-group": "orders the deletion of objects",
+  "fail-open": "decides whether a failure holds up other objects",
+  "overrides": "changes fields according to the live object",
+  "readiness": "holds up later objects until this one is ready",
+  "readiness-group": 'orders objects; with "appliedBy: argocd", a whole number becomes the sync ' +
+    "wave of an object that has none",
+};
+
+const ON_COMPOSITIONS: StringMap = {
+  ...INHERITED,
+  "ignore-side-effects": "keeps objects as they are when an input or the Synthesizer changes",
+};
+
+/** The kinds that Eno puts in the readiness group `SUPPORTING_GROUP` if they name none. */
+const SUPPORTING_KINDS = [
+  "ClusterRole",
+  "ClusterRoleBinding",
+  "ConfigMap",
+  "CustomResourceDefinition",
+  "LimitRange",
+  "Namespace",
+  "NetworkPolicy",
+  "PersistentVolume",
+  "PersistentVolumeClaim",
+  "PodDisruptionBudget",
+  "PriorityClass",
+  "ResourceQuota",
+  "Role",
+  "RoleBinding",
+  "Secret",
+  "Service",
+  "ServiceAccount",
+  "StorageClass",
+];
+
+const SUPPORTING_GROUP = -100;
+
+/** The objects as Eno would apply them, in an order that `kubectl apply` can follow. */
+export function asApplied(
+  items: readonly Fields[],
+  composition: Resource,
+  appliedBy: Applier | undefined,
+): { objects: Fields[]; findings: Finding[] } {
+  const ordered = items.toSorted((a, b) => Number(comesFirst(b)) - Number(comesFirst(a)));
+  const inWaves = appliedBy === "argocd" ? groupsAsWaves(ordered, composition) : ordered;
+  return {
+    objects: inWaves.map((item) => withSourceWave(withoutEnoFields(item), composition)),
+    findings: inWaves.flatMap(checkObject),
+  };
+}
+
+function comesFirst(item: Fields): boolean {
+  return isAnyOf(readHeader(item), [NAMESPACE, CUSTOM_RESOURCE_DEFINITION]);
+}
+
+function readinessGroup(object: Fields): number | undefined {
+  return integerAnnotation({ object }, READINESS_GROUP);
+}
+
+/** Groups count from the wave of the Composition. */
+function groupsAsWaves(items: readonly Fields[], composition: Resource): Fields[] {
+  // Argo CD applies the supporting kinds first within a wave, so they need none of their own.
+  const lowest = items.reduce((least, item) => Math.min(least, readinessGroup(item) ?? 0), 0);
+  const supporting = lowest < 0 ? Math.max(lowest, SUPPORTING_GROUP) : undefined;
+  return items.map((item) => {
+    const isSupporting = SUPPORTING_KINDS.some((kind) => kind === item.kind);
+    const group = readinessGroup(item) ?? (isSupporting ? supporting : undefined);
+    if (group === undefined || getAnnotation(item, SYNC_WAVE) !== undefined) return item;
+    const wave = String(syncWave(composition) + group);
+    return withoutAnnotation(withAnnotation(item, SYNC_WAVE, wave), READINESS_GROUP);
+  });
+}
+
+/** A Synthesizer that is written with Go's structs prints an empty status and creation time. */
+function withoutEnoFields(item: Fields): Fields {
+  const marks = ["labels", "annotations"].flatMap((map) =>
+    presentKeys(asFields(getIn(item, ["metadata", map])))
+      .filter((key) => key.startsWith(ENO_PREFIX))
+      .map((key) => ["metadata", map, key])
+  );
+  return [["status"], ["metadata", "creationTimestamp"], ...marks].reduce(unsetIn, item);
+}
+
+function checkObject(item: Fields): Finding[] {
+  const header = readHeader(item);
+  const title = `${header.kind} "${header.name}"`;
+  if (isKind(header, PATCH)) {
+    return [error(`it gave ${title}, which only Eno's reconciler can apply`)];
+  }
+  return requests(item, ON_OBJECTS).map(({ key, effect }) =>
+    warning(
+      "synthesis/reconciler-only",
+      `${title} loses the annotation ${key}, as only Eno's reconciler acts on it; it ${effect}`,
+    )
+  );
+}
+
+export function checkComposition({ object }: Resource): Finding[] {
+  const ignored = (effect: string, path: Path) =>
+    warning(
+      "synthesis/reconciler-only",
+      `has no effect on a local run; under Eno it ${effect}`,
+      path,
+    );
+  const dependsOn = ["spec", "dependsOn"];
+  return [
+    ...requests(object, ON_COMPOSITIONS).map(({ key, effect }) =>
+      ignored(effect, ["metadata", "annotations", key])
+    ),
+    ...asList(getIn(object, dependsOn)).length > 0
+      ? [ignored("holds up these objects until those of other Compositions are ready", dependsOn)]
+      : [],
+  ];
+}
+
+/** The object's annotations that ask Eno for one of `effects`. */
+function requests(object: Fields, effects: StringMap): { key: string; effect: string }[] {
+  return presentEntries(getAnnotations(object)).flatMap(([key, value]) => {
+    if (!key.startsWith(ENO_PREFIX) || value === "false" || value === "") return [];
+    const name = key.slice(ENO_PREFIX.length);
+    // An object may have several readiness checks, each with a suffix of its author's choice.
+    const effect = own(effects, name) ??
+      (name.startsWith("readiness") ? effects.readiness : undefined);
+    return effect === undefined ? [] : { key, effect };
+  });
+}
