@@ -1,5 +1,5 @@
 // Where in the text an entry comes or goes, or a value is replaced, and with which characters.
-import { isList, type Value } from "../data/mod.ts";
+import { equal, isList, type Value } from "../data/mod.ts";
 import type { Entry, Node } from "./node.ts";
 import { isBlock, writeBlock, writeFlow, writeFlowPair, writeJson, writeScalar } from "./write.ts";
 
@@ -39,6 +39,8 @@ export function replaceValue(page: Page, parent: Node, entry: Entry, value: Valu
   const { text } = page;
   const { node, afterIndicator } = entry;
   const { start, end } = node;
+  const words = replaceWords(text, node, value);
+  if (words) return words;
   if (parent.style !== "block") {
     const colon = parent.kind === "map" && afterIndicator === undefined
       ? ": "
@@ -71,6 +73,26 @@ export function replaceValue(page: Page, parent: Node, entry: Entry, value: Valu
     { start: afterIndicator, end, text: "" },
     { start: below, end: below, text: writeBlock(value, inner, "quoted") },
   ];
+}
+
+const WORD = /\w[\w.-]*/g;
+
+/** A block or a quoted text in which only some words change, such as a name in a patch, keeps its layout. */
+function replaceWords(text: string, old: Node, value: Value): Splice[] | undefined {
+  if (typeof value !== "string" || typeof old.value !== "string") return undefined;
+  const layout = old.value.replace(WORD, "w");
+  if (layout === "w" || layout !== value.replace(WORD, "w")) return undefined;
+  const written = text.slice(old.start, old.end);
+  const opening = /^([|>].*|["'])/.exec(written)?.[0];
+  if (opening === undefined) return undefined;
+  const body = written.slice(opening.length);
+  const places = [...(opening === '"' ? body.replace(/\\[^]/g, "  ") : body).matchAll(WORD)];
+  if (!equal(places.map(([word]) => word), old.value.match(WORD) ?? [])) return undefined;
+  const words = value.match(WORD) ?? [];
+  return places.map(({ 0: word, index }, i) => {
+    const start = old.start + opening.length + index;
+    return { start, end: start + word.length, text: words[i] ?? word };
+  });
 }
 
 /**

@@ -111,3 +111,14 @@ Deno.test("one value that is added in several places fits each of them", () => {
     "m:\n  a: 1\n  z:\n    b: 1\n",
   );
 });
+
+Deno.test("a text in which only words change keeps its layout", () => {
+  for (
+    const style of [
+      (word) => `a: |- # note\n  b:\n    c: ${word}\n`,
+      (word) => `a: >\n  {"b":\n  "${word}"}\n`,
+      (word) => `a: "b:\\n${word}\n  c"\n`,
+      (word) => `a: 'it''s\n  ${word}'\n`,
+    ]
+  ) assert.equal(editYaml(style("n"), parseYaml(style("new-1"))).text, style("new-1"));
+});
