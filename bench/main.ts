@@ -1,7 +1,9 @@
 // `deno task bench [TABLE...]`: prints the tables of docs/performance.md, or only those named.
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Fields, setIn, suggestion } from "../src/data/mod.ts";
+import { setIn } from "../src/data/path.ts";
+import { suggestion } from "../src/data/text.ts";
+import type { Fields } from "../src/data/value.ts";
 import { writeYaml } from "../src/yaml/write.ts";
 import { CONFIG, inputFiles, KPTFILE, packageFiles, SHAPES, writeList } from "./inputs.ts";
 import { type Job, measure, type Measurement } from "./measure.ts";

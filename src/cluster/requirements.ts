@@ -6,7 +6,8 @@ import {
   findAllTargets,
   freezable,
   freeze,
-  frozenNamesIn,
+  isExternal,
+  isGeneratedName,
   isSnapshot,
   isSource,
   isToConfigMap,
@@ -83,13 +84,13 @@ export function requirementsFinder(
 /** A run would fail without the ConfigMap, so here its absence is never just a warning. */
 function snapshotFindings(
   { source, findings, missing }: Snapshot,
-  { onMissing }: Settings,
+  settings: Settings,
 ): Finding[] {
   return [
     ...findings,
-    ...missing.map((reference) => {
+    ...missing.filter((reference) => !isExternal(reference, settings)).map((reference) => {
       const message = `${displayName(reference)} does not exist`;
-      return isToConfigMap(reference) || onMissing === "error"
+      return isToConfigMap(reference) || settings.onMissing === "error"
         ? error(message, reference.path, source)
         : warning("snapshot/missing-reference", message, reference.path, source);
     }),
@@ -134,5 +135,5 @@ function dependencies(snapshot: Resource): ObjectRef[] {
   );
   // A run would start without an optional copy, but it would not be the version that was rendered.
   return [...freezable(references), ...toTemplates]
-    .filter(({ isOptional, name }) => !isOptional || frozenNamesIn(name).length > 0);
+    .filter(({ isOptional, name }) => !isOptional || isGeneratedName(name));
 }

@@ -10,7 +10,7 @@ import {
   type Value,
 } from "../data/mod.ts";
 import { marshal } from "../go/mod.ts";
-import { getAnnotations, isLocalConfig } from "../kube/mod.ts";
+import { annotationText, isLocalConfig, SYNC_OPTIONS } from "../kube/mod.ts";
 import { type Item, itemSubject } from "./item.ts";
 import { errorResult, type Result, warningResult } from "./results.ts";
 
@@ -52,7 +52,7 @@ function sizeFault(item: Item): string | undefined {
   if (data === 0 && size > ETCD_LIMIT) {
     return `${prefix}, and the API server accepts 1536 KiB by default`;
   }
-  const options = asText(getAnnotations(item.object)["argocd.argoproj.io/sync-options"]) ?? "";
+  const options = annotationText(item, SYNC_OPTIONS) ?? "";
   if (size <= APPLY_LIMIT || /(ServerSideApply|Replace)=true/.test(options)) return undefined;
   return `${prefix}, and client-side apply accepts 256 KiB; apply it server-side`;
 }

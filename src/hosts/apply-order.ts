@@ -1,10 +1,10 @@
 // kubectl applies objects in the order in which it reads them. A CronWorkflow that is applied before
 // the snapshot that it names goes on running the old version, so the order matters.
-import { asText, getIn } from "../data/mod.ts";
 import { generatedBy, type Item } from "../engine/mod.ts";
 import { findReferences } from "../functions/mod.ts";
 import {
   CUSTOM_RESOURCE_DEFINITION,
+  definedKind,
   groupKind,
   isKind,
   NAMESPACE,
@@ -58,9 +58,4 @@ function prerequisiteFinder(
     const named = findReferences(item).flatMap((ref) => outputs.possibleTargets(ref));
     return [...homes.filter((home) => generated.has(item) || generated.has(home)), ...named];
   };
-}
-
-function definedKind({ object }: Item): string {
-  const text = (...path: string[]) => asText(getIn(object, ["spec", ...path])) ?? "";
-  return groupKind({ group: text("group"), kind: text("names", "kind") });
 }

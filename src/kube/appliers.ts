@@ -8,6 +8,7 @@ export const APPLIERS = ["argocd", "flux", "helm", "kpt", "kubectl"] as const;
 export type Applier = typeof APPLIERS[number];
 
 export const SYNC_WAVE = "argocd.argoproj.io/sync-wave";
+export const SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
 
 const ARGO_CD_HOOK = "argocd.argoproj.io/hook";
 const HELM_HOOK = "helm.sh/hook";

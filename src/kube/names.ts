@@ -29,7 +29,7 @@ export function dnsSubdomainFault(name: string): string | undefined {
 
 export function labelValueFault(value: string): string | undefined {
   const rule = 'be letters and digits, with "-", "_" and "." only inside';
-  return value === "" ? undefined : fault(value, 63, QUALIFIED, rule);
+  return value === "" ? undefined : fault(value, LABEL_LENGTH, QUALIFIED, rule);
 }
 
 /** Keys of labels: `name` or `prefix/name`. */
@@ -43,4 +43,12 @@ export function qualifiedNameFault(key: string): string | undefined {
 /** As for a label, except that the prefix may have capitals. */
 export function annotationKeyFault(key: string): string | undefined {
   return qualifiedNameFault(key.toLowerCase());
+}
+
+/** The longest value of a label. */
+export const LABEL_LENGTH = 63;
+
+/** As much of a name as fits in `length`, ending in a letter or digit as names and labels must. */
+export function shortened(name: string, length: number): string {
+  return name.slice(0, length).replace(/[.-]+$/, "");
 }

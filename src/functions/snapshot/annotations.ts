@@ -9,7 +9,7 @@ export const CHOICE = "precast.dev/snapshot";
 /** On a source: the name of its current snapshot or copy. */
 export const SNAPSHOT_NAME = "precast.dev/snapshot-name";
 
-/** On a snapshot or a copy: the name of its source. */
+/** On a snapshot or a copy: the name of its source. With `naming: source` it is a label too. */
 export const SNAPSHOT_OF = "precast.dev/snapshot-of";
 
 /** On a copy: its source is local-config, so rendered output has the copy alone. */
@@ -17,6 +17,9 @@ export const LOCAL_SOURCE = "precast.dev/local-source";
 
 /** On a copy: the kinds that it was pinned into and that prune does not list unasked. */
 export const USED_BY = "precast.dev/used-by";
+
+/** On a snapshot's copy: JSON, with the labels that it left behind. The snapshot's name covers them. */
+export const DROPPED_LABELS = "precast.dev/dropped-labels";
 
 /** On a rewritten object: JSON, from each name that was put in to the name that it replaced. */
 export const PINS = "precast.dev/pins";

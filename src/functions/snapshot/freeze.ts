@@ -1,7 +1,6 @@
 // From source templates to their snapshots. Rendering and `precast publish` both name them here.
 import {
   asFields,
-  type Change,
   type Fields,
   mapNumbers,
   type PartialHash,
@@ -9,10 +8,11 @@ import {
 } from "../../data/mod.ts";
 import type { Finding } from "../../engine/mod.ts";
 import type { Resource } from "../../kube/mod.ts";
-import { checkConfigMap, copyManifest, snapshotManifest } from "./manifests.ts";
+import { checkConfigMap, ownCopyManifest, snapshotManifest } from "./manifests.ts";
 import { asStored, copyName, documentHasher, snapshotName } from "./names.ts";
 import { type FreezeScope, type ParsedTemplate, parseTemplate } from "./parse.ts";
-import { closePatches } from "./patches.ts";
+import { closePatches, type Patches, withNames } from "./patches.ts";
+import type { Pin } from "./pins.ts";
 import { isToConfigMap } from "./references.ts";
 
 /** One template, frozen. If any finding is an error, the rest is not to be used. */
@@ -22,6 +22,8 @@ export interface Snapshot
   readonly manifest: Fields;
   /** Its own copies of ConfigMaps. */
   readonly copies: readonly Fields[];
+  /** The references of the source that have another name in the snapshot. */
+  readonly pins: readonly Pin[];
 }
 
 /** `templates` must include all the sources of the scope. */
@@ -33,26 +35,28 @@ export function freeze(templates: readonly Resource[], scope: FreezeScope): Snap
   const checked = new Map<Resource, Finding[]>();
 
   return parsedTemplates.map((parsed) => {
-    const { source, patches, configMaps, calls, missing, findings } = parsed;
+    const { source, patches, links, configMaps, calls, missing, findings } = parsed;
     const name = frozenName(source);
-    const open = opened(
-      source.object,
-      parsed,
-      (target) => isToConfigMap(target) ? copyName(name, target.name) : frozenName(target),
-    );
+    const ownCopyName = (configMap: Resource) => copyName(name, configMap.name, settings.naming);
+    const pins = links.map(({ reference, target }): Pin => [
+      reference,
+      isToConfigMap(target) ? ownCopyName(target) : frozenName(target),
+    ]);
+    const { spec } = closePatches(opened(source.object, patches, pins), patches);
     return {
       source,
       name,
-      manifest: snapshotManifest(source, name, closePatches(open, patches).spec, settings),
+      manifest: snapshotManifest(source, name, spec, scope),
       copies: configMaps.map((configMap) =>
-        copyManifest(configMap, copyName(name, configMap.name), settings)
+        ownCopyManifest(configMap, ownCopyName(configMap), scope)
       ),
+      pins,
       calls,
       missing,
       findings: [
         ...findings,
         ...configMaps.flatMap((configMap) =>
-          checked.getOrInsertComputed(configMap, checkConfigMap)
+          checked.getOrInsertComputed(configMap, () => checkConfigMap(configMap, settings))
         ),
       ],
     };
@@ -71,32 +75,26 @@ function nameAll(
     graph.set(template, { baseName, calls: [] });
   }
   for (const parsed of parsedTemplates) {
-    const { source, configMaps, calls } = parsed;
+    const { source, patches, links, configMaps, calls } = parsed;
     const stored = { spec: mapNumbers(asFields(source.object.spec), asStored) };
-    const { spec = null } = opened(stored, parsed, ({ name }) => name);
+    const present = links.map(({ reference, target }): Pin => [reference, target.name]);
+    const { spec = null } = opened(stored, patches, present);
     const document = hash(source, spec, configMaps);
     documents.set(source, document);
-    graph.set(source, { baseName: snapshotName(document), calls });
+    graph.set(source, { baseName: snapshotName(source, "hash", document), calls });
   }
 
   const reachedBy = reachFinder(graph);
   const names = new Map(scope.frozenElsewhere);
   for (const [source, document] of documents) {
-    names.set(source, snapshotName(document, reachedBy(source)));
+    names.set(source, snapshotName(source, scope.settings.naming, document, reachedBy(source)));
   }
   return names;
 }
 
-/** `object` with its patches open, and with `frozenName` its target in each link. */
-function opened(
-  object: Fields,
-  { patches, links }: ParsedTemplate,
-  frozenName: (target: Resource) => string,
-): Fields {
-  const renames = links.map((
-    { reference, target },
-  ): Change => [reference.path, frozenName(target)]);
-  return withChanges(object, [...patches.opened, ...renames]);
+/** `object` with the pins' names, and with those patches open that are to become JSON. */
+function opened(object: Fields, { asJson }: Patches, pins: readonly Pin[]): Fields {
+  return withNames(withChanges(object, asJson), pins.map(([{ path }, name]) => [path, name]));
 }
 
 /** A template in the graph of calls. */

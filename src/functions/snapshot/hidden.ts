@@ -1,19 +1,19 @@
 // A source that is absent was not always deleted. A kpt selector can hide anything, and rendered
 // output that is fed back in has lost its local-config ConfigMaps.
-import { setIn } from "../../data/mod.ts";
-import type { Context, View } from "../../engine/mod.ts";
+import { filterFields, withChanges } from "../../data/mod.ts";
+import { type Context, PRECAST_PREFIX, type View } from "../../engine/mod.ts";
 import {
   annotationText,
   getAnnotations,
   LOCAL_CONFIG,
   type ObjectIndex,
   type Resource,
-  SYNC_WAVE,
 } from "../../kube/mod.ts";
 import { CHOICE, LOCAL_SOURCE, SNAPSHOT_NAME } from "./annotations.ts";
-import { SYNC_OPTIONS } from "./manifests.ts";
+import { labelsBeforeCopy } from "./manifests.ts";
 import { copyName } from "./names.ts";
 import type { FreezeScope } from "./parse.ts";
+import { NAMINGS } from "./settings.ts";
 
 /** Whether the source of `output` can still exist, although the input does not hold it. */
 export function mayBeHidden(output: Resource | undefined, view: View): boolean {
@@ -27,7 +27,10 @@ export function standIns({ view }: Context, index: ObjectIndex): FreezeScope["st
   return (source, reference) => {
     const last = annotationText(source, SNAPSHOT_NAME);
     if (last === undefined) return undefined;
-    const copy = index.get({ ...reference, name: copyName(last, reference.name) });
+    const copy = NAMINGS.map((naming) =>
+      index.get({ ...reference, name: copyName(last, reference.name, naming) })
+    )
+      .find((found) => found !== undefined);
     if (!copy || !mayBeHidden(copy, view)) return undefined;
     return made.getOrInsertComputed(copy, () => asSource(copy, reference.name));
   };
@@ -35,11 +38,13 @@ export function standIns({ view }: Context, index: ObjectIndex): FreezeScope["st
 
 function asSource(copy: Resource, name: string): Resource {
   const annotations = getAnnotations(copy.object);
-  const object = setIn(copy.object, ["metadata", "annotations"], {
-    [CHOICE]: "true",
-    [LOCAL_CONFIG]: annotations[LOCAL_SOURCE],
-    [SYNC_WAVE]: annotations[SYNC_WAVE],
-    [SYNC_OPTIONS]: annotations[SYNC_OPTIONS],
-  });
+  const object = withChanges(copy.object, [
+    [["metadata", "labels"], labelsBeforeCopy(copy)],
+    [["metadata", "annotations"], {
+      ...filterFields(annotations, (key) => !key.startsWith(PRECAST_PREFIX)),
+      [CHOICE]: "true",
+      [LOCAL_CONFIG]: annotations[LOCAL_SOURCE],
+    }],
+  ]);
   return { ...copy, name, object };
 }

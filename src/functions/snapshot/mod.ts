@@ -16,6 +16,7 @@ import { findAllTargets } from "./references.ts";
 import { checkChoice } from "./selection.ts";
 import { type Settings, settings } from "./settings.ts";
 import { freezeTemplates, pinReferrers } from "./templates.ts";
+import { arrangeWaves } from "./waves.ts";
 import { freezeWorkloads } from "./workloads.ts";
 
 export { controllerKey, SNAPSHOT_NAME, SNAPSHOT_OF, snapshotNamesOn } from "./annotations.ts";
@@ -30,11 +31,12 @@ export {
   WORKFLOW,
 } from "./kinds.ts";
 export { storedData } from "./manifests.ts";
-export { frozenNamesIn, isSnapshotName } from "./names.ts";
+export { frozenNamesIn, isGeneratedName, isSnapshotName } from "./names.ts";
 export {
   findAllTargets,
   findTargets,
   freezable,
+  isExternal,
   isToConfigMap,
   type Mention,
   usageFinder,
@@ -73,5 +75,6 @@ export const snapshot: KrmFunction<Settings> = {
     if (context.settings.pin) pinReferrers(context, index, names);
     freezeWorkloads(context, index, outputs);
     outputs.keepWhatIsUsed();
+    if (context.appliedBy === "argocd") arrangeWaves(context, outputs.generated);
   },
 };

@@ -6,11 +6,15 @@ import {
   annotationText,
   CLUSTER_WORKFLOW_TEMPLATE,
   isKind,
+  LABEL_LENGTH,
   objectRef,
   type Resource,
+  shortened,
 } from "../../kube/mod.ts";
 import { SNAPSHOT_OF } from "./annotations.ts";
-import { reducedConfigMap, storedData } from "./manifests.ts";
+import { isTemplate } from "./kinds.ts";
+import { storedData, storedLabels } from "./manifests.ts";
+import type { Naming } from "./settings.ts";
 
 const ALPHABET = "abcdefghijklmnopqrstuvwxyz234567";
 const LENGTH = 16;
@@ -34,9 +38,13 @@ export function documentHasher(
 ): (source: Resource, spec: Value, configMaps: readonly Resource[]) => PartialHash {
   const starts = new Map<string, PartialHash>();
   const hashConfigMaps = (configMaps: readonly Resource[]) => {
-    const configs = configMaps.map(({ object, name, namespace = defaultNamespace }) =>
-      reducedConfigMap(object, { name, namespace })
-    );
+    const configs = configMaps.map(({ object, name, namespace = defaultNamespace }) => ({
+      apiVersion: "v1",
+      kind: "ConfigMap",
+      metadata: { name, namespace, labels: storedLabels(object) },
+      immutable: true,
+      ...storedData(object),
+    }));
     return new PartialHash().followedBy(
       `{"configs":${marshal(configs.length > 0 ? configs : null)},`,
     );
@@ -51,29 +59,53 @@ export function documentHasher(
 }
 
 /** `reached` holds the sorted base names of the templates that it calls. With none, this is its own. */
-export function snapshotName(document: PartialHash, reached: readonly string[] = []): string {
+export function snapshotName(
+  source: Resource,
+  naming: Naming,
+  document: PartialHash,
+  reached: readonly string[] = [],
+): string {
   const templates = reached.length > 0 ? `,"templates":${JSON.stringify(reached)}` : "";
-  return `tpl-${abbreviate(document.followedBy(`${templates}}`).digest())}`;
+  const digest = document.followedBy(`${templates}}`).digest();
+  return withHash(naming === "source" ? source.name : "tpl", digest);
 }
 
+/** The name of a snapshot's own copy of a ConfigMap. */
+export function copyName(snapshot: string, configMap: string, naming: Naming): string {
+  return withHash(naming === "source" ? configMap : "act", sha256(`${snapshot}/${configMap}`));
+}
+
+/** The name of the copy that workloads share. Labels do not count, so a new one restarts nothing. */
+export function sharedCopyName({ name, object }: Resource, naming: Naming): string {
+  const digest = sha256(marshal({ ...storedData(object), name }));
+  return withHash(name, digest, naming === "source" ? LABEL_LENGTH : 253);
+}
+
+/** Argo makes a label of a template's name, which is why that is the usual limit. */
+function withHash(stem: string, digest: Uint8Array, limit = LABEL_LENGTH): string {
+  return `${shortened(stem, limit - 1 - LENGTH)}-${abbreviate(digest)}`;
+}
+
+/** Whether it has the form that the controller gives its snapshots. */
 export function isSnapshotName(name: string): boolean {
   return /^tpl-.{16}$/.test(name);
 }
 
-/** Whatever in `text` looks like the name of a snapshot or of its copy. */
+/** Whether it has the form of a snapshot's or a copy's name, under either `naming`. */
+export function isGeneratedName(name: string): boolean {
+  return /.-[a-z2-7]{16}$/.test(name);
+}
+
+/**
+ * Whatever in `text` may be such a name. Nothing marks where one starts (`run-build-…`, or `\nbuild-…`
+ * in JSON), so every start is given.
+ */
 export function frozenNamesIn(text: string): string[] {
-  return text.match(/(tpl|act)-[a-z\d]{16}/g) ?? [];
-}
-
-/** The name of a snapshot's own copy of a ConfigMap. */
-export function copyName(snapshot: string, configMap: string): string {
-  return `act-${abbreviate(sha256(`${snapshot}/${configMap}`))}`;
-}
-
-/** The name of the copy that workloads share. Labels do not count, so a new one restarts nothing. */
-export function sharedCopyName({ name, object }: Resource): string {
-  const stem = name.slice(0, 253 - 1 - LENGTH).replace(/[.-]+$/, "");
-  return `${stem}-${abbreviate(sha256(marshal({ ...storedData(object), name })))}`;
+  return [...text.matchAll(/-[a-z2-7]{16}/g)].flatMap(({ 0: hash, index }) => {
+    const before = text.slice(Math.max(0, index + hash.length - LABEL_LENGTH), index);
+    const stem = before.split(/[^a-z\d.-]/).at(-1) ?? "";
+    return Array.from(stem, (_, start) => stem.slice(start) + hash);
+  });
 }
 
 /** A number outside a patch, as Go holds it once the API server has stored it. */
@@ -85,8 +117,9 @@ export function asStored(number: number | bigint): number | bigint {
 /** What a snapshot or a copy is a version of. A template's own copies are named after its snapshot. */
 export function lineage(output: Resource): Lineage {
   const name = annotationText(output, SNAPSHOT_OF);
+  const source = getSource(output);
   return {
-    original: name === undefined ? getSource(output) : objectRef(output, output.namespace, name),
-    namedAfter: output.name.startsWith("act-") ? "source" : "content",
+    original: name === undefined ? source : objectRef(output, output.namespace, name),
+    namedAfter: isTemplate(source) && !isTemplate(output) ? "source" : "content",
   };
 }

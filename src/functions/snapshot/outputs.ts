@@ -35,6 +35,10 @@ export class Outputs {
     this.#generated.set(this.index.key(output), output);
   }
 
+  get generated(): Resource[] {
+    return [...this.#generated.values()];
+  }
+
   has(target: ObjectRef): boolean {
     return this.#generated.has(this.index.key(target));
   }

@@ -1,18 +1,15 @@
 // Parses one source template: its patches, and what each of its references leads to.
-import * as z from "zod/mini";
-import { withChanges } from "../../data/mod.ts";
-import { checkField, type Finding, warning } from "../../engine/mod.ts";
+import { type Change, InputError, withChanges } from "../../data/mod.ts";
+import { error, type Finding, warning } from "../../engine/mod.ts";
 import { compareUtf8 } from "../../go/mod.ts";
 import { displayName, type ObjectIndex, type Resource } from "../../kube/mod.ts";
-import { checkMetadata } from "./manifests.ts";
-import { openPatches, type Patches } from "./patches.ts";
+import { checkTemplate, type ManifestOptions } from "./manifests.ts";
+import { openPatches, type Patches, withNames } from "./patches.ts";
 import { findTargets, freezable, isToConfigMap, type TargetReference } from "./references.ts";
 import { isFrozenWithTemplates, mayChange } from "./selection.ts";
-import type { Settings } from "./settings.ts";
 
 /** The objects that references can lead to, and the settings that decide which are followed. */
-export interface FreezeScope {
-  readonly settings: Settings;
+export interface FreezeScope extends ManifestOptions {
   readonly index: ObjectIndex;
   /** The templates that references are followed to. */
   readonly sources: ReadonlySet<Resource>;
@@ -67,24 +64,36 @@ export function parseTemplate(source: Resource, scope: FreezeScope): ParsedTempl
     }
   }
 
+  const faults = checkRenaming(source, patches, links);
   const targets = [...new Set(links.map(({ target }) => target))];
   return {
     source,
     patches,
-    links,
+    links: faults.length > 0 ? [] : links,
     configMaps: targets.filter(isToConfigMap).sort((a, b) => compareUtf8(a.name, b.name)),
     calls: targets.filter((target) => !isToConfigMap(target)),
     missing,
     findings: [
-      ...checkField(source, anyMap, ["spec"]),
-      ...checkMetadata(source),
+      ...checkTemplate(source, settings),
       ...patches.findings,
+      ...faults,
       ...leftLive.values(),
     ],
   };
 }
 
-const anyMap = z.object({});
+/** Finds a patch that has to keep its text, and in which a name cannot be replaced. */
+function checkRenaming(source: Resource, patches: Patches, links: readonly Link[]): Finding[] {
+  if (patches.asJson.length === patches.opened.length) return [];
+  try {
+    const trial = links.map(({ reference }): Change => [reference.path, "another-name"]);
+    withNames(withChanges(source.object, patches.asJson), trial);
+    return [];
+  } catch (fault) {
+    if (!(fault instanceof InputError)) throw fault;
+    return [error(fault.message, fault.path, source)];
+  }
+}
 
 function notSelected(configMap: Resource): string {
   return `${displayName(configMap)} stays live, as by default only ConfigMaps labelled ` +

@@ -1,8 +1,10 @@
 // A `podSpecPatch` is YAML inside a string. It is opened to be searched and hashed as data.
 import {
+  asText,
   type Change,
   type Fields,
   findEntries,
+  formatPath,
   getIn,
   InputError,
   LIMITS,
@@ -16,67 +18,72 @@ import { error, type Finding, warning } from "../../engine/mod.ts";
 import { marshal } from "../../go/mod.ts";
 import type { Resource } from "../../kube/mod.ts";
 import { parseYaml } from "../../yaml/mod.ts";
+import { editWithParameters, meansSameAsJson, parseWithParameters } from "./parameters.ts";
 
 export interface Patches {
   /** Each patch that could be read, with its value. Patches inside it are open too. */
   readonly opened: readonly Change[];
+  /** Those of them that mean the same as JSON. The others keep their text. */
+  readonly asJson: readonly Change[];
   readonly findings: readonly Finding[];
 }
 
 const PATCH_KEY = new Set(["podSpecPatch"]);
-const KEPT = "so it is kept as text, and ConfigMaps that it names are not frozen";
 
 /** Reads the patches below `path`. */
 export function openPatches(resource: Resource, path: Path = ["spec"]): Patches {
+  const opened: Change[] = [];
+  const asJson: Change[] = [];
   const findings: Finding[] = [];
   // The YAML reader limits each patch alone, and patches inside patches would multiply that.
   let room = LIMITS.documentBytes;
 
-  const openAll = (root: Value | undefined, base: Path): Change[] =>
-    findEntries(root, PATCH_KEY, base).flatMap(({ value: text, path }): Change[] => {
-      if (typeof text !== "string" || room < 0) return [];
-      const { value, finding } = readPatch(resource, text, path);
+  const openAll = (root: Value | undefined, base: Path, isInText: boolean): void => {
+    for (const { value: text, path } of findEntries(root, PATCH_KEY, base)) {
+      if (typeof text !== "string" || room < 0) continue;
+      const keepsText = isInText || !meansSameAsJson(text);
+      const { value, finding } = readPatch(resource, text, path, keepsText);
       if (finding) {
         findings.push(finding);
-        return [];
+        continue;
       }
       room -= JSON.stringify(value).length;
-      return [[path, value], ...openAll(value, path)];
-    });
+      opened.push([path, value]);
+      if (!keepsText) asJson.push([path, value]);
+      openAll(value, path, keepsText);
+    }
+  };
 
-  const opened = openAll(getIn(resource.object, path), path);
+  openAll(getIn(resource.object, path), path, false);
   if (room < 0) {
     const message = `its podSpecPatches expand past the limit of ${
       mebibytes(LIMITS.documentBytes)
     }`;
-    return { opened: [], findings: [error(message, path, resource)] };
+    return { opened: [], asJson: [], findings: [error(message, path, resource)] };
   }
-  return { opened, findings };
+  return { opened, asJson, findings };
 }
 
 function readPatch(
   resource: Resource,
   text: string,
   path: Path,
+  keepsText: boolean,
 ): { value: Value; finding?: undefined } | { value?: undefined; finding: Finding } {
   if (path.length > LIMITS.depth) {
     const message = `is nested more than ${LIMITS.depth} deep, which is the limit`;
     return { finding: error(message, path, resource) };
   }
-  if (hasFragileExpression(text)) {
-    const message = `has an expression that JSON escapes would break, ${KEPT}`;
-    return { finding: warning("snapshot/patch-kept-as-text", message, path, resource) };
-  }
   try {
     // The controller reads every number of a patch as a double.
-    return { value: mapNumbers(parseYaml(text), Number) };
+    return { value: mapNumbers(keepsText ? parseWithParameters(text) : parseYaml(text), Number) };
   } catch (fault) {
     if (!(fault instanceof InputError)) throw fault;
     return {
       finding: text.includes("{{")
         ? warning(
           "snapshot/patch-kept-as-text",
-          `is not YAML until Argo fills in its parameters, ${KEPT}`,
+          "is not YAML until Argo fills in its parameters, so ConfigMaps that it names are not frozen",
           path,
           resource,
         )
@@ -85,20 +92,38 @@ function readPatch(
   }
 }
 
-function hasFragileExpression(text: string): boolean {
-  return text.split("}}").slice(0, -1).some((piece) => {
-    const start = piece.indexOf("{{=");
-    return start >= 0 && /[<>&"\\\r\n]/.test(piece.slice(start));
-  });
-}
-
 /** Turns the opened patches into JSON text. One inside another stays a value in that text. */
-export function closePatches(object: Fields, { opened }: Patches): Fields {
+export function closePatches(object: Fields, { asJson }: Patches): Fields {
   let outer: Path | undefined;
-  const changes = opened.flatMap(([path]): Change[] => {
+  const changes = asJson.flatMap(([path]): Change[] => {
     if (outer?.every((step, i) => step === path[i])) return [];
     outer = path;
     return [[path, marshal(getIn(object, path) ?? null)]];
   });
   return withChanges(object, changes);
+}
+
+/** Puts names in at their paths. Where a path leads into a patch, only the name changes in its text. */
+export function withNames(object: Fields, names: readonly Change[]): Fields {
+  const direct: Change[] = [];
+  const byPatch = new Map<string, { path: Path; text: string; inner: Change[] }>();
+  for (const [path, name] of names) {
+    let outer = path;
+    while (getIn(object, outer) === undefined) outer = outer.slice(0, -1);
+    const text = outer === path ? undefined : asText(getIn(object, outer));
+    if (text === undefined) direct.push([path, name]);
+    else {
+      byPatch.getOrInsert(formatPath(outer), { path: outer, text, inner: [] })
+        .inner.push([["patch", ...path.slice(outer.length)], name]);
+    }
+  }
+  const edited = byPatch.values().map(({ path, text, inner }): Change => {
+    const result = editWithParameters(text, (patch) => withNames({ patch }, inner).patch ?? null);
+    if (result !== undefined) return [path, result];
+    throw new InputError(
+      "cannot replace a name in this text and leave the rest as it is; write it without anchors or escapes",
+      path,
+    );
+  });
+  return withChanges(object, [...direct, ...edited]);
 }

@@ -1,13 +1,6 @@
 // Pointing the user's references at snapshots and copies, with the record that undoes it.
 import * as z from "zod/mini";
-import {
-  type Change,
-  InputError,
-  nonEmpty,
-  own,
-  type StringMap,
-  withChanges,
-} from "../../data/mod.ts";
+import { type Change, InputError, nonEmpty, own, type StringMap } from "../../data/mod.ts";
 import type { Context } from "../../engine/mod.ts";
 import { marshal } from "../../go/mod.ts";
 import {
@@ -22,8 +15,9 @@ import {
 import { isJson } from "../../yaml/mod.ts";
 import { PINS } from "./annotations.ts";
 import { mayBeHidden } from "./hidden.ts";
-import { indexTargets } from "./kinds.ts";
-import { findTargets, type TargetReference } from "./references.ts";
+import { indexTargets, isTemplate } from "./kinds.ts";
+import { withNames } from "./patches.ts";
+import { findAllTargets, isToConfigMap, type TargetReference } from "./references.ts";
 
 /** A reference, and the name that it is to have. */
 export type Pin = readonly [reference: TargetReference, name: string];
@@ -50,11 +44,14 @@ export function unpinAll(context: Context): void {
     if (!record) continue;
     const restored: Pin[] = [];
     const kept: [string, string][] = [];
-    for (const reference of findTargets(resource)) {
+    for (const reference of findAllTargets(resource, ["spec"])) {
       const name = own(record, reference.name);
       if (name === undefined) continue;
-      const isHidden = !index.resolve({ ...reference, name }) &&
-        mayBeHidden(index.resolve(reference), context.view);
+      const output = index.resolve(reference);
+      // A template's copy stands in for its ConfigMap, and the run pins it again.
+      const hasStandIn = output && isTemplate(resource) && isToConfigMap(reference);
+      const isHidden = !hasStandIn && !index.resolve({ ...reference, name }) &&
+        mayBeHidden(output, context.view);
       if (isHidden) kept.push([reference.name, name]);
       else restored.push([reference, name]);
     }
@@ -70,7 +67,7 @@ function rewrite(
 ): void {
   const changes = pins.map(([{ path }, name]): Change => [path, name]);
   context.edit(resource, (object) => {
-    const renamed = withChanges(object, changes);
+    const renamed = context.attempt(resource, () => withNames(object, changes)) ?? object;
     return nonEmpty(record)
       ? withAnnotation(renamed, PINS, marshal(record))
       : withoutAnnotation(renamed, PINS);

@@ -118,13 +118,24 @@ export function usageFinder<T extends Resource>(
   };
 }
 
+/** Whether the settings say that it is applied from elsewhere. */
+export function isExternal({ kind, namespace, name }: ObjectRef, settings: Settings): boolean {
+  return settings.external.some((entry) => {
+    const [entryKind, ...place] = entry.split("/");
+    // An object that has no namespace yet may be applied to any.
+    return entryKind === kind && place.at(-1) === name &&
+      (place.length === 1 || namespace === undefined || place[0] === namespace);
+  });
+}
+
 /** Names each absent target once, where `user` first refers to it. */
 export function reportMissing(
   context: Context<Settings>,
   user: Resource,
   missing: readonly TargetReference[],
 ): void {
-  for (const [title, [first]] of Map.groupBy(missing, displayName)) {
+  const unexpected = missing.filter((reference) => !isExternal(reference, context.settings));
+  for (const [title, [first]] of Map.groupBy(unexpected, displayName)) {
     const absent = `${title} is not in the input`;
     if (context.settings.onMissing === "error") {
       context.error(user, `${absent}; add it, or set onMissing to warn`, first?.path);

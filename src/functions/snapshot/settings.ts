@@ -5,6 +5,8 @@ import {
   converted,
   described,
   dnsSubdomainFault,
+  listOf,
+  qualifiedNameFault,
   type Selector,
   selector,
 } from "../../kube/mod.ts";
@@ -13,6 +15,22 @@ import {
 export const CONTROLLER_SELECTOR: Selector = {
   matchLabels: { "app.kubernetes.io/name": "project-delivery" },
 };
+
+export const CONTROLLER_PREFIX = "delivery.quorate.dev";
+
+export const NAMINGS = ["hash", "source"] as const;
+
+export type Naming = typeof NAMINGS[number];
+
+const EXTERNAL =
+  /^(ConfigMap|Secret|WorkflowTemplate)(\/[a-z\d.-]+){1,2}$|^ClusterWorkflowTemplate\/[a-z\d.-]+$/;
+
+function externalFault(text: string): string | undefined {
+  return EXTERNAL.test(text)
+    ? undefined
+    : `${JSON.stringify(text)} must be Kind/name or Kind/namespace/name, ` +
+      "for a ConfigMap, Secret, WorkflowTemplate or ClusterWorkflowTemplate";
+}
 
 const duration = converted(z.string(), (text) => {
   parseMilliseconds(text);
@@ -32,7 +50,7 @@ export const settings = z.strictObject({
   ),
   annotationPrefix: described(
     "The prefix of the annotations template, candidate, observed and published.",
-    z._default(checkedText(dnsSubdomainFault), "delivery.quorate.dev"),
+    z._default(checkedText(dnsSubdomainFault), CONTROLLER_PREFIX),
   ),
   followTemplateRefs: described(
     "Whether a snapshot calls the snapshots of the templates it refers to.",
@@ -42,8 +60,24 @@ export const settings = z.strictObject({
     "Whether Workflows, CronWorkflows, WorkflowEventBindings and Sensors are pointed at snapshots.",
     z._default(z.boolean(), true),
   ),
+  pinSources: described(
+    "Whether a live template's own references are pointed at snapshots and copies.",
+    z._default(z.boolean(), false),
+  ),
+  naming: described(
+    "How snapshots and copies are named: tpl-<hash> and act-<hash>, or <source>-<hash>.",
+    z._default(z.enum(NAMINGS), "hash"),
+  ),
+  dropLabels: described(
+    "The labels that copies of ConfigMaps leave behind, such as grafana_dashboard.",
+    listOf(checkedText(qualifiedNameFault)),
+  ),
+  external: described(
+    "What is applied from elsewhere, and so is not missing: Kind/name or Kind/namespace/name.",
+    listOf(checkedText(externalFault)),
+  ),
   retain: described(
-    "Whether Argo CD, Flux and kpt are told to keep old snapshots, for precast prune to collect.",
+    "Whether the applier is told to keep old snapshots, for precast prune to collect.",
     z._default(z.boolean(), true),
   ),
   onMissing: described(

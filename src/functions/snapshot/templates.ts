@@ -1,6 +1,7 @@
 // The templates of a render: their snapshots, and the referrers that start them.
 import type { Context } from "../../engine/mod.ts";
 import {
+  isEarlyHook,
   type ObjectIndex,
   type Resource,
   withAnnotation,
@@ -28,6 +29,7 @@ export function freezeTemplates(
   const sources = templates.filter((template) => isSource(template, settings));
   const snapshots = freeze(sources, {
     settings,
+    appliedBy: context.appliedBy,
     index,
     sources: new Set(sources),
     frozenElsewhere,
@@ -37,10 +39,11 @@ export function freezeTemplates(
   // A template that has the name of another's snapshot is about to be replaced by it.
   const taken = new Set(snapshots.map(({ source, name }) => index.get({ ...source, name })));
   const names = new Map(frozenElsewhere);
-  for (const { source, name, manifest, copies, findings } of snapshots) {
+  for (const { source, name, manifest, copies, pins, findings } of snapshots) {
     if (taken.has(source)) continue;
     context.report(findings);
     for (const object of [...copies, manifest]) outputs.add(object, source);
+    if (settings.pinSources && !isEarlyHook(source)) pin(context, source, pins);
     names.set(source, name);
   }
   for (const { source, missing } of snapshots) {

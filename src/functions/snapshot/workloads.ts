@@ -38,12 +38,12 @@ export function freezeWorkloads(
   for (const [configMap, group] of Map.groupBy(uses, ({ configMap }) => configMap)) {
     if (!configMap || !mayChange(configMap)) continue;
     const users = group.map(({ workload }) => workload);
-    const name = sharedCopyName(configMap);
+    const name = sharedCopyName(configMap, settings.naming);
     const isOurs = !readOnly.has(configMap);
     // Unless the whole package is in sight, a user that was recorded earlier may only be hidden.
     const earlier = context.view === "full" ? undefined : index.get({ ...configMap, name });
-    const manifest = withUsers(copyManifest(configMap, name, settings), users, earlier);
-    context.report(checkConfigMap(configMap));
+    const manifest = withUsers(copyManifest(configMap, name, context), users, earlier);
+    context.report(checkConfigMap(configMap, settings));
     outputs.add(manifest, isOurs ? configMap : users[0] ?? configMap);
     if (isOurs) context.edit(configMap, (object) => withAnnotation(object, SNAPSHOT_NAME, name));
     copies.set(configMap, name);
