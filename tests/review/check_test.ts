@@ -56,15 +56,15 @@ testWithKpt("an edited source is stale until the command that is named has run",
   await dir.kpt("my ci");
   // Neither text alone nor settings that kpt will not get make it stale.
   dir.edit("my ci/build.snapshot.precast.yaml", /^/, "# a diagnostic\n");
-  await passes(dir, "--set", "snapshot.pin=false");
+  await passes(dir, "--set", "snapshot.pinSources=false");
 
   dir.edit("my ci/scripts.yaml", "set -eu", "set -eux");
   const messages = await fails(dir);
-  assertMentions(messages, "CronWorkflow ci/nightly: is stale", "workflowTemplateRef.name");
+  assertMentions(messages, "WorkflowTemplate ci/build: is stale", "configMap.name");
   assertMentions(
     messages,
-    "my ci/build.snapshot.precast.yaml: WorkflowTemplate ci/tpl-",
-    "would replace it with tpl-",
+    "my ci/build.snapshot.precast.yaml: WorkflowTemplate ci/build-",
+    "would replace it with build-",
     "run: kpt fn render --allow-exec 'my ci'",
   );
   await dir.kpt("my ci");

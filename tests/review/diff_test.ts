@@ -26,9 +26,9 @@ Deno.test("a script's edit is shown once, with the reason for each new name", as
   const result = await dir.precast("diff", "old", "new");
   assert.deepEqual([result.code, result.stderr], [1, ""]);
   assert.deepEqual(headlines(result), [
-    "~ ConfigMap ci/scripts: act-… → act-…, because it changed (job.sh)",
-    "~ WorkflowTemplate ci/build: tpl-… → tpl-…, because ConfigMap scripts changed (job.sh)",
-    "~ CronWorkflow ci/nightly",
+    "~ WorkflowTemplate ci/build",
+    "~ ConfigMap ci/scripts: scripts-… → scripts-…, because it changed (job.sh)",
+    "~ WorkflowTemplate ci/build: build-… → build-…, because ConfigMap scripts changed (job.sh)",
     "~ ConfigMap ci/scripts",
   ]);
   assert.deepEqual(edits(result).slice(2), ["-    set -eu", "+    set -eux"]);

@@ -26,12 +26,13 @@ Deno.test("sources lead to what is generated, and that to what refers to it", as
     "other.yaml": stream(configMap("idle", {})),
   });
   assert.deepEqual(arrowsOf(chart), [
-    "ConfigMap ci/act-… -.-> WorkflowTemplate ci/tpl-…",
-    "ConfigMap ci/scripts --> ConfigMap ci/act-…",
-    "WorkflowTemplate ci/build --> WorkflowTemplate ci/tpl-…",
-    "WorkflowTemplate ci/notify --> WorkflowTemplate ci/tpl-…",
-    "WorkflowTemplate ci/tpl-… -.-> CronWorkflow ci/nightly",
-    "WorkflowTemplate ci/tpl-… -.-> WorkflowTemplate ci/tpl-…",
+    "ConfigMap ci/scripts --> ConfigMap ci/scripts-…",
+    "ConfigMap ci/scripts-… -.-> WorkflowTemplate ci/build",
+    "ConfigMap ci/scripts-… -.-> WorkflowTemplate ci/build-…",
+    "WorkflowTemplate ci/build --> WorkflowTemplate ci/build-…",
+    "WorkflowTemplate ci/notify --> WorkflowTemplate ci/notify-…",
+    "WorkflowTemplate ci/notify-… -.-> WorkflowTemplate ci/build",
+    "WorkflowTemplate ci/notify-… -.-> WorkflowTemplate ci/build-…",
   ]);
   assert.doesNotMatch(chart, /idle|Kptfile|Precast/);
 });

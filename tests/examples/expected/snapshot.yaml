@@ -1,35 +1,37 @@
 apiVersion: argoproj.io/v1alpha1
 kind: WorkflowTemplate
 metadata:
-  name: build
+  name: notify-dxaplozs5mvfn37v
   namespace: ci
+  labels:
+    precast.dev/snapshot-of: notify
   annotations:
-    precast.dev/snapshot-name: tpl-3qj7gyeei5l73lkg
+    delivery.quorate.dev/template: notify
+    argocd.argoproj.io/sync-options: Prune=false
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    kustomize.toolkit.fluxcd.io/prune: disabled
+    cli-utils.sigs.k8s.io/on-remove: keep
+    precast.dev/snapshot-of: notify
+    precast.dev/generated-by: snapshot
+    precast.dev/source: WorkflowTemplate.argoproj.io/notify
 spec:
-  entrypoint: test
-  hooks:
-    exit:
-      templateRef:
-        name: notify
-        template: chat
-  volumes:
-  - name: scripts
-    configMap:
-      name: scripts
   templates:
-  - name: test
-    container:
-      image: golang:1.24
-      command: [sh, /scripts/job.sh, "https://git.example.com/shop/api.git"]
-      volumeMounts:
-      - name: scripts
-        mountPath: /scripts
+  - name: chat
+    http:
+      method: POST
+      url: http://chat-relay.ci.svc/builds
+      body: "{{workflow.name}}: {{workflow.status}}"
+  workflowMetadata:
+    labels:
+      precast.dev/snapshot-of: notify
 ---
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: act-7vj37sggzrwh2kom
+  name: scripts-ldwuxs4w2ywg6pca
   namespace: ci
+  labels:
+    precast.dev/snapshot-of: scripts
   annotations:
     argocd.argoproj.io/sync-options: Prune=false
     argocd.argoproj.io/compare-options: IgnoreExtraneous
@@ -48,30 +50,38 @@ data:
 apiVersion: argoproj.io/v1alpha1
 kind: WorkflowTemplate
 metadata:
-  name: tpl-dxaplozs5mvfn37v
+  name: build
   namespace: ci
   annotations:
-    delivery.quorate.dev/template: notify
-    argocd.argoproj.io/sync-options: Prune=false
-    argocd.argoproj.io/compare-options: IgnoreExtraneous
-    kustomize.toolkit.fluxcd.io/prune: disabled
-    cli-utils.sigs.k8s.io/on-remove: keep
-    precast.dev/snapshot-of: notify
-    precast.dev/generated-by: snapshot
-    precast.dev/source: WorkflowTemplate.argoproj.io/notify
+    precast.dev/pins: '{"notify-dxaplozs5mvfn37v":"notify","scripts-ldwuxs4w2ywg6pca":"scripts"}'
+    precast.dev/snapshot-name: build-3qj7gyeei5l73lkg
 spec:
+  entrypoint: test
+  hooks:
+    exit:
+      templateRef:
+        name: notify-dxaplozs5mvfn37v
+        template: chat
+  volumes:
+  - name: scripts
+    configMap:
+      name: scripts-ldwuxs4w2ywg6pca
   templates:
-  - name: chat
-    http:
-      method: POST
-      url: http://chat-relay.ci.svc/builds
-      body: "{{workflow.name}}: {{workflow.status}}"
+  - name: test
+    container:
+      image: golang:1.24
+      command: [sh, /scripts/job.sh, "https://git.example.com/shop/api.git"]
+      volumeMounts:
+      - name: scripts
+        mountPath: /scripts
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: WorkflowTemplate
 metadata:
-  name: tpl-3qj7gyeei5l73lkg
+  name: build-3qj7gyeei5l73lkg
   namespace: ci
+  labels:
+    precast.dev/snapshot-of: build
   annotations:
     delivery.quorate.dev/template: build
     argocd.argoproj.io/sync-options: Prune=false
@@ -86,12 +96,12 @@ spec:
   hooks:
     exit:
       templateRef:
-        name: tpl-dxaplozs5mvfn37v
+        name: notify-dxaplozs5mvfn37v
         template: chat
   volumes:
   - name: scripts
     configMap:
-      name: act-7vj37sggzrwh2kom
+      name: scripts-ldwuxs4w2ywg6pca
   templates:
   - name: test
     container:
@@ -103,19 +113,20 @@ spec:
       volumeMounts:
       - name: scripts
         mountPath: /scripts
+  workflowMetadata:
+    labels:
+      precast.dev/snapshot-of: build
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: CronWorkflow
 metadata:
   name: nightly
   namespace: ci
-  annotations:
-    precast.dev/pins: '{"tpl-3qj7gyeei5l73lkg":"build"}'
 spec:
   schedules: ["0 2 * * *"] # after the dependency mirror has synced
   workflowSpec:
     workflowTemplateRef:
-      name: tpl-3qj7gyeei5l73lkg
+      name: build
 ---
 # Shared by every pipeline, so a change here gives each of them a new version.
 apiVersion: argoproj.io/v1alpha1
@@ -124,7 +135,7 @@ metadata:
   name: notify
   namespace: ci
   annotations:
-    precast.dev/snapshot-name: tpl-dxaplozs5mvfn37v
+    precast.dev/snapshot-name: notify-dxaplozs5mvfn37v
 spec:
   templates:
   - name: chat
