@@ -39,9 +39,12 @@ export const CODES = [
 
   "settings/unlisted-function",
 
+  "snapshot/early-hook",
   "snapshot/local-template",
   "snapshot/missing-reference",
+  "snapshot/no-pod-template",
   "snapshot/patch-kept-as-text",
+  "snapshot/unrecorded-use",
   "snapshot/unselected-configmap",
 
   "step/bare-pods",

@@ -1,6 +1,12 @@
 // The tools that apply precast's output, and the annotations by which they order their work.
-import type { Fields } from "../data/mod.ts";
-import { annotationText, integerAnnotation, withAnnotation } from "./metadata.ts";
+import { type Fields, presentKeys } from "../data/mod.ts";
+import {
+  annotationText,
+  getAnnotations,
+  integerAnnotation,
+  withAnnotation,
+  withoutAnnotation,
+} from "./metadata.ts";
 import type { Resource } from "./resource.ts";
 
 export const APPLIERS = ["argocd", "flux", "helm", "kpt", "kubectl"] as const;
@@ -37,4 +43,19 @@ export function syncWave(resource: { readonly object: Fields }): number {
 export function withSourceWave(object: Fields, source: Resource): Fields {
   const wave = annotationText({ object }, SYNC_WAVE) ?? annotationText(source, SYNC_WAVE);
   return wave === undefined ? object : withAnnotation(object, SYNC_WAVE, wave);
+}
+
+/** A failed sync may have stopped before the ordinary objects, and a deletion has removed them. */
+const BARE_PHASES = [...EARLY_PHASES, "SyncFail", "PostDelete", "post-delete"];
+
+/** Whether it is a hook that can run while the ordinary objects of its version are not there. */
+export function mayRunWithoutRelease(resource: Resource): boolean {
+  return hookPhases(resource).some((phase) => BARE_PHASES.includes(phase));
+}
+
+/** The object as an ordinary one, without the annotations that make it a hook or govern one. */
+export function withoutHook(object: Fields): Fields {
+  return presentKeys(getAnnotations(object))
+    .filter((key) => key.startsWith(ARGO_CD_HOOK) || key.startsWith(HELM_HOOK))
+    .reduce(withoutAnnotation, object);
 }

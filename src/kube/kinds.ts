@@ -21,11 +21,14 @@ export const CUSTOM_RESOURCE_DEFINITION: Kind = {
   apiVersion: "apiextensions.k8s.io/v1",
   kind: "CustomResourceDefinition",
 };
+export const JOB: Kind = { apiVersion: "batch/v1", kind: "Job" };
 export const NAMESPACE: Kind = { apiVersion: "v1", kind: "Namespace" };
 export const PERSISTENT_VOLUME_CLAIM: Kind = { apiVersion: "v1", kind: "PersistentVolumeClaim" };
+export const POD: Kind = { apiVersion: "v1", kind: "Pod" };
 export const SECRET: Kind = { apiVersion: "v1", kind: "Secret" };
 export const SERVICE_ACCOUNT: Kind = { apiVersion: "v1", kind: "ServiceAccount" };
 export const ROLE: Kind = { apiVersion: "rbac.authorization.k8s.io/v1", kind: "Role" };
+export const ROLLOUT: Kind = { apiVersion: ARGO, kind: "Rollout" };
 export const WORKFLOW_TEMPLATE: Kind = { apiVersion: ARGO, kind: "WorkflowTemplate" };
 export const CLUSTER_WORKFLOW_TEMPLATE: Kind = {
   apiVersion: ARGO,
@@ -41,15 +44,15 @@ const POD_TEMPLATE = ["spec", "template"];
 
 /** Where each kind that runs Pods keeps the Pod's `metadata` and `spec`. */
 export const WORKLOADS: readonly (Kind & { readonly pod: readonly string[] })[] = [
-  { apiVersion: "v1", kind: "Pod", pod: [] },
+  { ...POD, pod: [] },
   { apiVersion: "v1", kind: "ReplicationController", pod: POD_TEMPLATE },
   { apiVersion: "apps/v1", kind: "Deployment", pod: POD_TEMPLATE },
   { apiVersion: "apps/v1", kind: "StatefulSet", pod: POD_TEMPLATE },
   { apiVersion: "apps/v1", kind: "DaemonSet", pod: POD_TEMPLATE },
   { apiVersion: "apps/v1", kind: "ReplicaSet", pod: POD_TEMPLATE },
-  { apiVersion: "batch/v1", kind: "Job", pod: POD_TEMPLATE },
+  { ...JOB, pod: POD_TEMPLATE },
   { apiVersion: "batch/v1", kind: "CronJob", pod: ["spec", "jobTemplate", ...POD_TEMPLATE] },
-  { apiVersion: ARGO, kind: "Rollout", pod: POD_TEMPLATE },
+  { ...ROLLOUT, pod: POD_TEMPLATE },
 ];
 
 /** The API group of an apiVersion: `apps` for `apps/v1`, and `""` for `v1`. */

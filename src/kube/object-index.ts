@@ -18,6 +18,10 @@ export class ObjectIndex<T extends Resource = Resource> {
     this.#resources = [...resources];
   }
 
+  get resources(): readonly T[] {
+    return this.#resources;
+  }
+
   /** The object that has this name now. Of two, the later counts. */
   get(ref: ObjectRef): T | undefined {
     return this.#lookUp(ref).findLast(({ name }) => name === ref.name);

@@ -52,10 +52,11 @@ export interface ReferenceField {
  * The parts of precast that follow a row. What `snapshot` follows goes into the names that users
  * have stored, so it must never be added to a row.
  */
-type Reader = "snapshot" | "kustomize" | "graph";
+type Reader = "snapshot" | "checksum" | "kustomize" | "graph";
 
 const ALL: readonly Reader[] = ["snapshot", "kustomize", "graph"];
 const NOT_FROZEN: readonly Reader[] = ["kustomize", "graph"];
+const CHECKSUMMED: readonly Reader[] = ["checksum", ...NOT_FROZEN];
 
 const isClusterWide = ({ clusterScope }: Fields): boolean => clusterScope === true;
 const isNamespaced = (holder: Fields): boolean => !isClusterWide(holder);
@@ -67,10 +68,10 @@ const TABLE: readonly (ReferenceField & { readonly readers: readonly Reader[] })
   { target: CONFIG_MAP, path: "hadoopConfig/configMapName", readers: NOT_FROZEN },
   { target: SECRET, path: "imagePullSecrets/*/name", readers: NOT_FROZEN },
   { target: SECRET, path: "pullSecrets/*/name", readers: NOT_FROZEN },
-  { target: SECRET, path: "secret/name", readers: NOT_FROZEN },
-  { target: SECRET, path: "secretKeyRef/name", readers: NOT_FROZEN },
-  { target: SECRET, path: "secretName", readers: NOT_FROZEN },
-  { target: SECRET, path: "secretRef/name", readers: NOT_FROZEN },
+  { target: SECRET, path: "secret/name", readers: CHECKSUMMED },
+  { target: SECRET, path: "secretKeyRef/name", readers: CHECKSUMMED },
+  { target: SECRET, path: "secretName", readers: CHECKSUMMED },
+  { target: SECRET, path: "secretRef/name", readers: CHECKSUMMED },
   { target: PERSISTENT_VOLUME_CLAIM, path: "claimName", readers: NOT_FROZEN },
   { target: SERVICE_ACCOUNT, path: "serviceAccount", readers: NOT_FROZEN },
   { target: SERVICE_ACCOUNT, path: "serviceAccountName", readers: NOT_FROZEN },
@@ -117,7 +118,7 @@ export type ReferenceFinder = (resource: Resource, below?: Path) => Reference[];
 const FREE_FORM: Path = ["annotations", "labels", "matchLabels", "podAnnotations", "podLabels"];
 
 export function referenceFinder(fields: readonly ReferenceField[]): ReferenceFinder {
-  const rows = fields.map((field) => ({ ...field, steps: field.path.split("/") }));
+  const rows = fields.map((field) => ({ ...field, steps: splitFieldPath(field.path) }));
   const byKey = Map.groupBy(rows, ({ steps }) => steps.at(-1) ?? "");
   const keys = new Set(byKey.keys());
 
@@ -135,6 +136,11 @@ export function referenceFinder(fields: readonly ReferenceField[]): ReferenceFin
         }));
       })
     );
+}
+
+/** The steps of a row's path. A slash inside a key is written `\/`. */
+export function splitFieldPath(path: string): string[] {
+  return path.split(/(?<!\\)\//).map((step) => step.replaceAll("\\/", "/"));
 }
 
 function isWholePath(path: Path, steps: readonly string[]): boolean {

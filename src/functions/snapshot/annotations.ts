@@ -24,6 +24,21 @@ export const DROPPED_LABELS = "precast.dev/dropped-labels";
 /** On a rewritten object: JSON, from each name that was put in to the name that it replaced. */
 export const PINS = "precast.dev/pins";
 
+/** On a workload: the paths from the setting `references` at which it names ConfigMaps. */
+export const REFERENCES = "precast.dev/references";
+
+/** On a workload: the name of the Rollout whose `workloadRef` has selected it. */
+export const SELECTED_BY = "precast.dev/selected-by";
+
+/** On a pod template: a SHA-256 that changes with the Secrets that its workload uses. */
+export const SECRET_CHECKSUM = "precast.dev/secret-checksum";
+
+/** The same for ConfigMaps. */
+export const CONFIG_MAP_CHECKSUM = "precast.dev/configmap-checksum";
+
+/** On a workload: JSON, with the digest of each object that went into those checksums. */
+export const CHECKSUM_INPUTS = "precast.dev/checksum-inputs";
+
 /** One of the controller's annotations. */
 export function controllerKey(
   { annotationPrefix }: Settings,

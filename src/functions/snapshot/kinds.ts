@@ -1,4 +1,5 @@
 // The kinds that snapshot deals with, by the part that they play.
+import { getIn, isList } from "../../data/mod.ts";
 import {
   ARGO,
   CLUSTER_WORKFLOW_TEMPLATE,
@@ -47,4 +48,21 @@ export function indexTargets<T extends Resource>(
     isTarget(each) && !(isTemplate(each) && isLocalConfig(each.object))
   );
   return new ObjectIndex(targets, defaultNamespace);
+}
+
+/** What a Rollout's `workloadRef` can name, besides workloads. Its `template` stands at the top. */
+const POD_TEMPLATE: Kind = { apiVersion: "v1", kind: "PodTemplate" };
+
+/** The part of an object that holds its references. */
+export function specPath(resource: GroupKind): string[] {
+  return isKind(resource, POD_TEMPLATE) ? ["template"] : ["spec"];
+}
+
+/** Where a workload keeps its pod template. A custom kind's is sought in the usual places. */
+export function podTemplatePath(workload: Resource): readonly string[] | undefined {
+  const known = WORKLOADS.find((kind) => isKind(workload, kind));
+  const places = known
+    ? [known.pod]
+    : [["spec", "template"], ["spec", "podTemplate"], ["template"]];
+  return places.find((path) => isList(getIn(workload.object, [...path, "spec", "containers"])));
 }

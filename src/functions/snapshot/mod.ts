@@ -8,6 +8,7 @@ import {
   WORKFLOW_TEMPLATE,
 } from "../../kube/mod.ts";
 import { CHOICE, SNAPSHOT_NAME } from "./annotations.ts";
+import { type EarlierDigests, findChecksumInputs } from "./checksums.ts";
 import { indexTargets, isTemplate, REFERRERS } from "./kinds.ts";
 import { lineage } from "./names.ts";
 import { Outputs } from "./outputs.ts";
@@ -17,7 +18,7 @@ import { checkChoice } from "./selection.ts";
 import { type Settings, settings } from "./settings.ts";
 import { freezeTemplates, pinReferrers } from "./templates.ts";
 import { arrangeWaves } from "./waves.ts";
-import { freezeWorkloads } from "./workloads.ts";
+import { freezeWorkloads, undoWorkloads } from "./workloads.ts";
 
 export { controllerKey, SNAPSHOT_NAME, SNAPSHOT_OF, snapshotNamesOn } from "./annotations.ts";
 export { freeze, type Snapshot } from "./freeze.ts";
@@ -44,28 +45,34 @@ export {
 export { checkChoice, isSnapshot, isSource, mayBeSource } from "./selection.ts";
 export { type Settings, settings } from "./settings.ts";
 
-export const snapshot: KrmFunction<Settings> = {
+export const snapshot: KrmFunction<Settings, EarlierDigests> = {
   name: "snapshot",
   summary: "Freeze Argo templates and ConfigMaps under names made from their content",
   settings,
   kinds: [WORKFLOW_TEMPLATE, CLUSTER_WORKFLOW_TEMPLATE, CONFIG_MAP, ...REFERRERS],
   userAnnotations: [CHOICE],
-  explain: { lineage, references: (resource) => findAllTargets(resource) },
+  explain: {
+    lineage,
+    references: (resource) => findAllTargets(resource),
+    inputs: findChecksumInputs,
+  },
 
   undo(context) {
     unpinAll(context);
+    const earlier = undoWorkloads(context);
     // Under a selector, the workload that uses a ConfigMap's copy may be hidden.
-    if (context.view === "selection") return;
+    if (context.view === "selection") return earlier;
     for (const resource of context.resources) {
       // A template's annotation leads to its last copies, so it stays until `run` replaces it.
       if (annotationText(resource, SNAPSHOT_NAME) === undefined || isTemplate(resource)) continue;
       context.edit(resource, (object) => withoutAnnotation(object, SNAPSHOT_NAME));
     }
+    return earlier;
   },
 
   discards: (_output, { view }) => view !== "selection",
 
-  run(context) {
+  run(context, earlier) {
     const { discarded, readOnly, resources, defaultNamespace } = context;
     const index = indexTargets([...discarded, ...readOnly, ...resources], defaultNamespace);
     const outputs = new Outputs(context, index);
@@ -73,7 +80,7 @@ export const snapshot: KrmFunction<Settings> = {
     context.report(resources.flatMap(checkChoice));
     const names = freezeTemplates(context, index, outputs);
     if (context.settings.pin) pinReferrers(context, index, names);
-    freezeWorkloads(context, index, outputs);
+    freezeWorkloads(context, index, outputs, earlier);
     outputs.keepWhatIsUsed();
     if (context.appliedBy === "argocd") arrangeWaves(context, outputs.generated);
   },

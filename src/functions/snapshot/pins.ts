@@ -15,7 +15,7 @@ import {
 import { isJson } from "../../yaml/mod.ts";
 import { PINS } from "./annotations.ts";
 import { mayBeHidden } from "./hidden.ts";
-import { indexTargets, isTemplate } from "./kinds.ts";
+import { indexTargets, isTemplate, specPath } from "./kinds.ts";
 import { withNames } from "./patches.ts";
 import { findAllTargets, isToConfigMap, type TargetReference } from "./references.ts";
 
@@ -44,7 +44,7 @@ export function unpinAll(context: Context): void {
     if (!record) continue;
     const restored: Pin[] = [];
     const kept: [string, string][] = [];
-    for (const reference of findAllTargets(resource, ["spec"])) {
+    for (const reference of findAllTargets(resource, specPath(resource))) {
       const name = own(record, reference.name);
       if (name === undefined) continue;
       const output = index.resolve(reference);

@@ -12,8 +12,9 @@ import {
   referenceFinder,
   type Resource,
 } from "../../kube/mod.ts";
-import { indexTargets, SENSOR, WORKFLOW } from "./kinds.ts";
+import { indexTargets, SENSOR, specPath, WORKFLOW } from "./kinds.ts";
 import { openPatches } from "./patches.ts";
+import { withRecordedRows } from "./rows.ts";
 import type { Settings } from "./settings.ts";
 
 export interface TargetReference extends Reference {
@@ -28,8 +29,11 @@ const TEMPLATE_KEYS = ["templateRef", "workflowTemplateRef"];
 const findReferences = referenceFinder(referenceFields("snapshot"));
 
 /** The references below `below`, with what Argo makes of each. */
-export function findTargets(resource: Resource, below: Path = ["spec"]): TargetReference[] {
-  return findReferences(resource, below).flatMap((reference) => {
+export function findTargets(
+  resource: Resource,
+  below: Path = specPath(resource),
+): TargetReference[] {
+  return withRecordedRows(resource, findReferences(resource, below)).flatMap((reference) => {
     const { name, path } = reference;
     // Argo fills in a name that holds a parameter only when the run starts.
     if (name === "" || name.includes("{{")) return [];
@@ -132,7 +136,7 @@ export function isExternal({ kind, namespace, name }: ObjectRef, settings: Setti
 export function reportMissing(
   context: Context<Settings>,
   user: Resource,
-  missing: readonly TargetReference[],
+  missing: readonly Reference[],
 ): void {
   const unexpected = missing.filter((reference) => !isExternal(reference, context.settings));
   for (const [title, [first]] of Map.groupBy(unexpected, displayName)) {

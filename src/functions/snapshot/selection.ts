@@ -12,6 +12,7 @@ import {
 } from "../../kube/mod.ts";
 import { CHOICE, controllerKey, isOutput } from "./annotations.ts";
 import { isTarget, isTemplate, REFERRERS, SELECTABLE_WORKLOADS } from "./kinds.ts";
+import { matchingRows } from "./rows.ts";
 import { CONTROLLER_SELECTOR, type Settings } from "./settings.ts";
 
 /** Whether it is a template to freeze. */
@@ -40,8 +41,12 @@ export function isReferrer(resource: Resource): boolean {
   return isAnyOf(resource, REFERRERS) && mayChange(resource) && !isLocalConfig(resource.object);
 }
 
-export function isWorkload(resource: Resource, { workloadSelector }: Settings): boolean {
-  const isSelectable = workloadSelector && isAnyOf(resource, SELECTABLE_WORKLOADS);
+export function isWorkload(
+  resource: Resource,
+  { workloadSelector, references }: Settings,
+): boolean {
+  const isSelectable = workloadSelector &&
+    (isAnyOf(resource, SELECTABLE_WORKLOADS) || matchingRows(resource, references).length > 0);
   return isChosen(resource, isSelectable ? workloadSelector : undefined) && !isTarget(resource) &&
     !isLocalConfig(resource.object);
 }
@@ -51,7 +56,8 @@ export function mayChange(resource: Resource): boolean {
   return annotationText(resource, CHOICE) !== "false" && !isOutput(resource);
 }
 
-function isChosen(resource: Resource, selector: Selector | undefined): boolean {
+/** The annotation decides, and without one the selector. */
+export function isChosen(resource: Resource, selector: Selector | undefined): boolean {
   const choice = annotationText(resource, CHOICE);
   if (choice !== undefined) return choice === "true";
   return selector !== undefined && matches(selector, getLabels(resource.object));

@@ -1,14 +1,20 @@
 import * as z from "zod/mini";
+import { InputError } from "../../data/mod.ts";
 import { parseMilliseconds } from "../../go/mod.ts";
 import {
   checkedText,
+  CLUSTER_WORKFLOW_TEMPLATE,
+  CONFIG_MAP,
   converted,
+  deferred,
   described,
   dnsSubdomainFault,
   listOf,
   qualifiedNameFault,
   type Selector,
   selector,
+  splitFieldPath,
+  WORKFLOW_TEMPLATE,
 } from "../../kube/mod.ts";
 
 /** What the controller freezes. It is not the schema's default, as leaving it unset gives warnings. */
@@ -37,6 +43,43 @@ const duration = converted(z.string(), (text) => {
   return text;
 });
 
+/** A row of `references`, as kustomize writes one. */
+const rowSchema = deferred(() =>
+  z.strictObject({
+    group: described(
+      'The API group, or "" for the core group. By default, any.',
+      z.optional(checkedText((group) => group === "" ? undefined : dnsSubdomainFault(group))),
+    ),
+    version: described("Has no effect: a row holds for every version.", z.optional(z.string())),
+    kind: described("The kind that names ConfigMaps.", checkedText(kindFault)),
+    path: described(
+      "The keys that lead to a name or a list of names, such as spec/configMaps.",
+      converted(z.string(), plainPath),
+    ),
+  })
+);
+
+export type Row = z.output<typeof rowSchema>;
+
+function kindFault(kind: string): string | undefined {
+  if (!/^[A-Z][A-Za-z\d]*$/.test(kind)) return "must be a kind, such as Prometheus";
+  const isTarget = [CONFIG_MAP, WORKFLOW_TEMPLATE, CLUSTER_WORKFLOW_TEMPLATE]
+    .some((target) => target.kind === kind);
+  return isTarget ? `must be the kind that names a ConfigMap, and cannot be ${kind}` : undefined;
+}
+
+/** kustomize allows a slash at the start, and `[]` after the key of a list. */
+function plainPath(text: string): string {
+  const path = text.replace(/^\//, "").replace(/\[\](?=\/|$)/g, "");
+  const keys = splitFieldPath(path);
+  if (keys.some((key) => /^\d*$|[\s,*[\]]/.test(key)) || /^spec\./.test(path)) {
+    throw new InputError(
+      "must be keys with slashes between, such as spec/configMaps; lists need no index",
+    );
+  }
+  return path;
+}
+
 export const settings = z.strictObject({
   configMapSelector: described(
     "The ConfigMaps that are frozen with a template; {} selects all. " +
@@ -45,8 +88,20 @@ export const settings = z.strictObject({
   ),
   templateSelector: described("The templates to freeze.", z.prefault(selector, {})),
   workloadSelector: described(
-    "The workloads whose ConfigMaps are replaced by immutable copies. By default, none.",
+    "The workloads that roll when their configuration changes. By default, none.",
     z.optional(selector),
+  ),
+  workloadMode: described(
+    "Whether a workload gets immutable copies of its ConfigMaps, or a checksum of them.",
+    z._default(z.enum(["copy", "checksum"]), "copy"),
+  ),
+  secretSelector: described(
+    "The Secrets of which a workload gets a checksum; {} selects all. By default, none.",
+    z.optional(selector),
+  ),
+  references: described(
+    "Where other kinds name ConfigMaps. Such a kind counts as a workload.",
+    listOf(rowSchema),
   ),
   annotationPrefix: described(
     "The prefix of the annotations template, candidate, observed and published.",

@@ -1,73 +1,178 @@
-// Immutable, content-named ConfigMaps for ordinary workloads, which then roll when the content changes.
-import type { Fields } from "../../data/mod.ts";
+// Ordinary workloads, which roll when their configuration changes: by naming an immutable copy of a
+// ConfigMap, or by a checksum on their pod template.
+import { isFields } from "../../data/mod.ts";
 import type { Context } from "../../engine/mod.ts";
 import {
+  displayName,
   groupKind,
   isAnyOf,
+  isEarlyHook,
+  isLocalConfig,
+  mayRunWithoutRelease,
   type ObjectIndex,
   type Resource,
+  syncWave,
   withAnnotation,
+  withoutHook,
 } from "../../kube/mod.ts";
 import { recordedUsers, SNAPSHOT_NAME, USED_BY } from "./annotations.ts";
+import {
+  addChecksums,
+  configMapInput,
+  type EarlierDigests,
+  removeChecksums,
+  secretInputFinder,
+} from "./checksums.ts";
 import { REFERRERS, SELECTABLE_WORKLOADS } from "./kinds.ts";
 import { checkConfigMap, copyManifest } from "./manifests.ts";
 import { sharedCopyName } from "./names.ts";
 import type { Outputs } from "./outputs.ts";
 import { type Pin, pin } from "./pins.ts";
-import { findTargets, freezable, reportMissing } from "./references.ts";
+import { findTargets, freezable, reportMissing, type TargetReference } from "./references.ts";
+import { findReferencedWorkloads, forgetRollouts, recordRollouts } from "./rollouts.ts";
+import { forgetRows, recordRows } from "./rows.ts";
 import { isWorkload, mayChange } from "./selection.ts";
 import type { Settings } from "./settings.ts";
+
+/** One reference from a workload to a ConfigMap, which may be absent. */
+interface Use {
+  readonly workload: Resource;
+  readonly reference: TargetReference;
+  readonly configMap: Resource | undefined;
+  readonly treatment: "copy" | "checksum" | "live";
+}
+
+/** Takes back all but the pins, which must have been undone already. */
+export function undoWorkloads(context: Context): EarlierDigests {
+  forgetRows(context);
+  forgetRollouts(context);
+  return removeChecksums(context);
+}
 
 export function freezeWorkloads(
   context: Context<Settings>,
   index: ObjectIndex,
   outputs: Outputs,
+  earlier: EarlierDigests | undefined,
 ): void {
   const { settings } = context;
-  const workloads = context.resources.filter((resource) => isWorkload(resource, settings));
-  const uses = workloads.flatMap((workload) =>
-    freezable(findTargets(workload)).map((reference) => ({
-      workload,
-      reference,
-      configMap: index.resolve(reference),
-    }))
-  );
-
-  const readOnly = new Set(context.readOnly);
-  const copies = new Map<Resource | undefined, string>();
-  for (const [configMap, group] of Map.groupBy(uses, ({ configMap }) => configMap)) {
-    if (!configMap || !mayChange(configMap)) continue;
-    const users = group.map(({ workload }) => workload);
-    const name = sharedCopyName(configMap, settings.naming);
-    const isOurs = !readOnly.has(configMap);
-    // Unless the whole package is in sight, a user that was recorded earlier may only be hidden.
-    const earlier = context.view === "full" ? undefined : index.get({ ...configMap, name });
-    const manifest = withUsers(copyManifest(configMap, name, context), users, earlier);
-    context.report(checkConfigMap(configMap, settings));
-    outputs.add(manifest, isOurs ? configMap : users[0] ?? configMap);
-    if (isOurs) context.edit(configMap, (object) => withAnnotation(object, SNAPSHOT_NAME, name));
-    copies.set(configMap, name);
+  const selected = context.resources.filter((resource) => isWorkload(resource, settings));
+  if (selected.length === 0 && settings.secretSelector && !settings.workloadSelector) {
+    const message = "has no effect, as no workload is selected; set workloadSelector too";
+    context.info(undefined, message, ["secretSelector"]);
   }
+  const referenced = findReferencedWorkloads(context, selected);
+  const usesBy = new Map([...selected, ...referenced.keys()].map((workload) => {
+    recordRows(context, workload, settings.references);
+    return [workload, findUses(context, workload, index)];
+  }));
+  const copies = makeCopies(context, index, outputs, [...usesBy.values()].flat());
+  const findSecretInputs = secretInputFinder(context);
 
-  for (const [workload, group] of Map.groupBy(uses, ({ workload }) => workload)) {
-    const pins = group.flatMap(({ reference, configMap }): Pin[] => {
-      const name = copies.get(configMap);
+  for (const [workload, uses] of usesBy) {
+    const pins = uses.flatMap(({ reference, configMap, treatment }): Pin[] => {
+      const name = treatment === "copy" && configMap && copies.get(configMap);
       return name ? [[reference, name]] : [];
     });
-    const missing = group.filter(({ reference, configMap }) =>
+    pin(context, workload, pins);
+
+    const inputs = uses.filter(({ treatment }) => treatment === "checksum")
+      .map(({ reference, configMap }) => configMapInput(reference, configMap));
+    addChecksums(context, workload, [...inputs, ...findSecretInputs(workload)], earlier);
+
+    const missing = uses.filter(({ reference, configMap }) =>
       !configMap && !reference.isOptional && !outputs.has(reference)
     );
-    pin(context, workload, pins);
     reportMissing(context, workload, missing.map(({ reference }) => reference));
   }
+  recordRollouts(context, referenced);
 }
 
-/** Tells prune of the kinds that use a copy, where it would not think of looking in them. */
-function withUsers(copy: Fields, users: readonly Resource[], earlier?: Resource): Fields {
-  const kinds = new Set([
-    ...users.filter((user) => !isAnyOf(user, SELECTABLE_WORKLOADS) && !isAnyOf(user, REFERRERS))
-      .map(groupKind),
-    ...earlier ? recordedUsers(earlier) : [],
-  ]);
-  return kinds.size > 0 ? withAnnotation(copy, USED_BY, [...kinds].sort().join()) : copy;
+function findUses(context: Context<Settings>, workload: Resource, index: ObjectIndex): Use[] {
+  return freezable(findTargets(workload)).map((reference) => {
+    const configMap = index.resolve(reference);
+    // An absent ConfigMap may be hidden, and then its recorded digest stays in the checksum.
+    const treatment = configMap
+      ? chooseTreatment(workload, configMap, context.settings)
+      : "checksum";
+    if (
+      configMap && treatment === "live" && mayChange(configMap) && isLocalConfig(configMap.object)
+    ) {
+      const message =
+        `this hook runs before a copy of ${displayName(configMap)} would be applied; ` +
+        "make that ConfigMap a hook too";
+      context.warn(workload, "snapshot/early-hook", message, reference.path);
+    }
+    return { workload, reference, configMap, treatment };
+  });
+}
+
+function chooseTreatment(
+  workload: Resource,
+  configMap: Resource,
+  { workloadMode }: Settings,
+): Use["treatment"] {
+  if (!mayChange(configMap)) return "live";
+  // SOPS could not decrypt a copy.
+  if (isFields(configMap.object.sops)) return "checksum";
+  // A local-config ConfigMap reaches the cluster only as a copy. If it is a hook, so is that.
+  if (isLocalConfig(configMap.object)) {
+    return mayRunWithoutRelease(workload) && !mayRunWithoutRelease(configMap) ? "live" : "copy";
+  }
+  if (workloadMode === "checksum") return "checksum";
+  // A copy is an ordinary object of its ConfigMap's wave.
+  const isCopyLate = mayRunWithoutRelease(workload) ||
+    (isEarlyHook(configMap) && syncWave(configMap) > syncWave(workload));
+  return isCopyLate ? "live" : "copy";
+}
+
+/** Generates one copy of each ConfigMap for all its users, and gives the names. */
+function makeCopies(
+  context: Context<Settings>,
+  index: ObjectIndex,
+  outputs: Outputs,
+  uses: readonly Use[],
+): Map<Resource, string> {
+  const { settings } = context;
+  const readOnly = new Set(context.readOnly);
+  const usersBy = new Map<Resource, [Resource, ...Resource[]]>();
+  for (const { workload, configMap, treatment } of uses) {
+    if (!configMap || treatment !== "copy") continue;
+    usersBy.getOrInsert(configMap, [workload]).push(workload);
+  }
+
+  return new Map([...usersBy].map(([configMap, users]) => {
+    const name = sharedCopyName(configMap, settings.naming);
+    const isOurs = !readOnly.has(configMap);
+    const namesake = index.get({ ...configMap, name });
+    // Unless the whole package is in sight, a user that was recorded earlier may only be hidden.
+    const kinds = unlistedKinds(users, context.view === "full" ? undefined : namesake);
+    let manifest = copyManifest(configMap, name, context);
+    if (kinds.length > 0) manifest = withAnnotation(manifest, USED_BY, kinds.join());
+    if (!users.some(mayRunWithoutRelease)) manifest = withoutHook(manifest);
+
+    context.report(checkConfigMap(configMap, settings));
+    outputs.add(manifest, isOurs ? configMap : users[0]);
+    if (isOurs) context.edit(configMap, (object) => withAnnotation(object, SNAPSHOT_NAME, name));
+    if (namesake && readOnly.has(namesake)) checkRecordedUsers(context, namesake, users);
+    return [configMap, name];
+  }));
+}
+
+/** The kinds that prune must be told to look in: those of `users`, and what `copy` has recorded. */
+function unlistedKinds(users: readonly Resource[], copy?: Resource): string[] {
+  const unlisted = users.filter((user) =>
+    !isAnyOf(user, SELECTABLE_WORKLOADS) && !isAnyOf(user, REFERRERS)
+  );
+  return [...new Set([...unlisted.map(groupKind), ...copy ? recordedUsers(copy) : []])].sort();
+}
+
+/** A subpackage's copy cannot be changed from here, so it cannot learn of another kind. */
+function checkRecordedUsers(context: Context, copy: Resource, users: readonly Resource[]): void {
+  for (const user of new Set(users)) {
+    if (unlistedKinds([user], copy).length === recordedUsers(copy).length) continue;
+    const message = `${displayName(copy)} belongs to a subpackage, so it cannot tell prune that ` +
+      `a ${user.kind} uses it; move this object there`;
+    context.warn(user, "snapshot/unrecorded-use", message);
+  }
 }

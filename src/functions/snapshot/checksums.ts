@@ -1,0 +1,211 @@
+// Checksums on a pod template, by which a workload rolls when a Secret or a ConfigMap changes.
+//
+// A checksum is made from one digest for each object. The workload records those, so that an object
+// which a later render cannot see still counts.
+import * as z from "zod/mini";
+import {
+  type Change,
+  type Fields,
+  formatPath,
+  own,
+  sha256,
+  unsetIn,
+  withChanges,
+} from "../../data/mod.ts";
+import { checkField, type Context, type View } from "../../engine/mod.ts";
+import { compareUtf8, marshal } from "../../go/mod.ts";
+import {
+  annotationText,
+  anyFields,
+  CONFIG_MAP,
+  deferred,
+  getAnnotations,
+  isAnyOf,
+  isLocalConfig,
+  JOB,
+  type Kind,
+  objectId,
+  type ObjectIndex,
+  objectRef,
+  POD,
+  type Reference,
+  referenceFields,
+  referenceFinder,
+  type Resource,
+  SECRET,
+  validate,
+  withAnnotation,
+  withoutAnnotation,
+} from "../../kube/mod.ts";
+import { isJson } from "../../yaml/mod.ts";
+import { CHECKSUM_INPUTS, CONFIG_MAP_CHECKSUM, SECRET_CHECKSUM } from "./annotations.ts";
+import { podTemplatePath, REFERRERS, specPath } from "./kinds.ts";
+import { storedData } from "./manifests.ts";
+import { indexSecrets, SECRET_SOURCES, type SecretOutline } from "./secrets.ts";
+import { isChosen } from "./selection.ts";
+import type { Settings } from "./settings.ts";
+
+/** An object that a workload uses, which a checksum is to cover if it is in the input. */
+export interface ChecksumInput {
+  readonly reference: Reference;
+  /** The name that the object has now, which kustomize may not have put in the reference yet. */
+  readonly name: string;
+  readonly digest: Digest | undefined;
+}
+
+const digestSchema = deferred(() =>
+  z.strictObject({
+    digest: z.string(),
+    /** The object is local-config, so rendered output lacks it. */
+    local: z.optional(z.literal(true)),
+  })
+);
+
+type Digest = z.output<typeof digestSchema>;
+
+/** By `Kind/name`. */
+type Digests = Readonly<Record<string, Digest>>;
+
+/** What workloads had recorded before their checksums were taken off, by `objectId`. */
+export type EarlierDigests = ReadonlyMap<string, Digests>;
+
+const CHECKSUMS = [[CONFIG_MAP, CONFIG_MAP_CHECKSUM], [SECRET, SECRET_CHECKSUM]] as const;
+
+export function removeChecksums(context: Context): EarlierDigests {
+  const earlier = new Map<string, Digests>();
+  for (const workload of context.resources) {
+    if (getAnnotations(workload.object)[CHECKSUM_INPUTS] === undefined) continue;
+    earlier.set(objectId(workload), recordedDigests(workload));
+    const template = podTemplatePath(workload);
+    context.edit(workload, (object) =>
+      CHECKSUMS.reduce(
+        (rest, [, key]) => template ? unsetIn(rest, [...template, ...ANNOTATIONS, key]) : rest,
+        withoutAnnotation(object, CHECKSUM_INPUTS),
+      ));
+  }
+  return earlier;
+}
+
+const ANNOTATIONS = ["metadata", "annotations"];
+
+const digestsSchema = deferred(() => z.record(z.string(), digestSchema));
+
+/** A record that a merge has spoilt counts as empty, since the next one is made from the objects. */
+function recordedDigests(workload: Resource): Digests {
+  const text = annotationText(workload, CHECKSUM_INPUTS);
+  const checked = text && isJson(text) ? validate(digestsSchema, JSON.parse(text)) : undefined;
+  return checked?.ok ? checked.value : {};
+}
+
+/** The ConfigMap's part in a checksum. */
+export function configMapInput(reference: Reference, configMap?: Resource): ChecksumInput {
+  return {
+    reference,
+    name: configMap?.name ?? reference.name,
+    digest: configMap && toDigest([storedData(configMap.object)], [configMap]),
+  };
+}
+
+const findSecrets = referenceFinder(referenceFields("checksum"));
+
+/** Gives a look-up of the Secrets that a workload uses, less those that the settings leave out. */
+export function secretInputFinder(
+  context: Context<Settings>,
+): (workload: Resource) => ChecksumInput[] {
+  const { secretSelector } = context.settings;
+  if (!secretSelector) return () => [];
+  const index = indexSecrets([...context.readOnly, ...context.resources], context.defaultNamespace);
+  const digests = new Map<string, Digest>();
+
+  return (workload) =>
+    findSecrets(workload, specPath(workload)).flatMap((reference): ChecksumInput | [] => {
+      const found = index.resolveAll(reference);
+      const name = found[0]?.name ?? reference.name;
+      if (found.length === 0) return { reference, name, digest: undefined };
+      const chosen = found.filter((secret) => isChosen(secret, secretSelector));
+      if (chosen.length === 0) return [];
+      const digest = digests.getOrInsertComputed(
+        index.key(reference),
+        () => toDigest(chosen.map(({ content }) => content), chosen.map(({ source }) => source)),
+      );
+      return { reference, name, digest };
+    });
+}
+
+/** No name counts, so the digest is the same before and after kustomize renames the objects. */
+function toDigest(contents: readonly Fields[], sources: readonly Resource[]): Digest {
+  const texts = contents.map((content) => marshal(content)).sort();
+  return {
+    digest: sha256(texts.join()).toHex().slice(0, 16),
+    local: sources.every(({ object }) => isLocalConfig(object)) || undefined,
+  };
+}
+
+/** These read their configuration when they start, and cannot or need not be changed after. */
+const NEVER_ROLLED: readonly Kind[] = [POD, JOB, ...REFERRERS, ...SECRET_SOURCES];
+
+export function addChecksums(
+  context: Context,
+  workload: Resource,
+  inputs: readonly ChecksumInput[],
+  earlier: EarlierDigests | undefined,
+): void {
+  if (inputs.length === 0 || isAnyOf(workload, NEVER_ROLLED)) return;
+  const digests = collectDigests(inputs, earlier?.get(objectId(workload)) ?? {}, context.view);
+  const [first] = digests.keys();
+  if (first === undefined) return;
+
+  const template = podTemplatePath(workload);
+  if (!template) {
+    const message = `has no pod template for a checksum, so nothing rolls when ${first} changes`;
+    return context.warn(workload, "snapshot/no-pod-template", message);
+  }
+  const annotations = [...template, ...ANNOTATIONS];
+  context.report(checkField(workload, podMetadata, [...template, "metadata"]));
+
+  const checksums = CHECKSUMS.flatMap(([{ kind }, key]): Change[] => {
+    const parts = [...digests].filter(([id]) => id.startsWith(`${kind}/`));
+    const text = parts.map(([, { digest }]) => digest).join();
+    return text ? [[[...annotations, key], sha256(text).toHex()]] : [];
+  });
+  const record = marshal(Object.fromEntries(digests));
+  context.edit(
+    workload,
+    (object) => withAnnotation(withChanges(object, checksums), CHECKSUM_INPUTS, record),
+  );
+}
+
+const podMetadata = z.optional(deferred(() => z.object({ annotations: z.optional(anyFields) })));
+
+/** In the order of the references' paths, which no host changes, so that a swap of two counts. */
+function collectDigests(
+  inputs: readonly ChecksumInput[],
+  earlier: Digests,
+  view: View,
+): Map<string, Digest> {
+  const place = ({ reference }: ChecksumInput) => formatPath(reference.path);
+  const digests = new Map<string, Digest>();
+  for (const input of inputs.toSorted((a, b) => compareUtf8(place(a), place(b)))) {
+    const id = `${input.reference.kind}/${input.name}`;
+    const last = own(earlier, id);
+    const isHidden = view === "selection" || (view === "list" && last?.local);
+    const digest = input.digest ?? (isHidden ? last : undefined);
+    if (digest) digests.set(id, digest);
+  }
+  return digests;
+}
+
+const secretsByIndex = new WeakMap<ObjectIndex, ObjectIndex<SecretOutline>>();
+
+/** The objects that went into a rendered workload's checksums. */
+export function findChecksumInputs(workload: Resource, index: ObjectIndex): Resource[] {
+  return Object.keys(recordedDigests(workload)).flatMap((id) => {
+    const [kind, name = ""] = id.split("/");
+    if (kind === CONFIG_MAP.kind) {
+      return index.resolve(objectRef(CONFIG_MAP, workload.namespace, name)) ?? [];
+    }
+    return secretsByIndex
+      .getOrInsertComputed(index, () => indexSecrets(index.resources, index.defaultNamespace))
+      .resolveAll(objectRef(SECRET, workload.namespace, name)).map(({ source }) => source);
+  });
+}

@@ -1,0 +1,85 @@
+import assert from "node:assert/strict";
+import { assertMentions } from "../support/run.ts";
+import {
+  annotated,
+  configMap,
+  configMapName,
+  deployment,
+  job,
+  LOCAL,
+  snapshot,
+  withConfigMap,
+} from "./fixtures.ts";
+
+const argo = (phase, wave) => ({
+  "argocd.argoproj.io/hook": phase,
+  ...wave && { "argocd.argoproj.io/sync-wave": wave },
+});
+const helm = (phases) => ({
+  "helm.sh/hook": phases,
+  "helm.sh/hook-delete-policy": "hook-succeeded",
+});
+
+async function render(ofJob, ofConfigMap = {}, ...others) {
+  const result = await snapshot([
+    annotated(configMap("sql"), ofConfigMap),
+    annotated(job("migrate", withConfigMap("sql")), ofJob),
+    ...others,
+  ]);
+  return { ...result, named: result.one("ConfigMap", configMapName(result.one("Job"))).metadata };
+}
+
+const hookKeys = ({ annotations }) =>
+  Object.keys(annotations).filter((key) => key.includes("/hook"));
+
+Deno.test("a hook that can run before a copy is applied keeps the live ConfigMap", async () => {
+  const hooks = [
+    argo("PreSync"),
+    argo("PostSync,SyncFail"),
+    argo("PostDelete"),
+    helm("post-install, pre-upgrade"),
+    helm("post-delete"),
+  ];
+  for (const hook of hooks) {
+    for (const ofConfigMap of [{}, hook]) {
+      const { named, items, warnings } = await render(hook, ofConfigMap);
+      assert.deepEqual([named.name, items.length, warnings], ["sql", 2, []]);
+    }
+  }
+  const { named } = await render(argo("Sync", "-1"), argo("PreSync"));
+  assert.equal(named.name, "sql");
+});
+
+Deno.test("a later hook names a copy, which is no hook", async () => {
+  for (
+    const hook of [
+      argo("Sync"),
+      argo("PostSync"),
+      helm("post-upgrade"),
+      helm("test"),
+      helm("pre-delete"),
+    ]
+  ) {
+    for (const ofConfigMap of [{}, hook]) {
+      const { named } = await render(hook, ofConfigMap);
+      assert.match(named.name, /^sql-/);
+      assert.deepEqual(hookKeys(named), []);
+    }
+  }
+});
+
+Deno.test("a Deployment gets its copy of a ConfigMap that a hook uses too", async () => {
+  const hook = helm("pre-install");
+  const result = await render(hook, hook, deployment("web", withConfigMap("sql")));
+  assert.equal(result.named.name, "sql");
+  const copy = result.one("ConfigMap", configMapName(result.one("Deployment")));
+  assert.deepEqual([copy.immutable, hookKeys(copy.metadata)], [true, []]);
+});
+
+Deno.test("an early hook's local-config ConfigMap must be a hook, and then its copy is", async () => {
+  const { warnings } = await render(argo("PreSync"), LOCAL);
+  assertMentions(warnings, "make that ConfigMap a hook too", "[snapshot/early-hook]");
+  const cured = await render(argo("PreSync"), { ...LOCAL, ...argo("PreSync", "-1") });
+  assert.match(cured.named.name, /^sql-/);
+  assert.deepEqual([hookKeys(cured.named), cured.warnings], [["argocd.argoproj.io/hook"], []]);
+});

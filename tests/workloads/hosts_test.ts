@@ -1,0 +1,213 @@
+// Each way of rolling a workload, through the real hosts and the real Deployment controller.
+import assert from "node:assert/strict";
+import { setTimeout } from "node:timers/promises";
+import { stream, workspace } from "../review/support.ts";
+import { CLUSTER_PROGRAMS, startCluster } from "../support/cluster.ts";
+import { scratch } from "../support/files.ts";
+import { kptfile, kptRender, objectsIn } from "../support/kpt.ts";
+import { output, PRECAST, testWith } from "../support/process.ts";
+import { assertMentions, objects, precastConfig, sortObjects } from "../support/run.ts";
+import {
+  ALL,
+  checksum,
+  CONFIG_MAPS,
+  configMap,
+  deployment,
+  job,
+  LOCAL,
+  prometheus,
+  ROW,
+  secret,
+  snapshot,
+  withConfigMap,
+  withSecret,
+} from "./fixtures.ts";
+
+const EVERYTHING = { ...ALL, references: [ROW] };
+const CHECKSUMS = { ...ALL, workloadMode: "checksum" };
+
+const SOURCES = [
+  secret("db"),
+  configMap("conf"),
+  deployment("web", withSecret("db"), withConfigMap("conf")),
+  prometheus("conf"),
+];
+
+function settingsFile(snapshot) {
+  const annotations = { ...LOCAL, "config.kubernetes.io/function": "exec: {path: precast}" };
+  const config = precastConfig({ functions: ["snapshot"], snapshot });
+  return { "precast.yaml": stream({ ...config, metadata: { name: "settings", annotations } }) };
+}
+
+const MUTATOR = "{exec: precast, configPath: precast.yaml}";
+
+const kustomizeBuild = (dir) =>
+  output("kustomize", ["build", "--enable-alpha-plugins", "--enable-exec", dir.path]);
+
+/** Each renders a directory that holds `app.yaml` and `precast.yaml`, and gives the objects. */
+const HOSTS = {
+  async kpt(dir) {
+    dir.write({ Kptfile: kptfile(MUTATOR) });
+    return objectsIn(await kptRender(dir)).filter(({ kind }) => kind !== "Precast");
+  },
+  async kustomize(dir) {
+    dir.write({ "kustomization.yaml": "resources: [app.yaml]\ntransformers: [precast.yaml]\n" });
+    return objects(await kustomizeBuild(dir));
+  },
+  render: async (dir) => objects(await output(PRECAST, ["render", "--strict", dir.path])),
+};
+
+for (const [host, renderIn] of Object.entries(HOSTS)) {
+  const render = async (items, settings) => {
+    using dir = scratch({ "app.yaml": stream(...items), ...settingsFile(settings) });
+    return sortObjects(await renderIn(dir));
+  };
+  for (
+    const [title, settings] of [["Secrets and rows", EVERYTHING], ["checksum mode", CHECKSUMS]]
+  ) {
+    testWith(
+      host === "render" ? [] : [host],
+      `${host}: ${title}, twice, edited and switched off`,
+      async () => {
+        const first = await render(SOURCES, settings);
+        assert.deepEqual(first, sortObjects((await snapshot(SOURCES, settings)).items));
+        assert.deepEqual(await render(first, settings), first);
+
+        const edit = (items) =>
+          objects(stream(...items).replace("hunter2", "new").replace("info", "debug"));
+        const edited = await render(edit(first), settings);
+        assert.deepEqual(edited, sortObjects((await snapshot(edit(SOURCES), settings)).items));
+        const marks = (items) => {
+          const [web, custom] = ["Deployment", "Prometheus"].map((name) =>
+            items.find(({ kind }) => kind === name)
+          );
+          return [checksum(web), checksum(web, CONFIG_MAPS) ?? custom.spec.configMaps[0]];
+        };
+        assert.equal(new Set([...marks(first), ...marks(edited)]).size, 4);
+        assert.deepEqual(await render(edited, {}), sortObjects(edit(SOURCES)));
+      },
+    );
+  }
+}
+
+testWith(
+  ["kpt"],
+  "kpt: switching off gives back the file, and a parent sees into a subpackage",
+  async () => {
+    const app = `# The shop.\n${stream(deployment("web", withSecret("db")), prometheus("conf"))}`;
+    using dir = scratch({
+      Kptfile: kptfile(MUTATOR),
+      "app.yaml": app,
+      ...settingsFile(EVERYTHING),
+      "sub/Kptfile": kptfile(MUTATOR),
+      "sub/precast.yaml": settingsFile({})["precast.yaml"].replace("name: settings", "name: sub"),
+      "sub/config.yaml": stream(secret("db"), configMap("conf")),
+    });
+    const first = await kptRender(dir);
+    const [web, custom] = objects(first["app.yaml"]);
+    assert.ok(checksum(web));
+    assert.match(custom.spec.configMaps[0], /^conf-/);
+    assert.deepEqual(await kptRender(dir), first);
+    dir.write(settingsFile({}));
+    assert.equal((await kptRender(dir))["app.yaml"], app);
+  },
+);
+
+Deno.test("a subpackage's copy that cannot record a parent's kind is warned about", async () => {
+  using dir = workspace({
+    Kptfile: kptfile(MUTATOR),
+    "app.yaml": stream(prometheus("conf")),
+    ...settingsFile(EVERYTHING),
+    "sub/Kptfile": kptfile(MUTATOR),
+    "sub/precast.yaml": settingsFile(ALL)["precast.yaml"].replace("name: settings", "name: sub"),
+    "sub/app.yaml": stream(configMap("conf"), deployment("web", withConfigMap("conf"))),
+  });
+  assertMentions(
+    (await dir.precast("render", ".")).stderr,
+    "Prometheus",
+    "[snapshot/unrecorded-use]",
+  );
+});
+
+testWith(["kustomize"], "kustomize: prefixes and generators hide nothing", async () => {
+  using dir = scratch({
+    "app.yaml": stream(...SOURCES.slice(1)),
+    ...settingsFile(EVERYTHING),
+    "kustomization.yaml":
+      "namespace: default\nnamePrefix: prod-\nresources: [app.yaml]\ntransformers: [precast.yaml]\n" +
+      "secretGenerator: [{name: db, literals: [password=hunter2]}]\n",
+  });
+  const expected = checksum((await snapshot(SOURCES)).one("Deployment"));
+  for (const items of [objects(await kustomizeBuild(dir)), await HOSTS.render(dir)]) {
+    const find = (name) => items.find(({ kind }) => kind === name);
+    assert.equal(checksum(find("Deployment")), expected);
+    assert.deepEqual(find("Prometheus").spec.configMaps, [
+      items.find(({ immutable }) => immutable).metadata.name,
+    ]);
+  }
+});
+
+Deno.test("graph and diff follow a row and a checksum", async () => {
+  using dir = workspace({
+    "old/app.yaml": stream(...SOURCES),
+    "old/precast.yaml": settingsFile(EVERYTHING)["precast.yaml"],
+    "new/app.yaml": stream(
+      secret("db", "changed"),
+      ...SOURCES.slice(1).with(0, configMap("conf", "debug")),
+    ),
+    "new/precast.yaml": settingsFile(EVERYTHING)["precast.yaml"],
+  });
+  const { stdout: graph } = await dir.precast("graph", "old");
+  const node = (label) => new RegExp(`(n\\d+)\\W+${label}`).exec(graph)[1];
+  assertMentions(graph, `${node("ConfigMap<br>default/conf-")} -.-> ${node("Prometheus")}`);
+  assertMentions(graph, `${node("Secret")} -.-> ${node("Deployment")}`);
+
+  const { stdout: diff } = await dir.precast("diff", "old", "new");
+  assertMentions(diff, "Prometheus default/main");
+  assert.match(diff, /Will roll:\s+Deployment default\/web/);
+  assert.doesNotMatch(diff, /hunter2|password: changed/);
+});
+
+testWith(
+  [...CLUSTER_PROGRAMS, "kube-controller-manager"],
+  "an edited Secret rolls its Deployment and no other",
+  async () => {
+    await using cluster = await startCluster({ controllers: ["deployment"] });
+    const apply = async (password) => {
+      const once = job("once", withSecret("db"));
+      once.spec.template.spec.restartPolicy = "Never";
+      const stdin = stream(
+        secret("db", password),
+        secret("api"),
+        deployment("web", withSecret("db")),
+        deployment("other", withSecret("api")),
+        once,
+      );
+      const settings = [
+        "--set",
+        "snapshot.workloadSelector={}",
+        "--set",
+        "snapshot.secretSelector={}",
+      ];
+      await cluster.kubectl(["apply", "-f", "-"], {
+        stdin: await output(PRECAST, ["render", ...settings, "-"], { stdin }),
+      });
+
+      const list = async (kind) =>
+        JSON.parse(await cluster.kubectl(["get", kind, "-o", "json"])).items;
+      for (let tries = 0; tries < 300; tries++) {
+        const seen = (await list("deployments")).every(({ metadata, status }) =>
+          status.observedGeneration === metadata.generation
+        );
+        if (seen) {
+          return (await list("replicasets")).map(({ metadata }) => metadata.labels.app)
+            .sort();
+        }
+        await setTimeout(200);
+      }
+      assert.fail("the controller did not see the Deployments");
+    };
+    assert.deepEqual(await apply("old"), ["other", "web"]);
+    assert.deepEqual(await apply("new"), ["other", "web", "web"]);
+  },
+);
