@@ -16,12 +16,15 @@ export function parentDir(path: string): string {
   return slash < 0 ? "." : path.slice(0, slash) || "/";
 }
 
-/** `directory` and each one above it, nearest first. */
-export function ancestorDirs(directory: string): string[] {
-  const parent = parentDir(directory);
-  return parent === directory || directory.endsWith("..")
-    ? [directory]
-    : [directory, ...ancestorDirs(parent)];
+/** The nearest of `directory` and those above it for which `test` holds. */
+export function findAncestor(
+  directory: string,
+  test: (dir: string) => boolean,
+): string | undefined {
+  for (let dir = directory;; dir = parentDir(dir)) {
+    if (test(dir)) return dir;
+    if (parentDir(dir) === dir || dir.endsWith("..")) return undefined;
+  }
 }
 
 /** Whether one real path is another, or is inside it. */

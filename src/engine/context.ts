@@ -58,7 +58,7 @@ export function createContext(
     find: (kind, namespace, name) => index.get(objectRef(kind, namespace, name)),
 
     generate(object, resource, { replaces } = {}) {
-      if (workingSet.generatedCount >= LIMITS.generatedObjects) {
+      if (workingSet.generated.size >= LIMITS.generatedObjects) {
         const message =
           `more than ${LIMITS.generatedObjects} objects would be generated, which is the limit`;
         context.error(resource, message);
@@ -77,7 +77,8 @@ export function createContext(
         );
         return existing;
       }
-      const clash = existing && !replaces ? describeClash(output, existing, owner) : undefined;
+      const rival = existing && workingSet.generated.has(existing) ? existing.source : undefined;
+      const clash = existing && !replaces && describeClash(output, existing, rival, owner);
       if (clash) context.error(source, clash);
       else if (existing) workingSet.remove(existing);
       workingSet.add(output);

@@ -22,7 +22,7 @@ export interface Item extends Resource, Location {
   readonly fragment: Fragment | undefined;
   /** The host's annotations, which `object` is without. */
   readonly host: Fields;
-  /** What the latest pass generated it from. */
+  /** What this run generated it from. */
   readonly source: Item | undefined;
 }
 

@@ -41,16 +41,10 @@ export {
   orderResults,
   type Result,
   type Severity,
+  type Subject,
   toResult,
   warning,
   warningResult,
 } from "./results.ts";
-export {
-  type ConfigSources,
-  type Override,
-  planStages,
-  PRECAST,
-  specSchema,
-  type Stage,
-} from "./settings.ts";
+export { type ConfigSources, type Override, planStages, PRECAST, specSchema } from "./settings.ts";
 export { misspelledKinds } from "./spelling.ts";

@@ -110,15 +110,19 @@ export function makeOutput(object: Fields, source: Item, owner: Owner): Item {
   return { ...item, source, object: marked(item.object, marks, source, owner) };
 }
 
-/** Why `output` cannot take the place of `existing`, which has its identity, if it cannot. */
+/**
+ * Why `output` cannot take the place of `existing`, which has its identity, if it cannot. `rival` is
+ * the source of `existing`, if this pass has generated that too.
+ */
 export function describeClash(
   output: Item,
   existing: Item,
+  rival: Item | undefined,
   owner: Owner,
 ): string | undefined {
   const prefix = `cannot generate ${displayName(output)}`;
-  if (existing.source) {
-    return `${prefix}: it is also generated from ${displayName(existing.source)}`;
+  if (rival) {
+    return `${prefix}: it is also generated from ${displayName(rival)}`;
   }
   const generator = generatedBy(existing.object);
   if (generator === owner.fn) return undefined;

@@ -7,6 +7,7 @@ import { createContext, type PassState } from "./context.ts";
 import type { Exec, KrmFunction, View } from "./function.ts";
 import { checkIgnored, withoutIgnored } from "./ignore.ts";
 import { type Item, itemSubject } from "./item.ts";
+import { ItemsByPackage, type Scope } from "./items-by-package.ts";
 import {
   CONSUMED_BY,
   findSource,
@@ -31,16 +32,18 @@ export interface Input {
 }
 
 /** One run of the functions with one set of settings, as one mutator of a Kptfile asks for. */
-export interface Pass extends ConfigSources {
+export interface Pass extends ConfigSources, Scope {
   readonly view: View;
   /** Whether a kpt selector chose the input. */
   readonly isSelective?: boolean;
-  /** The items that it is shown. By default, all. */
-  readonly selects?: (item: Item) => boolean;
+  /** The one function to run, of those that the settings ask for. */
+  readonly only?: string;
   /** The directory of the package whose pipeline this is, if it is one's. */
   readonly root?: string;
-  /** Given the items that it is shown, tells which of them a stage must leave as they are. */
-  readonly readOnly?: (items: readonly Item[]) => (item: Item, stage: Stage) => boolean;
+  /** Tells which items a stage must leave as they are. By default, none. */
+  readonly isReadOnly?: (item: Item, stage: Stage) => boolean;
+  /** Makes it a trial, which changes no item and reports only what this finds in its effect. */
+  readonly trial?: (before: readonly Item[], after: readonly Item[]) => Result[];
   readonly exec?: Exec;
 }
 
@@ -60,14 +63,23 @@ export async function renderInput(
   let { items } = input;
   const results: (readonly Result[])[] = [checkIgnored(items)];
   const ignored = new Set<string>();
+  const isTree = input.passes.some(({ packages }) => packages);
+  const tree = isTree ? new ItemsByPackage(items) : undefined;
   for (const pass of input.passes) {
-    const { selects } = pass;
-    const outcome = await runPass(functions, selects ? items.filter(selects) : items, pass);
+    const shown = tree?.get(pass) ?? items;
+    const outcome = await runPass(functions, shown, pass);
+    const hasFailed = hasErrors(outcome.results);
+    if (pass.trial) {
+      if (!hasFailed) results.push(pass.trial(shown, outcome.items));
+      continue;
+    }
     results.push(outcome.results);
     for (const code of outcome.ignored ?? []) ignored.add(code);
-    if (hasErrors(outcome.results)) continue;
-    items = selects ? merged(items, selects, outcome.items) : outcome.items;
+    if (hasFailed) continue;
+    if (tree) tree.replace(pass, outcome.items);
+    else items = outcome.items;
   }
+  items = tree?.get() ?? items;
   const all = [...withoutIgnored(input.results, input.items, [...ignored]), ...results.flat()];
   return { items: hasErrors(all) ? [] : items, results: all, ignored: [...ignored] };
 }
@@ -78,20 +90,6 @@ export function withResults<T extends Outcome>(outcome: T, more: readonly Result
   return { ...outcome, results: [...results, ...withoutIgnored(more, items, ignored)] };
 }
 
-/** Puts the items that a pass gave back among those that it was not shown, keeping the order of both. */
-function merged(
-  before: readonly Item[],
-  wasShown: (item: Item) => boolean,
-  after: readonly Item[],
-): Item[] {
-  // An item keeps its `host` object through a pass, so that tells which one it was.
-  const places = new Map(before.map((item, place) => [item.host, place]));
-  let place = 0;
-  const placed = after.map((item) => ({ item, place: place = places.get(item.host) ?? place }));
-  const unseen = before.flatMap((item, place) => wasShown(item) ? [] : { item, place });
-  return [...unseen, ...placed].sort((a, b) => a.place - b.place).map(({ item }) => item);
-}
-
 async function runPass(
   functions: readonly KrmFunction[],
   items: readonly Item[],
@@ -100,13 +98,14 @@ async function runPass(
   const { stages, results: configFaults, ignored = [] } = planStages(functions, pass);
   if (configFaults.length > 0) return { items: [], results: configFaults };
 
-  const { view, root, exec } = pass;
+  const { view, root, exec, only, isReadOnly = () => false } = pass;
   const workingSet = new WorkingSet(items);
-  const isReadOnly = pass.readOnly?.(items) ?? (() => false);
   const state: PassState = { workingSet, view, root, exec, isReadOnly };
   const before = workingSet.items;
   const marked = before.filter(({ object }) => getOwners(object).length > 0);
-  const prepared = stages.toReversed().map((stage) => undo(state, stage, before, marked)).reverse();
+  const prepared = stages.filter(({ fn }) => fn.name === (only ?? fn.name)).reverse().map((stage) =>
+    undo(state, stage, before, marked)
+  ).reverse();
 
   const results: Result[] = [];
   for (const { stage, undone, discarded, reported } of prepared) {

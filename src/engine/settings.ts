@@ -108,6 +108,9 @@ export function specSchema(functions: readonly KrmFunction[]): z.ZodMiniObject {
   });
 }
 
+/** A tree of packages makes thousands of passes with one list of functions. */
+const schemas = new WeakMap<readonly KrmFunction[], z.ZodMiniObject>();
+
 /** There are stages only if there are no results. `ignored` holds the codes of `ignore`. */
 export function planStages(
   functions: readonly KrmFunction[],
@@ -116,7 +119,7 @@ export function planStages(
   const { config, command, namespace } = sources;
   const base = config && isKind(config, PRECAST) ? ["spec"] : [];
   const at = (path: Path): Subject => config ? itemSubject(config, path) : { path };
-  const schema = specSchema(functions);
+  const schema = schemas.getOrInsertComputed(functions, specSchema);
 
   const { spec, faults } = collectSpec(schema, sources, base);
   const checked = validate(schema, spec, base);

@@ -10,10 +10,11 @@ export class WorkingSet {
   readonly #removed = new Set<Item>();
   /** New items that have no place in the order yet. */
   #unplaced: Item[] = [];
-  generatedCount = 0;
+  /** What this pass has generated. */
+  readonly generated = new Set<Item>();
 
   constructor(items: readonly Item[]) {
-    this.#order = items.map((item) => ({ ...item, source: undefined }));
+    this.#order = items.map((item) => ({ ...item }));
     for (const item of this.#order) this.#items.set(item, item);
   }
 
@@ -34,7 +35,7 @@ export class WorkingSet {
 
   add(item: Item): void {
     this.#items.set(item, item);
-    this.generatedCount++;
+    this.generated.add(item);
     this.#unplaced.push(item);
   }
 

@@ -6,14 +6,17 @@ import {
   hasErrors,
   type KrmFunction,
   orderResults,
+  type Outcome,
   type Pass,
   renderInput,
   type Result,
   withResults,
 } from "../engine/mod.ts";
-import { getAbsoluteDir } from "./annotations.ts";
+import { getPackagePath } from "./annotations.ts";
 import { withFiles } from "./kpt/files.ts";
-import { readOnlyTest } from "./kpt/subpackages.ts";
+import { interleave } from "./kpt/interleave.ts";
+import { prepareSubpackages } from "./kpt/parents-first.ts";
+import { readOnlyTest, readPackages } from "./kpt/subpackages.ts";
 import { detectView } from "./kpt/view.ts";
 import { checkRenames } from "./kustomize/renames.ts";
 import { type Answer, writeItems } from "./text.ts";
@@ -40,22 +43,8 @@ export async function respond(
     return refusal([errorResult(`stdin: ${error.message}`)]);
   }
 
-  const { envelope, items, config } = list;
-  const builtIn = functions.filter(({ isCustom }) => !isCustom).map(({ name }) => name);
-  const { notes, ...view } = detectView(items);
-  const pass: Pass = {
-    ...options,
-    config,
-    configDir: (config && getAbsoluteDir(config.host)) ?? ".",
-    root: ".",
-    ...view,
-    readOnly: (shown) => readOnlyTest(shown, ".", builtIn),
-  };
-  const outcome = await renderInput(functions, {
-    items,
-    passes: [pass],
-    results: [...list.results, ...notes],
-  });
+  const { envelope } = list;
+  const outcome = await renderList(functions, list, options);
   if (hasErrors(outcome.results)) return refusal(outcome.results, envelope);
 
   const written = writeItems(withFiles(outcome.items), (item) => writeListItem(item, envelope));
@@ -64,6 +53,37 @@ export async function respond(
   }
   const results = orderResults(withResults(outcome, checkRenames(outcome.items)).results);
   return { output: writeResourceList(envelope, written.texts, results), results };
+}
+
+async function renderList(
+  functions: readonly KrmFunction[],
+  { items, config, results }: ResourceList,
+  { command, exec }: Pick<Pass, "command" | "exec">,
+): Promise<Outcome> {
+  const { view, isSelective, notes } = detectView(items);
+  const pass: Pass = { command, exec, config, root: ".", view, isSelective };
+  const input = { items, passes: [pass], results: [...results, ...notes] };
+  if (items.every(({ packageDir = "." }) => packageDir === ".")) {
+    return renderInput(functions, input);
+  }
+
+  const builtIn = functions.filter(({ isCustom }) => !isCustom).map(({ name }) => name);
+  const packages = readPackages(items, builtIn);
+  const own = { ...pass, isReadOnly: readOnlyTest(packages, ".") };
+  const top = packages.get(".");
+  // `kpt fn eval` runs no subpackage's pipeline, so neither does precast.
+  const isRender = items.some(({ host }) => getPackagePath(host) !== undefined);
+  if (!top || !isRender || builtIn.length < functions.length) {
+    return renderInput(functions, { ...input, passes: [own] });
+  }
+
+  const tree = { packages, options: { view, exec } };
+  const { trials, ...preparation } = prepareSubpackages(top, tree);
+  // Their warnings are left out, as kpt shows them when it runs the subpackages.
+  const prepared = await renderInput(functions, { ...preparation, items });
+  if (hasErrors(prepared.results)) return prepared;
+  const passes = [...interleave(own, tree), ...trials];
+  return renderInput(functions, { ...input, items: prepared.items, passes });
 }
 
 /** A list with the results and no items, which hosts show well and which changes no file. */

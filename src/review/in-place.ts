@@ -1,8 +1,13 @@
 // Which packages have been rendered in place, and what else their pipelines do to the output.
-import { ancestorDirs } from "../data/mod.ts";
 import { type Item, RENDERED_BY_PARENT } from "../engine/mod.ts";
 import { FUNCTION_NAMES } from "../functions/mod.ts";
-import { isKptfile, isRendered, type Mutator, readMutators } from "../hosts/mod.ts";
+import {
+  deepestFirst,
+  isRendered,
+  type Mutator,
+  type Package,
+  readPackages,
+} from "../hosts/mod.ts";
 import { getAnnotations } from "../kube/mod.ts";
 
 /** A mutator, with the Kptfile that lists it. */
@@ -21,43 +26,41 @@ export interface RenderedPackage {
 
 /** By directory. A subpackage of one is one too, since kpt renders it with its parent. */
 export function renderedPackages(items: readonly Item[]): Map<string | undefined, RenderedPackage> {
-  const pipelines = new Map(
-    items.filter(isKptfile).flatMap((kptfile) => {
-      const dir = kptfile.packageDir;
-      if (dir === undefined) return [];
-      return [[
-        dir,
-        readMutators(kptfile, FUNCTION_NAMES).map((mutator): ListedMutator => ({
-          ...mutator,
-          kptfile,
-          dir,
-        })),
-      ]];
-    }),
-  );
-  /** All that `kpt fn render` runs over a package's objects, in order. */
-  const mutatorsOver = (dir: string) =>
-    ancestorDirs(dir).flatMap((each) => pipelines.get(each) ?? []);
+  const packages = readPackages(items, FUNCTION_NAMES);
+  const parentsFirst = deepestFirst(packages.values()).reverse();
+  const runsPrecast = ({ mutators }: Package) => mutators.some(({ isPrecast }) => isPrecast);
+  const findAuthor = (pkg: Package | undefined): Package | undefined =>
+    !pkg || runsPrecast(pkg) ? pkg : findAuthor(pkg.parent);
 
-  const authors = new Set(
-    items.filter(isRendered).flatMap(({ packageDir, object }) => {
+  const authors = new Set(parentsFirst.flatMap((pkg) => {
+    const nearest = findAuthor(pkg);
+    return pkg.members.filter(isRendered).map(({ object }) => {
       const isParents = getAnnotations(object)[RENDERED_BY_PARENT] !== undefined;
-      const candidates = packageDir === undefined ? [] : mutatorsOver(packageDir);
-      const runs = candidates.filter(({ isPrecast }) => isPrecast);
-      return (runs.find(({ dir }) => !isParents || dir !== packageDir) ?? runs[0])?.dir ?? [];
-    }),
-  );
-
-  return new Map([...pipelines.keys()].flatMap((dir) => {
-    const top = ancestorDirs(dir).findLast((ancestor) => authors.has(ancestor));
-    if (top === undefined) return [];
-    const mutators = mutatorsOver(dir);
-    const laterMutators = mutators.slice(mutators.findIndex(({ isPrecast }) => isPrecast))
-      .filter(({ isPrecast }) => !isPrecast);
-    // A render that stopped short of a parent's functions would undo their work.
-    const outermost = ancestorDirs(dir).findLast((ancestor) =>
-      ancestor === top || laterMutators.some((mutator) => mutator.dir === ancestor)
-    );
-    return [[dir, { top: outermost ?? top, laterMutators }]];
+      return isParents ? findAuthor(pkg.parent) ?? nearest : nearest;
+    });
   }));
+
+  const tops = new Map<Package | undefined, Package | undefined>();
+  const othersAbove = new Map<Package | undefined, ListedMutator[]>();
+  const rendered = new Map<string | undefined, RenderedPackage>();
+  for (const pkg of parentsFirst) {
+    const { dir, parent, kptfile, mutators } = pkg;
+    const others = mutators.flatMap((mutator): ListedMutator[] =>
+      mutator.isPrecast || !kptfile ? [] : [{ ...mutator, kptfile, dir }]
+    );
+    const above = othersAbove.get(parent) ?? [];
+    othersAbove.set(pkg, [...others, ...above]);
+    const top = tops.get(parent) ?? (authors.has(pkg) ? pkg : undefined);
+    tops.set(pkg, top);
+    if (!top) continue;
+
+    const first = mutators.findIndex(({ isPrecast }) => isPrecast);
+    const laterMutators = first < 0
+      ? rendered.get(parent?.dir)?.laterMutators ?? []
+      : [...others.filter(({ index }) => index > first), ...above];
+    // A render that stopped short of a parent's functions would undo their work.
+    const outermost = packages.get(laterMutators.at(-1)?.dir) ?? top;
+    rendered.set(dir, { top: (outermost.depth < top.depth ? outermost : top).dir, laterMutators });
+  }
+  return rendered;
 }

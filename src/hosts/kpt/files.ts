@@ -1,5 +1,5 @@
 // Which file and package each item of a ResourceList is in, and which each new one goes to.
-import { ancestorDirs, joinPaths, parentDir } from "../../data/mod.ts";
+import { findAncestor, isWithin, joinPaths, memoized, parentDir } from "../../data/mod.ts";
 import { firstSource, generatedBy, type Item, outputFile } from "../../engine/mod.ts";
 import { getFileIndex, getFilePath, getPackagePath, placeAt } from "../annotations.ts";
 import { isKptfile } from "./kptfile.ts";
@@ -7,31 +7,32 @@ import { isKptfile } from "./kptfile.ts";
 /** Gives each item its file from the top of the package being rendered, so no message has a home directory. */
 export function locator(items: readonly Item[], config: Item | undefined): (item: Item) => Item {
   const paths = [...items, config].map((item) => item && getPackagePath(item.host));
-  const absolute = new Set(paths.filter((path) => path !== undefined));
-  const [first] = absolute;
-  const top = first &&
-    ancestorDirs(first).find((dir) =>
-      [...absolute].every((path) => ancestorDirs(path).includes(dir))
-    );
+  const [first, ...others] = new Set(paths.filter((path) => path !== undefined));
+  const top = first && findAncestor(first, (dir) => others.every((path) => isWithin(path, dir)));
   // `kpt fn eval` gives no package paths, but it does send the Kptfiles.
-  const packages = new Set(
-    items.filter(isKptfile).map(({ host }) => parentDir(getFilePath(host) ?? "")),
+  const findPackage = packageFinder(
+    items.filter(isKptfile).flatMap(({ host }) => getFilePath(host) ?? []),
   );
+  const fromTop = memoized((path: string) => joinPaths(".", path.slice(top?.length)));
 
   return (item) => {
     const path = getFilePath(item.host);
     if (path === undefined) return item;
     const packagePath = getPackagePath(item.host);
     if (top === undefined || packagePath === undefined) {
-      const nearest = packages.size > 1
-        ? ancestorDirs(parentDir(path)).find((dir) => packages.has(dir))
-        : ".";
-      return { ...item, file: path, packageDir: nearest ?? "." };
+      return { ...item, file: path, packageDir: findPackage(path) ?? "." };
     }
     if (packagePath === top) return { ...item, file: path, packageDir: "." };
-    const packageDir = joinPaths(".", packagePath.slice(top.length));
+    const packageDir = fromTop(packagePath);
     return { ...item, file: joinPaths(packageDir, path), packageDir };
   };
+}
+
+/** Gives a look-up of the directory of a file's nearest Kptfile, among those at these paths. */
+export function packageFinder(kptfiles: readonly string[]): (file: string) => string | undefined {
+  const dirs = new Set(kptfiles.map(parentDir));
+  const nearest = memoized((dir: string) => findAncestor(dir, (each) => dirs.has(each)));
+  return (file) => nearest(parentDir(file));
 }
 
 /** Tells a host that keeps files where each new item goes: after what stays in that file. */

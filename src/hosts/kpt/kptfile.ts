@@ -21,6 +21,7 @@ export interface Mutator extends Invocation {
   /** Its place in the list. */
   readonly index: number;
   readonly isExec: boolean;
+  readonly allowsExec: boolean;
   /** The file of its settings, in the same terms as the Kptfile's own `file`. */
   readonly configFile: string | undefined;
   readonly configMap: Fields;
@@ -33,6 +34,11 @@ export function isKptfile(resource: Resource): boolean {
   return isKind(resource, KPTFILE);
 }
 
+/** Whether it is the Kptfile that makes its directory a package. */
+export function isPackageFile(item: Item): boolean {
+  return isKptfile(item) && /(^|\/)Kptfile$/.test(item.file ?? "");
+}
+
 /** `names` are those of precast's functions. */
 export function readMutators(kptfile: Item, names: readonly string[]): Mutator[] {
   return asList(getIn(kptfile.object, ["pipeline", "mutators"])).map(asFields).map(
@@ -43,6 +49,7 @@ export function readMutators(kptfile: Item, names: readonly string[]): Mutator[]
       return {
         index,
         isExec: words.length > 0,
+        allowsExec: words.includes("--allow-exec"),
         ...parseInvocation(words, asText(entry.image), names),
         configFile: configPath && joinPaths(kptfile.packageDir ?? ".", configPath),
         configMap: asFields(entry.configMap),

@@ -1,5 +1,5 @@
 // The passes that kpt would make over a tree: each package with its own settings, subpackages first.
-import { ancestorDirs, parentDir, type Path } from "../../data/mod.ts";
+import type { Path } from "../../data/mod.ts";
 import {
   error,
   errorResult,
@@ -8,7 +8,6 @@ import {
   type Item,
   itemSubject,
   misspelledKinds,
-  newItem,
   type Pass,
   PRECAST,
   toResult,
@@ -16,25 +15,23 @@ import {
 } from "../../engine/mod.ts";
 import { FUNCTION_NAMES } from "../../functions/mod.ts";
 import { isKind } from "../../kube/mod.ts";
-import { isKptfile, type Mutator, readMutators } from "./kptfile.ts";
-import { readOnlyTest } from "./subpackages.ts";
+import { packageFinder } from "./files.ts";
+import { interleave } from "./interleave.ts";
+import { isPackageFile } from "./kptfile.ts";
+import { type CommonOptions, findConfig, mutatorPass, mutatorSubject } from "./passes.ts";
+import { deepestFirst, type Package, readOnlyTest, readPackages } from "./subpackages.ts";
 
-export interface TreeOptions extends Omit<Pass, "command" | "selects" | "root" | "readOnly"> {
+export interface TreeOptions extends CommonOptions {
   /** Settings files that a Kptfile names but `.krmignore` hides. */
   readonly hiddenConfigs?: readonly Item[];
 }
 
 /** Gives each item the directory of its nearest Kptfile. */
 export function withPackages(items: readonly Item[]): Item[] {
-  const kptfiles = items.filter((item) =>
-    isKptfile(item) && /(^|\/)Kptfile$/.test(item.file ?? "")
-  );
-  const packages = new Set(kptfiles.map(({ file = "" }) => parentDir(file)));
+  const findPackage = packageFinder(items.filter(isPackageFile).map(({ file = "" }) => file));
   return items.map((item) => ({
     ...item,
-    packageDir: packages.size > 0 && item.file !== undefined && item.file !== STDIN
-      ? ancestorDirs(parentDir(item.file)).find((dir) => packages.has(dir))
-      : undefined,
+    packageDir: item.file === undefined || item.file === STDIN ? undefined : findPackage(item.file),
   }));
 }
 
@@ -47,46 +44,38 @@ export const STDIN = "stdin";
  */
 export function planPipelines(items: readonly Item[], options: TreeOptions): Input {
   const { hiddenConfigs = [], ...common } = options;
+  const packages = readPackages(items, FUNCTION_NAMES);
+  const configs = Map.groupBy([...items, ...hiddenConfigs], ({ file }) => file);
   const passes: Pass[] = [];
   const results = misspelledKinds(items, [PRECAST]);
-  const kptfiles = items.filter((item) => isKptfile(item) && item.packageDir !== undefined);
-  const depth = ({ packageDir = "." }: Item) => ancestorDirs(packageDir).length;
 
-  const rendered = new Set<string>();
-  for (const kptfile of kptfiles.sort((a, b) => depth(b) - depth(a))) {
-    const root = kptfile.packageDir ?? ".";
-    for (const mutator of readMutators(kptfile, FUNCTION_NAMES)) {
-      const { index, isPrecast, command, isSelective, selects } = mutator;
-      const at = (...path: Path) => itemSubject(kptfile, ["pipeline", "mutators", index, ...path]);
+  for (const pkg of deepestFirst(packages.values())) {
+    for (const mutator of pkg.mutators) {
+      const { isPrecast, command, configFile } = mutator;
+      const at = (...path: Path) => mutatorSubject(pkg, mutator, ...path);
       if (!isPrecast) results.push(toResult(otherFunction(options), at()));
       if (!isPrecast || options.config) continue;
 
-      rendered.add(root);
-      const config = findConfig(mutator, kptfile, [...items, ...hiddenConfigs]);
+      const config = findConfig(mutator, pkg, configs.get(configFile) ?? []);
       if (!config) {
-        results.push(errorResult(`there is no object in ${mutator.configFile}`, at("configPath")));
+        results.push(errorResult(`there is no object in ${configFile}`, at("configPath")));
       } else if (command !== undefined && !FUNCTION_NAMES.includes(command)) {
         results.push(errorResult(`precast has no function "${command}"`, at("exec")));
       } else {
-        passes.push({
-          ...common,
-          config,
-          command,
-          root,
-          view: isSelective ? "selection" : options.view,
-          isSelective,
-          selects: (item) => isUnder(item, root) && selects(item),
-          readOnly: (shown) => readOnlyTest(shown, root, FUNCTION_NAMES),
-        });
+        const { pass, tree } = mutatorPass({ packages, options: common }, pkg, mutator, config);
+        for (const each of interleave(pass, tree)) passes.push(each);
       }
     }
   }
+  // Only a Kptfile shows that the input is whole.
+  const outside: Pass = { ...common, view: "list" };
   if (options.config) {
     const flat = items.map((item) => ({ ...item, packageDir: undefined }));
-    return { items: flat, passes: [common], results };
+    return { items: flat, passes: [outside], results };
   }
 
-  const loose = items.filter((item) => ![...rendered].some((dir) => isUnder(item, dir)));
+  const rendered = renderedDirs(packages.values());
+  const loose = items.filter(({ packageDir }) => !rendered.has(packageDir));
   const [config, ...others] = loose.filter((item) => isKind(item, PRECAST));
   for (const other of others) {
     const message =
@@ -94,10 +83,19 @@ export function planPipelines(items: readonly Item[], options: TreeOptions): Inp
     results.push(errorResult(message, itemSubject(other)));
   }
   if (others.length === 0 && (loose.length > 0 || rendered.size === 0)) {
-    const readOnly = (shown: readonly Item[]) => readOnlyTest(shown, undefined, FUNCTION_NAMES);
-    passes.push({ ...common, config, readOnly });
+    const isReadOnly = packages.size > 0 ? readOnlyTest(packages, undefined) : undefined;
+    passes.push({ ...outside, config, isReadOnly });
   }
   return { items, passes, results };
+}
+
+/** The packages whose Kptfile lists precast, and all below them. */
+function renderedDirs(packages: Iterable<Package>): Set<string | undefined> {
+  const dirs = new Set<string | undefined>();
+  for (const { dir, parent, mutators } of deepestFirst(packages).reverse()) {
+    if (dirs.has(parent?.dir) || mutators.some(({ isPrecast }) => isPrecast)) dirs.add(dir);
+  }
+  return dirs;
 }
 
 function otherFunction({ isUnattended }: TreeOptions): Finding {
@@ -107,23 +105,4 @@ function otherFunction({ isUnattended }: TreeOptions): Finding {
   return isUnattended
     ? error(`${cause}; ${cure}`)
     : warning("kpt/other-function", `${cause}, so it is left out`);
-}
-
-function isUnder({ packageDir }: Item, dir: string): boolean {
-  return packageDir !== undefined && (packageDir === dir || ancestorDirs(packageDir).includes(dir));
-}
-
-function findConfig(
-  { configFile, configMap }: Mutator,
-  kptfile: Item,
-  candidates: readonly Item[],
-): Item | undefined {
-  if (configFile !== undefined) return candidates.find(({ file }) => file === configFile);
-  const object = {
-    apiVersion: "v1",
-    kind: "ConfigMap",
-    metadata: { name: "function-input" },
-    data: configMap,
-  };
-  return newItem(object, { file: kptfile.file, packageDir: kptfile.packageDir });
 }

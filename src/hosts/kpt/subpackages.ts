@@ -1,9 +1,89 @@
-// kpt renders a subpackage first and then shows it to its parent's functions too. If both did the
-// same work, the parent's settings would overwrite the subpackage's, so each has one owner.
-import { ancestorDirs, asFields, asList } from "../../data/mod.ts";
-import { getOwners, type Item, RENDERED_BY_PARENT, type Stage } from "../../engine/mod.ts";
+// kpt renders a subpackage and also shows it to its parent's functions. If both did the same work,
+// the parent's settings would overwrite the subpackage's, so each has one owner.
+import { asFields, asList, findAncestor } from "../../data/mod.ts";
+import { getOwners, type Item, type Pass, RENDERED_BY_PARENT } from "../../engine/mod.ts";
 import { getAnnotations } from "../../kube/mod.ts";
-import { isKptfile, type Mutator, readMutators } from "./kptfile.ts";
+import { isPackageFile, type Mutator, readMutators } from "./kptfile.ts";
+
+/** One package of a tree. */
+export interface Package {
+  readonly dir: string;
+  /** How many packages are above it. */
+  readonly depth: number;
+  readonly parent: Package | undefined;
+  readonly children: Package[];
+  /** Its items, without those of its subpackages. */
+  readonly members: readonly Item[];
+  /** Undefined if a selector hides it. */
+  readonly kptfile: Item | undefined;
+  readonly mutators: readonly Mutator[];
+  /** The nearest package at or above this one that runs precast. */
+  readonly renderer: Package | undefined;
+  /** The same for each function, by its name. */
+  readonly renderers: ReadonlyMap<string, Package>;
+}
+
+/** The packages that the items are in, by directory. `names` are those of precast's functions. */
+export function readPackages(
+  items: readonly Item[],
+  names: readonly string[],
+): Map<string | undefined, Package> {
+  const groups = Map.groupBy(items, ({ packageDir }) => packageDir);
+  const packages = new Map<string | undefined, Package>();
+  const read = (dir: string): Package =>
+    packages.getOrInsertComputed(dir, () => {
+      const above = findAncestor(dir, (each) => each !== dir && groups.has(each));
+      const parent = above === undefined ? undefined : read(above);
+      return newPackage(dir, groups.get(dir) ?? [], parent, names);
+    });
+  for (const dir of groups.keys()) if (dir !== undefined) read(dir);
+  return packages;
+}
+
+function newPackage(
+  dir: string,
+  members: readonly Item[],
+  parent: Package | undefined,
+  names: readonly string[],
+): Package {
+  const kptfile = members.find(isPackageFile);
+  const mutators = kptfile ? readMutators(kptfile, names) : [];
+  const pkg = {
+    dir,
+    depth: parent ? parent.depth + 1 : 0,
+    parent,
+    children: [],
+    members,
+    kptfile,
+    mutators,
+    renderer: parent?.renderer,
+    renderers: new Map(parent?.renderers),
+  };
+  const functions = functionsRunBy(pkg, names);
+  if (functions) pkg.renderer = pkg;
+  for (const name of functions ?? []) pkg.renderers.set(name, pkg);
+  parent?.children.push(pkg);
+  return pkg;
+}
+
+/** The packages below `top`, without any at which `stopsAt` holds and all below those. */
+export function subpackages(top: Package, stopsAt?: (pkg: Package) => boolean): Package[] {
+  const found = [top];
+  for (const { children } of found) {
+    for (const child of children) if (!stopsAt?.(child)) found.push(child);
+  }
+  return found.slice(1);
+}
+
+/** The order in which kpt renders, unless it is told otherwise. */
+export function deepestFirst(packages: Iterable<Package>): Package[] {
+  return [...packages].sort((a, b) => b.depth - a.depth);
+}
+
+/** Whether the package runs the function itself. */
+export function runs(pkg: Package, fn: string): boolean {
+  return pkg.renderers.get(fn) === pkg;
+}
 
 /**
  * Gives the test of whether an item is for a stage to leave alone, in the run for package `root`.
@@ -11,31 +91,24 @@ import { isKptfile, type Mutator, readMutators } from "./kptfile.ts";
  * that the parent has asked for by name.
  */
 export function readOnlyTest(
-  items: readonly Item[],
+  packages: ReadonlyMap<string | undefined, Package>,
   root: string | undefined,
-  names: readonly string[],
-): (item: Item, stage: Pick<Stage, "fn" | "isNamed">) => boolean {
-  const inside = items.filter(({ packageDir }) => packageDir !== undefined && packageDir !== root);
-  if (inside.length === 0) return () => false;
-  const packages = Map.groupBy(inside, ({ packageDir }) => packageDir ?? ".");
-  const ownRuns = new Map(
-    [...packages].map(([dir, members]) => [dir, functionsRunBy(members, names)]),
-  );
-  const runs = new Map([...packages.keys()].map((dir): [string | undefined, Set<string>[]] => [
-    dir,
-    ancestorDirs(dir).flatMap((ancestor) => ownRuns.get(ancestor) ?? []),
-  ]));
-  return ({ packageDir }, { fn, isNamed }) =>
-    runs.get(packageDir)?.some((run) => !isNamed || run.has(fn.name)) ?? false;
+): Pass["isReadOnly"] {
+  const top = packages.get(root);
+  if (top?.children.length === 0) return undefined;
+  const depth = top?.depth ?? -1;
+  return ({ packageDir }, { fn, isNamed }) => {
+    const pkg = packages.get(packageDir);
+    const renderer = isNamed ? pkg?.renderers.get(fn.name) : pkg?.renderer;
+    return renderer !== undefined && renderer.depth > depth;
+  };
 }
 
 /** The functions that a package runs itself, or undefined if it does not use precast. */
 function functionsRunBy(
-  members: readonly Item[],
+  { members, kptfile, mutators }: Package,
   names: readonly string[],
 ): Set<string> | undefined {
-  const kptfile = members.find(isKptfile);
-  const mutators = kptfile ? readMutators(kptfile, names) : [];
   const declared = mutators.filter(({ isPrecast }) => isPrecast);
   // A selector can hide the Kptfile, and a script can hide precast. Then go by precast's annotations.
   const isHidden = !kptfile || mutators.some(({ isExec, isPrecast }) => isExec && !isPrecast);

@@ -11,7 +11,7 @@ import {
 import { FUNCTIONS } from "../../functions/mod.ts";
 import { getAnnotations } from "../../kube/mod.ts";
 import { findUnknownAnnotation, getFilePath, isFromKustomize, isSelected } from "../annotations.ts";
-import { isKptfile } from "./kptfile.ts";
+import { isPackageFile } from "./kptfile.ts";
 
 export interface DetectedView extends Pick<Pass, "view" | "isSelective"> {
   /** Says why the view is partial, if the user has not asked for that with a selector. */
@@ -30,7 +30,7 @@ export function detectView(items: readonly Item[]): DetectedView {
     if (unknown === undefined) continue;
     return partial(`precast does not know kpt's annotation ${unknown}, which may mark a selection`);
   }
-  if (items.some((item) => item.file === "Kptfile" && isKptfile(item))) {
+  if (items.some((item) => item.packageDir === "." && isPackageFile(item))) {
     return { view: "full", notes: [] };
   }
   return items.some(isRendered)

@@ -1,5 +1,5 @@
 // Runs kustomize, with no flag, on a throwaway copy of the layers.
-import { ancestorDirs, InputError, isWithin, joinPaths } from "../../data/mod.ts";
+import { findAncestor, InputError, isWithin, joinPaths } from "../../data/mod.ts";
 import { decodeText, DISK, getEnv, inTempDir, makeDir, runTool, writeFile } from "../../io/mod.ts";
 import { writeYaml } from "../../yaml/mod.ts";
 import type { Checkout } from "./checkout.ts";
@@ -38,7 +38,7 @@ export function build(checkout: Checkout, layers: readonly Layer[]): Promise<str
 function copyLayers(checkout: Checkout, layers: readonly Layer[], copy: string): void {
   const dirs = new Set(layers.map(({ dir }) => dir));
   for (const dir of dirs) {
-    const isOutermost = !ancestorDirs(dir).slice(1).some((ancestor) => dirs.has(ancestor));
+    const isOutermost = !findAncestor(dir, (each) => each !== dir && dirs.has(each));
     if (isOutermost) copyDirectory(checkout, dir, joinPaths(copy, dir), dir);
   }
   for (const { file, kustomization } of layers) {

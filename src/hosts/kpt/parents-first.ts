@@ -1,0 +1,107 @@
+// With kpt.dev/bfs-rendering, kpt renders a parent before its subpackages. The parent would pin to
+// snapshots that a subpackage is about to replace, so it renders the subpackages itself beforehand.
+import { equal } from "../../data/mod.ts";
+import { errorResult, type Item, itemSubject, type Pass, type Result } from "../../engine/mod.ts";
+import { findReferences, getLineage } from "../../functions/mod.ts";
+import {
+  annotationText,
+  CLUSTER_WORKFLOW_TEMPLATE,
+  isAnyOf,
+  ObjectIndex,
+  WORKFLOW_TEMPLATE,
+} from "../../kube/mod.ts";
+import { findLaterMutator, interleave } from "./interleave.ts";
+import { subpackagePasses, type Tree } from "./passes.ts";
+import { deepestFirst, type Package, subpackages } from "./subpackages.ts";
+
+const BFS_RENDERING = "kpt.dev/bfs-rendering";
+
+export interface Preparation {
+  /** The subpackages' passes, to be made before the parent's. */
+  readonly passes: readonly Pass[];
+  /** To be made after the parent's. They check that kpt's own run of the subpackages is harmless. */
+  readonly trials: readonly Pass[];
+  readonly results: readonly Result[];
+}
+
+export function prepareSubpackages(top: Package, tree: Tree): Preparation {
+  // Only the Kptfile at the very top says it. A package further down has to allow for either order.
+  const isParentsFirst = top.kptfile !== undefined &&
+    annotationText(top.kptfile, BFS_RENDERING)?.toLowerCase() === "true";
+  const below = subpackages(top);
+  const users = findUsers(top, below, isParentsFirst);
+  const needed = new Set<Package | undefined>(isParentsFirst ? below : users.keys());
+  for (const pkg of below) if (needed.has(pkg.parent)) needed.add(pkg);
+
+  const [passes, trials, results]: [Pass[], Pass[], Result[]] = [[], [], []];
+  for (const pkg of deepestFirst(below)) {
+    if (pkg.renderer !== pkg || !needed.has(pkg)) continue;
+    const planned = subpackagePasses(tree, pkg);
+    const isPredictable = pkg.mutators.every(({ isPrecast }) => isPrecast) &&
+      !(isParentsFirst ? hasOtherMutatorAbove(pkg, top) : findLaterMutator(pkg, top));
+    if (planned && isPredictable) {
+      passes.push(...planned.flatMap(({ pass, tree }) => interleave(pass, tree)));
+      if (!isParentsFirst) continue;
+      trials.push(...planned.map(({ pass }) => ({ ...pass, trial: undoneWork(pkg) })));
+    } else if (isParentsFirst) {
+      const user = users.get(pkg);
+      if (user) results.push(errorResult(unknownNames(pkg), itemSubject(user)));
+    }
+  }
+  return { passes, trials, results };
+}
+
+/** For each subpackage, an object of a package above that names one of its templates or snapshots. */
+function findUsers(top: Package, below: readonly Package[], isDeep: boolean): Map<Package, Item> {
+  const owners = new Map<Item, Package>();
+  for (const { members, renderer } of below) {
+    if (!renderer || renderer === top) continue;
+    for (const item of members) {
+      if (isAnyOf(item, TEMPLATES) || getLineage(item)) owners.set(item, renderer);
+    }
+  }
+  const users = new Map<Package, Item>();
+  if (owners.size === 0) return users;
+  const index = new ObjectIndex([...owners.keys()]);
+  for (const { members, renderer = top } of [top, ...below]) {
+    if (renderer !== top && !isDeep) continue;
+    for (const user of members) {
+      for (const target of findReferences(user).flatMap((ref) => index.possibleTargets(ref))) {
+        const owner = owners.get(target);
+        if (owner && owner !== renderer && isBelow(owner, renderer)) users.getOrInsert(owner, user);
+      }
+    }
+  }
+  return users;
+}
+
+const TEMPLATES = [WORKFLOW_TEMPLATE, CLUSTER_WORKFLOW_TEMPLATE];
+
+function isBelow({ parent }: Package, above: Package): boolean {
+  return parent !== undefined && (parent === above || isBelow(parent, above));
+}
+
+/** Whether another function will change the subpackage between this run and its own. */
+function hasOtherMutatorAbove({ parent }: Package, top: Package): boolean {
+  if (!parent) return false;
+  const from = parent === top ? top.mutators.findIndex(({ isPrecast }) => isPrecast) : -1;
+  return parent.mutators.some(({ isPrecast, index }) => !isPrecast && index > from) ||
+    parent !== top && hasOtherMutatorAbove(parent, top);
+}
+
+function unknownNames({ dir }: Package): string {
+  return `uses the subpackage ${dir}, which ${BFS_RENDERING} renders later, and whose snapshots ` +
+    "cannot be named before that, as other functions or hidden settings have a part in them; " +
+    "remove the annotation, or move this object into the subpackage";
+}
+
+function undoneWork({ dir }: Package): Pass["trial"] {
+  const message = `with ${BFS_RENDERING}, the subpackage ${dir} is rendered last, and would undo ` +
+    "what a package above does to this; remove the annotation, or list all the functions that the " +
+    "subpackage needs in its own settings";
+  return (before, after) => {
+    const index = new ObjectIndex(after);
+    const changed = before.find((item) => !equal(item.object, index.get(item)?.object));
+    return changed ? [errorResult(message, itemSubject(changed))] : [];
+  };
+}
