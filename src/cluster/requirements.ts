@@ -15,6 +15,7 @@ import {
   type Snapshot,
   SNAPSHOT_OF,
   snapshotNamesOn,
+  writtenTest,
 } from "../functions/snapshot/mod.ts";
 import type { Live } from "../io/kubernetes/mod.ts";
 import {
@@ -52,6 +53,7 @@ export function requirementsFinder(
     index,
     sources,
     frozenElsewhere: rendered,
+    isWritten: writtenTest(templates, index),
   });
   const snapshotBySource = new Map(frozen.map((snapshot) => [snapshot.source, snapshot]));
 

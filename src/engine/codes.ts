@@ -42,8 +42,10 @@ export const CODES = [
   "snapshot/early-hook",
   "snapshot/local-template",
   "snapshot/missing-reference",
+  "snapshot/near-miss",
   "snapshot/no-pod-template",
   "snapshot/patch-kept-as-text",
+  "snapshot/unpinned-trigger",
   "snapshot/unrecorded-use",
   "snapshot/unselected-configmap",
 

@@ -7,7 +7,7 @@ import {
   withChanges,
 } from "../../data/mod.ts";
 import type { Finding } from "../../engine/mod.ts";
-import type { Resource } from "../../kube/mod.ts";
+import { hookPhases, type Resource, withoutHook } from "../../kube/mod.ts";
 import { checkConfigMap, ownCopyManifest, snapshotManifest } from "./manifests.ts";
 import { asStored, copyName, documentHasher, snapshotName } from "./names.ts";
 import { type FreezeScope, type ParsedTemplate, parseTemplate } from "./parse.ts";
@@ -46,9 +46,9 @@ export function freeze(templates: readonly Resource[], scope: FreezeScope): Snap
     return {
       source,
       name,
-      manifest: snapshotManifest(source, name, spec, scope),
+      manifest: inTime(snapshotManifest(source, name, spec, scope), source),
       copies: configMaps.map((configMap) =>
-        ownCopyManifest(configMap, ownCopyName(configMap), scope)
+        inTime(ownCopyManifest(configMap, ownCopyName(configMap), scope), configMap)
       ),
       pins,
       calls,
@@ -61,6 +61,14 @@ export function freeze(templates: readonly Resource[], scope: FreezeScope): Snap
       ],
     };
   });
+}
+
+/** Any sync may need a new version. So it is a hook like its source only if that runs before each. */
+function inTime(manifest: Fields, source: Resource): Fields {
+  const phases = hookPhases(source);
+  const isAlwaysEarly = phases.includes("PreSync") ||
+    (phases.includes("pre-install") && phases.includes("pre-upgrade"));
+  return phases.length === 0 || isAlwaysEarly ? manifest : withoutHook(manifest);
 }
 
 /** A base name depends on no other template, so cycles need no care. A full name adds those reached. */

@@ -16,6 +16,7 @@ import {
 
 export const WORKFLOW: Kind = { apiVersion: ARGO, kind: "Workflow" };
 export const SENSOR: Kind = { apiVersion: ARGO, kind: "Sensor" };
+export const EVENT_SOURCE: Kind = { apiVersion: ARGO, kind: "EventSource" };
 
 /** What starts a template. */
 export const REFERRERS: readonly Kind[] = [

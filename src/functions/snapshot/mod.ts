@@ -14,11 +14,13 @@ import { lineage } from "./names.ts";
 import { Outputs } from "./outputs.ts";
 import { unpinAll } from "./pins.ts";
 import { findAllTargets } from "./references.ts";
+import { pinReferrers } from "./referrers.ts";
 import { checkChoice } from "./selection.ts";
 import { type Settings, settings } from "./settings.ts";
-import { freezeTemplates, pinReferrers } from "./templates.ts";
+import { freezeTemplates } from "./templates.ts";
 import { arrangeWaves } from "./waves.ts";
 import { freezeWorkloads, undoWorkloads } from "./workloads.ts";
+import { writtenTest } from "./written.ts";
 
 export { controllerKey, SNAPSHOT_NAME, SNAPSHOT_OF, snapshotNamesOn } from "./annotations.ts";
 export { freeze, type Snapshot } from "./freeze.ts";
@@ -44,6 +46,7 @@ export {
 } from "./references.ts";
 export { checkChoice, isSnapshot, isSource, mayBeSource } from "./selection.ts";
 export { type Settings, settings } from "./settings.ts";
+export { writtenTest } from "./written.ts";
 
 export const snapshot: KrmFunction<Settings, EarlierDigests> = {
   name: "snapshot",
@@ -78,9 +81,10 @@ export const snapshot: KrmFunction<Settings, EarlierDigests> = {
     const outputs = new Outputs(context, index);
 
     context.report(resources.flatMap(checkChoice));
-    const names = freezeTemplates(context, index, outputs);
-    if (context.settings.pin) pinReferrers(context, index, names);
-    freezeWorkloads(context, index, outputs, earlier);
+    const isWritten = writtenTest([...readOnly, ...resources], index);
+    const names = freezeTemplates(context, index, outputs, isWritten);
+    const referrerUses = pinReferrers(context, index, names, isWritten);
+    freezeWorkloads(context, index, outputs, earlier, isWritten, referrerUses);
     outputs.keepWhatIsUsed();
     if (context.appliedBy === "argocd") arrangeWaves(context, outputs.generated);
   },

@@ -1,12 +1,13 @@
 // Parses one source template: its patches, and what each of its references leads to.
 import { type Change, InputError, withChanges } from "../../data/mod.ts";
-import { error, type Finding, warning } from "../../engine/mod.ts";
+import { error, type Finding } from "../../engine/mod.ts";
 import { compareUtf8 } from "../../go/mod.ts";
-import { displayName, type ObjectIndex, type Resource } from "../../kube/mod.ts";
+import type { ObjectIndex, Resource } from "../../kube/mod.ts";
 import { checkTemplate, type ManifestOptions } from "./manifests.ts";
 import { openPatches, type Patches, withNames } from "./patches.ts";
 import { findTargets, freezable, isToConfigMap, type TargetReference } from "./references.ts";
-import { isFrozenWithTemplates, mayChange } from "./selection.ts";
+import { checkUnselected, isFrozenWithTemplates } from "./selection.ts";
+import type { IsWritten } from "./written.ts";
 
 /** The objects that references can lead to, and the settings that decide which are followed. */
 export interface FreezeScope extends ManifestOptions {
@@ -15,6 +16,8 @@ export interface FreezeScope extends ManifestOptions {
   readonly sources: ReadonlySet<Resource>;
   /** Templates that something else freezes, with the names of their snapshots. */
   readonly frozenElsewhere: ReadonlyMap<Resource, string>;
+  /** A ConfigMap that is written to stays live. */
+  readonly isWritten: IsWritten;
   /** A substitute for a ConfigMap that is not in the index. */
   readonly standIn?: (source: Resource, reference: TargetReference) => Resource | undefined;
 }
@@ -38,7 +41,7 @@ export interface ParsedTemplate {
 }
 
 export function parseTemplate(source: Resource, scope: FreezeScope): ParsedTemplate {
-  const { settings, index, sources, frozenElsewhere, standIn } = scope;
+  const { settings, index, sources, frozenElsewhere, isWritten, standIn } = scope;
   const patches = openPatches(source);
   const references = findTargets({ ...source, object: withChanges(source.object, patches.opened) });
   const toTemplates = references.filter((reference) =>
@@ -47,20 +50,19 @@ export function parseTemplate(source: Resource, scope: FreezeScope): ParsedTempl
 
   const links: Link[] = [];
   const missing: TargetReference[] = [];
-  const leftLive = new Map<Resource, Finding>();
+  const leftLive = new Map<Resource, Finding[]>();
   for (const reference of [...freezable(references), ...toTemplates]) {
     const target = index.resolve(reference) ?? standIn?.(source, reference);
     if (!target) {
       if (!reference.isOptional) missing.push(reference);
     } else if (!isToConfigMap(reference)) {
       if (sources.has(target) || frozenElsewhere.has(target)) links.push({ reference, target });
+    } else if (isWritten(target)) {
+      continue;
     } else if (isFrozenWithTemplates(target, settings)) {
       links.push({ reference, target });
-    } else if (!settings.configMapSelector && mayChange(target) && !leftLive.has(target)) {
-      leftLive.set(
-        target,
-        warning("snapshot/unselected-configmap", notSelected(target), reference.path, source),
-      );
+    } else {
+      leftLive.getOrInsertComputed(target, () => checkUnselected(target, reference, settings));
     }
   }
 
@@ -77,7 +79,7 @@ export function parseTemplate(source: Resource, scope: FreezeScope): ParsedTempl
       ...checkTemplate(source, settings),
       ...patches.findings,
       ...faults,
-      ...leftLive.values(),
+      ...[...leftLive.values()].flat().map((finding) => ({ ...finding, resource: source })),
     ],
   };
 }
@@ -93,9 +95,4 @@ function checkRenaming(source: Resource, patches: Patches, links: readonly Link[
     if (!(fault instanceof InputError)) throw fault;
     return [error(fault.message, fault.path, source)];
   }
-}
-
-function notSelected(configMap: Resource): string {
-  return `${displayName(configMap)} stays live, as by default only ConfigMaps labelled ` +
-    "app.kubernetes.io/name: project-delivery are frozen; set configMapSelector, to {} for all";
 }

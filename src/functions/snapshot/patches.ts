@@ -1,4 +1,5 @@
 // A `podSpecPatch` is YAML inside a string. It is opened to be searched and hashed as data.
+// So is the `inline` source of a Sensor's trigger, which counts as a patch here.
 import {
   asText,
   type Change,
@@ -16,8 +17,9 @@ import {
 } from "../../data/mod.ts";
 import { error, type Finding, warning } from "../../engine/mod.ts";
 import { marshal } from "../../go/mod.ts";
-import type { Resource } from "../../kube/mod.ts";
+import { isKind, type Resource } from "../../kube/mod.ts";
 import { parseYaml } from "../../yaml/mod.ts";
+import { SENSOR } from "./kinds.ts";
 import { editWithParameters, meansSameAsJson, parseWithParameters } from "./parameters.ts";
 
 export interface Patches {
@@ -28,10 +30,12 @@ export interface Patches {
   readonly findings: readonly Finding[];
 }
 
-const PATCH_KEY = new Set(["podSpecPatch"]);
+const PATCH_KEYS = new Set(["podSpecPatch"]);
+const SENSOR_KEYS = new Set(["podSpecPatch", "inline"]);
 
 /** Reads the patches below `path`. */
 export function openPatches(resource: Resource, path: Path = ["spec"]): Patches {
+  const keys = isKind(resource, SENSOR) ? SENSOR_KEYS : PATCH_KEYS;
   const opened: Change[] = [];
   const asJson: Change[] = [];
   const findings: Finding[] = [];
@@ -39,7 +43,7 @@ export function openPatches(resource: Resource, path: Path = ["spec"]): Patches 
   let room = LIMITS.documentBytes;
 
   const openAll = (root: Value | undefined, base: Path, isInText: boolean): void => {
-    for (const { value: text, path } of findEntries(root, PATCH_KEY, base)) {
+    for (const { value: text, path } of findEntries(root, keys, base)) {
       if (typeof text !== "string" || room < 0) continue;
       const keepsText = isInText || !meansSameAsJson(text);
       const { value, finding } = readPatch(resource, text, path, keepsText);
@@ -62,6 +66,11 @@ export function openPatches(resource: Resource, path: Path = ["spec"]): Patches 
     return { opened: [], asJson: [], findings: [error(message, path, resource)] };
   }
   return { opened, asJson, findings };
+}
+
+/** The resource with the value of each readable patch below `path` in place of its text. */
+export function withOpenPatches(resource: Resource, path: Path): Resource {
+  return { ...resource, object: withChanges(resource.object, openPatches(resource, path).opened) };
 }
 
 function readPatch(

@@ -1,5 +1,5 @@
 // Where an object names a ConfigMap or a template.
-import { asFields, asList, asText, getIn, type Path, withChanges } from "../../data/mod.ts";
+import { getIn, type Path } from "../../data/mod.ts";
 import type { Context } from "../../engine/mod.ts";
 import {
   CONFIG_MAP,
@@ -12,9 +12,10 @@ import {
   referenceFinder,
   type Resource,
 } from "../../kube/mod.ts";
-import { indexTargets, SENSOR, specPath, WORKFLOW } from "./kinds.ts";
-import { openPatches } from "./patches.ts";
+import { EVENT_SOURCE, indexTargets, specPath } from "./kinds.ts";
+import { withOpenPatches } from "./patches.ts";
 import { withRecordedRows } from "./rows.ts";
+import { triggerAround } from "./sensors.ts";
 import type { Settings } from "./settings.ts";
 
 export interface TargetReference extends Reference {
@@ -22,9 +23,9 @@ export interface TargetReference extends Reference {
   readonly isOptional: boolean;
   /** Whether the namespace is chosen only when a run starts. */
   readonly isAnyNamespace: boolean;
+  /** Whether Argo writes to the target: a cache, or the place that an EventSource has reached. */
+  readonly isWritten: boolean;
 }
-
-const TEMPLATE_KEYS = ["templateRef", "workflowTemplateRef"];
 
 const findReferences = referenceFinder(referenceFields("snapshot"));
 
@@ -46,14 +47,15 @@ export function findTargets(
       namespace: isClusterWide ? undefined : trigger?.namespace ?? resource.namespace,
       isOptional: near(1, "optional") === true || (near(2, "default") ?? null) !== null,
       isAnyNamespace: !isClusterWide && (trigger?.isParameterised ?? isClusterScoped(resource)),
+      isWritten: path.includes("memoize") ||
+        (path.includes("persistence") && isKind(resource, EVENT_SOURCE)),
     };
   });
 }
 
 /** Every reference in an object, with those in its patches. */
 export function findAllTargets(resource: Resource, path: Path = []): TargetReference[] {
-  const { opened } = openPatches(resource, path);
-  return findTargets({ ...resource, object: withChanges(resource.object, opened) }, path);
+  return findTargets(withOpenPatches(resource, path), path);
 }
 
 export function isToConfigMap({ kind }: ObjectRef): boolean {
@@ -61,49 +63,15 @@ export function isToConfigMap({ kind }: ObjectRef): boolean {
 }
 
 /**
- * The references to ConfigMaps that can be frozen. Argo writes to a cache, and names a lock after its
- * ConfigMap, so a name that is used for either stays live wherever else it stands.
+ * The references to ConfigMaps that can be frozen. Argo names a lock after its ConfigMap, so a name
+ * that is a lock or is written to stays live wherever else it stands.
  */
 export function freezable(references: readonly TargetReference[]): TargetReference[] {
   const toConfigMaps = references.filter(isToConfigMap);
-  const isShared = ({ path }: TargetReference) =>
-    path.includes("memoize") || path.includes("synchronization");
+  const isShared = ({ path, isWritten }: TargetReference) =>
+    isWritten || path.includes("synchronization");
   const live = new Set(toConfigMaps.filter(isShared).map(({ name }) => name));
   return toConfigMaps.filter(({ name, isAnyNamespace }) => !isAnyNamespace && !live.has(name));
-}
-
-/** The references by which a referrer starts a template. */
-export function pinnable(referrer: Resource): TargetReference[] {
-  return findTargets(referrer).filter((reference) => {
-    if (isToConfigMap(reference)) return false;
-    return !isKind(referrer, SENSOR) ||
-      triggerAround(referrer, reference.path)?.isParameterised === false;
-  });
-}
-
-interface Trigger {
-  readonly namespace: string | undefined;
-  /** Whether an event chooses the namespace or the template. */
-  readonly isParameterised: boolean;
-}
-
-const IN_TRIGGER = /^spec,triggers,\d+,template,(argoWorkflow|k8s),source,resource,spec,/;
-
-/** The Sensor trigger whose Workflow holds the field at `path`, if there is one. */
-function triggerAround(resource: Resource, path: Path): Trigger | undefined {
-  if (!isKind(resource, SENSOR) || !IN_TRIGGER.test(path.join())) return undefined;
-  const { source, parameters } = asFields(getIn(resource.object, path.slice(0, 5)));
-  const { kind, metadata } = asFields(asFields(source).resource);
-  if (kind !== WORKFLOW.kind) return undefined;
-  const destinations = asList(parameters).map((parameter) =>
-    asText(asFields(parameter).dest) ?? ""
-  );
-  return {
-    namespace: asText(asFields(metadata).namespace) || undefined,
-    isParameterised: destinations.some((dest) =>
-      dest === "metadata.namespace" || TEMPLATE_KEYS.some((key) => dest.includes(key))
-    ),
-  };
 }
 
 /** A reference without its place. */

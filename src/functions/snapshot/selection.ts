@@ -2,11 +2,13 @@
 import { error, type Finding, warning } from "../../engine/mod.ts";
 import {
   annotationText,
+  displayName,
   getAnnotations,
   getLabels,
   isAnyOf,
   isLocalConfig,
   matches,
+  type Reference,
   type Resource,
   type Selector,
 } from "../../kube/mod.ts";
@@ -35,6 +37,18 @@ export function isSnapshot(template: Resource, settings: Settings): boolean {
 export function isFrozenWithTemplates(configMap: Resource, settings: Settings): boolean {
   return mayChange(configMap) &&
     isChosen(configMap, settings.configMapSelector ?? CONTROLLER_SELECTOR);
+}
+
+/** For a ConfigMap that is not frozen with templates: a warning, unless the user has chosen that. */
+export function checkUnselected(
+  configMap: Resource,
+  { path }: Reference,
+  { configMapSelector }: Settings,
+): Finding[] {
+  if (configMapSelector || !mayChange(configMap)) return [];
+  const message = `${displayName(configMap)} stays live, as by default only ConfigMaps labelled ` +
+    "app.kubernetes.io/name: project-delivery are frozen; set configMapSelector, to {} for all";
+  return [warning("snapshot/unselected-configmap", message, path)];
 }
 
 export function isReferrer(resource: Resource): boolean {

@@ -1,7 +1,9 @@
-// The templates of a render: their snapshots, and the referrers that start them.
-import type { Context } from "../../engine/mod.ts";
+// The templates of a render, and their snapshots.
+import { type Context, type Finding, warning } from "../../engine/mod.ts";
 import {
-  isEarlyHook,
+  displayName,
+  isLocalConfig,
+  mayRunWithoutRelease,
   type ObjectIndex,
   type Resource,
   withAnnotation,
@@ -13,15 +15,17 @@ import { standIns } from "./hidden.ts";
 import { isTemplate } from "./kinds.ts";
 import type { Outputs } from "./outputs.ts";
 import { type Pin, pin } from "./pins.ts";
-import { pinnable, reportMissing } from "./references.ts";
-import { isReferrer, isSource } from "./selection.ts";
+import { reportMissing } from "./references.ts";
+import { isSource } from "./selection.ts";
 import type { Settings } from "./settings.ts";
+import type { IsWritten } from "./written.ts";
 
 /** Generates the snapshots. Gives the name of each template's, with those of subpackages. */
 export function freezeTemplates(
   context: Context<Settings>,
   index: ObjectIndex,
   outputs: Outputs,
+  isWritten: IsWritten,
 ): Map<Resource, string> {
   const { settings } = context;
   const templates = context.resources.filter(isTemplate);
@@ -33,6 +37,7 @@ export function freezeTemplates(
     index,
     sources: new Set(sources),
     frozenElsewhere,
+    isWritten,
     standIn: standIns(context, index),
   });
 
@@ -43,7 +48,8 @@ export function freezeTemplates(
     if (taken.has(source)) continue;
     context.report(findings);
     for (const object of [...copies, manifest]) outputs.add(object, source);
-    if (settings.pinSources && !isEarlyHook(source)) pin(context, source, pins);
+    if (mayRunWithoutRelease(source)) context.report(checkHook(pins, index), source);
+    else if (settings.pinSources) pin(context, source, pins);
     names.set(source, name);
   }
   for (const { source, missing } of snapshots) {
@@ -63,18 +69,14 @@ export function freezeTemplates(
   return names;
 }
 
-export function pinReferrers(
-  context: Context,
-  index: ObjectIndex,
-  names: ReadonlyMap<Resource, string>,
-): void {
-  if (names.size === 0) return;
-  for (const referrer of context.resources.filter(isReferrer)) {
-    const pins = pinnable(referrer).flatMap((reference): Pin[] => {
-      const target = index.resolve(reference);
-      const name = target && names.get(target);
-      return name ? [[reference, name]] : [];
-    });
-    pin(context, referrer, pins);
-  }
+/** A template that is such a hook is used live, so it needs its ConfigMaps under their own names. */
+function checkHook(pins: readonly Pin[], index: ObjectIndex): Finding[] {
+  return pins.flatMap(([reference]) => {
+    const target = index.resolve(reference);
+    if (!target || !isLocalConfig(target.object)) return [];
+    const message =
+      `this hook is not pinned, and ${displayName(target)} is applied only as a copy; ` +
+      "take its local-config mark off";
+    return warning("snapshot/early-hook", message, reference.path);
+  });
 }

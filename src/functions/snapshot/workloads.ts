@@ -33,9 +33,10 @@ import { findReferencedWorkloads, forgetRollouts, recordRollouts } from "./rollo
 import { forgetRows, recordRows } from "./rows.ts";
 import { isWorkload, mayChange } from "./selection.ts";
 import type { Settings } from "./settings.ts";
+import type { IsWritten } from "./written.ts";
 
-/** One reference from a workload to a ConfigMap, which may be absent. */
-interface Use {
+/** One reference from a workload, or from a referrer, to a ConfigMap, which may be absent. */
+export interface Use {
   readonly workload: Resource;
   readonly reference: TargetReference;
   readonly configMap: Resource | undefined;
@@ -49,11 +50,14 @@ export function undoWorkloads(context: Context): EarlierDigests {
   return removeChecksums(context);
 }
 
+/** `referrerUses` share the workloads' copies, and are pinned here too. */
 export function freezeWorkloads(
   context: Context<Settings>,
   index: ObjectIndex,
   outputs: Outputs,
   earlier: EarlierDigests | undefined,
+  isWritten: IsWritten,
+  referrerUses: readonly Use[],
 ): void {
   const { settings } = context;
   const selected = context.resources.filter((resource) => isWorkload(resource, settings));
@@ -64,18 +68,20 @@ export function freezeWorkloads(
   const referenced = findReferencedWorkloads(context, selected);
   const usesBy = new Map([...selected, ...referenced.keys()].map((workload) => {
     recordRows(context, workload, settings.references);
-    return [workload, findUses(context, workload, index)];
+    return [workload, findUses(context, workload, index, isWritten)];
   }));
-  const copies = makeCopies(context, index, outputs, [...usesBy.values()].flat());
-  const findSecretInputs = secretInputFinder(context);
-
-  for (const [workload, uses] of usesBy) {
+  const allUses = [...usesBy.values(), referrerUses].flat();
+  const copies = makeCopies(context, index, outputs, allUses);
+  for (const [user, uses] of Map.groupBy(allUses, ({ workload }) => workload)) {
     const pins = uses.flatMap(({ reference, configMap, treatment }): Pin[] => {
       const name = treatment === "copy" && configMap && copies.get(configMap);
       return name ? [[reference, name]] : [];
     });
-    pin(context, workload, pins);
+    pin(context, user, pins);
+  }
 
+  const findSecretInputs = secretInputFinder(context);
+  for (const [workload, uses] of usesBy) {
     const inputs = uses.filter(({ treatment }) => treatment === "checksum")
       .map(({ reference, configMap }) => configMapInput(reference, configMap));
     addChecksums(context, workload, [...inputs, ...findSecretInputs(workload)], earlier);
@@ -88,9 +94,15 @@ export function freezeWorkloads(
   recordRollouts(context, referenced);
 }
 
-function findUses(context: Context<Settings>, workload: Resource, index: ObjectIndex): Use[] {
-  return freezable(findTargets(workload)).map((reference) => {
+function findUses(
+  context: Context<Settings>,
+  workload: Resource,
+  index: ObjectIndex,
+  isWritten: IsWritten,
+): Use[] {
+  return freezable(findTargets(workload)).flatMap((reference) => {
     const configMap = index.resolve(reference);
+    if (configMap && isWritten(configMap)) return [];
     // An absent ConfigMap may be hidden, and then its recorded digest stays in the checksum.
     const treatment = configMap
       ? chooseTreatment(workload, configMap, context.settings)

@@ -1,0 +1,139 @@
+// Points what starts a template at its snapshot.
+import { type Context, type Finding, warning } from "../../engine/mod.ts";
+import {
+  displayName,
+  hookPhases,
+  isKind,
+  mayRunWithoutRelease,
+  type ObjectIndex,
+  type Reference,
+  type Resource,
+  syncWave,
+} from "../../kube/mod.ts";
+import { SENSOR } from "./kinds.ts";
+import { isGeneratedName } from "./names.ts";
+import { nearMissFinder } from "./near-miss.ts";
+import { withOpenPatches } from "./patches.ts";
+import { type Pin, pin } from "./pins.ts";
+import {
+  findTargets,
+  freezable,
+  isExternal,
+  isToConfigMap,
+  type TargetReference,
+} from "./references.ts";
+import { checkUnselected, isFrozenWithTemplates, isReferrer, isWorkload } from "./selection.ts";
+import { isSetByEvent, submittedTemplates, triggerAround } from "./sensors.ts";
+import type { Settings } from "./settings.ts";
+import type { Use } from "./workloads.ts";
+import type { IsWritten } from "./written.ts";
+
+/**
+ * `names` has the snapshot of each template. Gives the referrers' own ConfigMaps that are to be
+ * copied: a run takes its volumes from whatever started it, also for the steps of a snapshot.
+ */
+export function pinReferrers(
+  context: Context<Settings>,
+  index: ObjectIndex,
+  names: ReadonlyMap<Resource, string>,
+  isWritten: IsWritten,
+): Use[] {
+  const { settings } = context;
+  if (names.size === 0 || !(settings.pin || settings.pinSources)) return [];
+  const findNearMiss = nearMissFinder([...names.keys()]);
+
+  const snapshotFor = (referrer: Resource, reference: TargetReference): Pin[] => {
+    const template = index.resolve(reference);
+    if (!template) {
+      const isMeant = isGeneratedName(reference.name) || isExternal(reference, settings);
+      const near = isMeant ? undefined : findNearMiss(reference);
+      if (near) context.report([nearMiss(reference, near)], referrer);
+      return [];
+    }
+    const name = names.get(template);
+    if (!name || !settings.pin) return [];
+    if (!mayRunBefore(referrer, template, context)) return [[reference, name]];
+    const message = "this hook can run before a snapshot is applied, so the reference stays live";
+    context.info(referrer, message, reference.path);
+    return [];
+  };
+
+  return context.resources.filter(isReferrer).flatMap((referrer) => {
+    const opened = withOpenPatches(referrer, ["spec"]);
+    if (!settings.pinSources) {
+      const live = submittedTemplates(opened).filter((reference) => {
+        const template = index.resolve(reference);
+        return template && names.has(template);
+      });
+      context.report(live.map(unpinnedTrigger), referrer);
+    }
+    const pins: Pin[] = [];
+    const configMaps: TargetReference[] = [];
+    for (const references of referencesByRun(opened)) {
+      const pinned = references.filter((reference) => !isToConfigMap(reference))
+        .flatMap((reference) => snapshotFor(referrer, reference));
+      for (const each of pinned) pins.push(each);
+      if (pinned.length > 0) { for (const each of freezable(references)) configMaps.push(each); }
+    }
+    pin(context, referrer, pins);
+    return isWorkload(referrer, settings)
+      ? []
+      : ownUses(context, referrer, configMaps, index, isWritten);
+  });
+}
+
+/** The references that no event can change, apart for each trigger of a Sensor. */
+function referencesByRun(referrer: Resource): TargetReference[][] {
+  const references = findTargets(referrer);
+  if (!isKind(referrer, SENSOR)) return [references];
+  const fixed = references.filter(({ path }) => {
+    const trigger = triggerAround(referrer, path);
+    return trigger && !trigger.isParameterised && !isSetByEvent(trigger, path);
+  });
+  return [...Map.groupBy(fixed, ({ path }) => path[2]).values()];
+}
+
+function ownUses(
+  context: Context<Settings>,
+  referrer: Resource,
+  references: readonly TargetReference[],
+  index: ObjectIndex,
+  isWritten: IsWritten,
+): Use[] {
+  const { settings } = context;
+  return references.flatMap((reference): Use[] => {
+    const configMap = index.resolve(reference);
+    if (!configMap || isWritten(configMap) || mayRunBefore(referrer, configMap, context)) return [];
+    if (isFrozenWithTemplates(configMap, settings)) {
+      return [{ workload: referrer, reference, configMap, treatment: "copy" }];
+    }
+    context.report(checkUnselected(configMap, reference, settings), referrer);
+    return [];
+  });
+}
+
+/** Whether it is a hook that would wait for ever for the snapshot or copy of `source`. */
+function mayRunBefore(referrer: Resource, source: Resource, { appliedBy }: Context): boolean {
+  if (mayRunWithoutRelease(referrer)) return true;
+  // For Argo CD by name, `arrangeWaves` sees to this.
+  return appliedBy !== "argocd" && hookPhases(referrer).includes("Sync") &&
+    syncWave(referrer) < syncWave(source);
+}
+
+function nearMiss(reference: TargetReference, near: Resource): Finding {
+  const cure = near.name !== reference.name
+    ? "correct the name"
+    : near.kind !== reference.kind
+    ? "correct clusterScope"
+    : "give both a namespace, or set defaultNamespace";
+  const message = `${displayName(reference)} is not in the input, but ${displayName(near)} is; ` +
+    `${cure}, or list it under external`;
+  return warning("snapshot/near-miss", message, reference.path);
+}
+
+/** Argo Events looks the run up under the name that it submitted, so that name is left as it is. */
+function unpinnedTrigger({ path }: Reference): Finding {
+  const message = "a submit-from trigger is not pinned, and starts the live template; " +
+    "set pinSources, or submit a Workflow with a workflowTemplateRef";
+  return warning("snapshot/unpinned-trigger", message, path);
+}
