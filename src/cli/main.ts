@@ -7,6 +7,7 @@ import { functionCommand, serve } from "./function.ts";
 
 /** Each is loaded only when it is called. The launcher grants it its permissions. */
 const COMMANDS = new Map<string, () => Promise<CommandModule>>([
+  ["init", () => import("./init.ts")],
   ["render", () => import("./render.ts")],
   ["diff", () => import("./diff.ts")],
   ["check", () => import("./check.ts")],

@@ -28,6 +28,7 @@ export {
   RENDERED_BY_PARENT,
   SOURCE,
 } from "./ownership.ts";
+export type { Recommendation, RecommendedSetting, Recommender } from "./recommender.ts";
 export { type Input, type Outcome, type Pass, renderInput, withResults } from "./render.ts";
 export {
   checkField,

@@ -2,3 +2,4 @@
 export { findFlows, findInputs, findReferences, getLineage, getOriginal } from "./explain.ts";
 export { flinkJob } from "./flink/mod.ts";
 export { FUNCTION_NAMES, FUNCTIONS } from "./pipeline.ts";
+export { recommend } from "./recommend.ts";

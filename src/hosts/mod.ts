@@ -4,6 +4,7 @@ export { generate, openCheckout, usesPrecast } from "./argocd/plugin.ts";
 export { loadConfig, type Rendering, type RenderOptions } from "./directory/render.ts";
 export { type Environment, findEnvironments, renderEnvironment } from "./environments.ts";
 export { postRender } from "./helm.ts";
+export { proposeSettings, SETTINGS_FILE } from "./init.ts";
 export type { Mutator } from "./kpt/kptfile.ts";
 export { planPipelines } from "./kpt/pipelines.ts";
 export { deepestFirst, type Package, readPackages } from "./kpt/subpackages.ts";

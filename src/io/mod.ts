@@ -1,6 +1,6 @@
 // Files, standard streams and other programs. The Kubernetes client has its own door.
 export { decodeText } from "./decode.ts";
-export { describeFileError, DISK, type FileSystem } from "./files.ts";
+export { describeFileError, DISK, exists, type FileSystem } from "./files.ts";
 export { findRepository } from "./git.ts";
 export { runProgram } from "./programs.ts";
 export { print, printMessage, printResults, readStdin } from "./stdio.ts";

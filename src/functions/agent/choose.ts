@@ -83,7 +83,7 @@ function agentsIn(
   return { agents, candidates };
 }
 
-function isInSidecarMode({ object }: Resource): boolean {
+export function isInSidecarMode({ object }: Resource): boolean {
   return getIn(object, ["spec", "sidecar", "enabled"]) === true;
 }
 

@@ -11,6 +11,8 @@ import { reportPrerequisites, selectTargets, warnNotInjected } from "./targets.t
 import { undoInjections, type Undone } from "./undo.ts";
 import { workloadsIn } from "./workload.ts";
 
+export { recommendAgent } from "./recommend.ts";
+
 export const agent: KrmFunction<Settings, Undone | undefined> = {
   name: FUNCTION_NAME,
   summary: "Inject the Aperture agent into workloads as a sidecar",

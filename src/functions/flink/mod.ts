@@ -9,6 +9,7 @@ import { reportFor } from "./report.ts";
 import { ARTIFACT_LISTS, FLINK_JOB, type FlinkJob, flinkJob } from "./schema/job.ts";
 import { type Settings, settings } from "./schema/settings.ts";
 
+export { recommendFlink } from "./recommend.ts";
 export { flinkJob } from "./schema/job.ts";
 
 export const flink: KrmFunction<Settings> = {

@@ -135,7 +135,7 @@ function annotationsFrom(source: Resource, { settings, appliedBy }: ManifestOpti
 }
 
 /** Whether Flux's `postBuild` would change its data, which it does after the copy has been named. */
-function isSubstitutedByFlux({ object }: Resource): boolean {
+export function isSubstitutedByFlux({ object }: Resource): boolean {
   const isDisabled = [getLabels(object), getAnnotations(object)].some((marks) =>
     marks["kustomize.toolkit.fluxcd.io/substitute"] === "disabled"
   );

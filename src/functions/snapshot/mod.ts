@@ -35,6 +35,7 @@ export {
 } from "./kinds.ts";
 export { storedData } from "./manifests.ts";
 export { frozenNamesIn, isGeneratedName, isSnapshotName } from "./names.ts";
+export { recommendSnapshot } from "./recommend.ts";
 export {
   findAllTargets,
   findTargets,

@@ -11,6 +11,8 @@ import { FUNCTION_NAME, type HiddenStep, hiddenSteps } from "./output.ts";
 import { type Settings, settings } from "./settings.ts";
 import { aboutStep, namespacedName, readSteps, type Step } from "./step.ts";
 
+export { recommendStep } from "./recommend.ts";
+
 const KINDS = [PIPELINE, STEP];
 
 export const step: KrmFunction<Settings> = {

@@ -16,6 +16,8 @@ import { emitWorkloads } from "./run-pod.ts";
 import { type Settings, settings } from "./settings.ts";
 import { expandSymphony } from "./symphony.ts";
 
+export { recommendSynthesis } from "./recommend.ts";
+
 /** Turns Eno's Compositions and Symphonies into synthesis Pods, or into what those would make. */
 export const synthesis: KrmFunction<Settings> = {
   name: "synthesis",

@@ -1,0 +1,171 @@
+import assert from "node:assert/strict";
+import { example, stream, workspace } from "../review/support.ts";
+import { kptfile, kptRender, objectsIn } from "../support/kpt.ts";
+import { output, PRECAST, testWith } from "../support/process.ts";
+import { assertMentions, objects, precastConfig } from "../support/run.ts";
+import {
+  checksum,
+  configMap,
+  deployment,
+  job,
+  secret,
+  withConfigMap,
+  withSecret,
+} from "../workloads/fixtures.ts";
+
+const WEB = deployment("web", withConfigMap("conf"), withSecret("db"));
+const APP = stream(configMap("conf"), secret("db"), WEB);
+
+/** An example's manifests, as they stood before it had settings. */
+const bare = (name) =>
+  Object.fromEntries(
+    Object.entries(example(name)).filter(([path]) =>
+      !/^(precast.yaml|Kptfile|kustomization.yaml|.krmignore)$/.test(path)
+    ),
+  );
+
+/** Runs init, and holds it to adding one file. Gives what it printed, and the file's `spec`. */
+async function init(dir, path = ".") {
+  const before = dir.files();
+  const { code, stdout, stderr } = await dir.precast("init", path);
+  assert.equal(code, 0, stderr);
+  const { [path === "." ? "precast.yaml" : `${path}/precast.yaml`]: text, ...rest } = dir.files();
+  assert.deepEqual(rest, before);
+  return { stdout, spec: objects(text)[0].spec };
+}
+
+/** The indented lines of the advice, which are for pasting. */
+const snippet = (stdout) => stdout.match(/^ {2}.*\n/gm).map((line) => line.slice(2)).join("");
+
+async function assertGreen(dir) {
+  const { code, stderr } = await dir.precast("check", "--strict");
+  assert.equal(code, 0, stderr);
+}
+
+Deno.test("init recommends stable names for Argo, and the next command works", async () => {
+  using dir = workspace(
+    Object.fromEntries(
+      Object.entries(bare("snapshot")).map(([path, text]) => [`it's here/${path}`, text]),
+    ),
+  );
+  const { stdout, spec } = await init(dir, "it's here");
+  assert.deepEqual(spec, {
+    functions: ["snapshot"],
+    snapshot: { configMapSelector: {}, pinSources: true, pin: false, naming: "source" },
+  });
+  await output("sh", ["-c", /^Next: (.*)/m.exec(stdout)[1]], { cwd: dir.path });
+});
+
+Deno.test("init finds each function's work, and each suggestion is a valid setting", async () => {
+  using dir = workspace(bare("platform"));
+  const { spec } = await init(dir);
+  assert.deepEqual(spec.functions, ["step", "flink", "synthesis", "agent", "snapshot"]);
+  assertMentions((await dir.precast("check")).stderr, "executorImage");
+  dir.edit("precast.yaml", /# (executorImage|appliedBy|target|workloadMode):/g, "$1:");
+  const { code, stderr } = await dir.precast("check");
+  assert.equal(code, 0, stderr);
+});
+
+Deno.test("init chooses checksums where copies would break, and lists what is missing", async () => {
+  const cases = [
+    [stream(configMap("conf"), job("once", withConfigMap("conf"))), "checksum"],
+    [stream(configMap("conf", "${LEVEL}"), WEB), "checksum"],
+    [stream(WEB), undefined],
+  ];
+  for (const [app, mode] of cases) {
+    using dir = workspace({ "app.yaml": app });
+    assert.equal((await init(dir)).spec.snapshot.workloadMode, mode);
+    if (mode === undefined) {
+      dir.edit("precast.yaml", "# external: [ConfigMap/conf]", "external: [ConfigMap/conf]");
+    }
+    await assertGreen(dir);
+  }
+});
+
+testWith(
+  ["kpt"],
+  "init says what a Kptfile needs, and a subpackage's settings are its own",
+  async () => {
+    using dir = workspace({
+      Kptfile: kptfile(),
+      "app.yaml": APP,
+      "sub/Kptfile": kptfile("{exec: precast, configPath: own.yaml}"),
+      "sub/own.yaml": stream(precastConfig({ functions: [] })),
+    });
+    const { stdout } = await init(dir);
+    await assertGreen(dir);
+    dir.write({ Kptfile: kptfile() + snippet(stdout) });
+    assert.ok(checksum(objectsIn(await kptRender(dir)).find(({ kind }) => kind === "Deployment")));
+    await assertGreen(dir);
+  },
+);
+
+testWith(["kustomize"], "init builds a kustomization, and says what that needs", async () => {
+  const overlay = "resources: [../base]\nnamePrefix: prod-\n";
+  using dir = workspace({
+    "base/app.yaml": APP,
+    "base/kustomization.yaml": "resources: [app.yaml]\n",
+    "prod/kustomization.yaml": overlay,
+  });
+  assertMentions((await dir.precast("init")).stderr, "error", "precast init prod");
+  const { stdout } = await init(dir, "prod");
+  await assertGreen(dir);
+  dir.write({ "prod/kustomization.yaml": overlay + snippet(stdout) });
+  const built = await output("kustomize", [
+    "build",
+    "--enable-alpha-plugins",
+    "--enable-exec",
+    `${dir.path}/prod`,
+  ]);
+  assert.ok(checksum(objects(built).find(({ kind }) => kind === "Deployment")));
+});
+
+Deno.test("init writes nothing where it should not, and says why", async () => {
+  const cases = [
+    [{ "app.yaml": APP, "precast.yaml": "# mine\n" }, ".", "exists already"],
+    [{ "app.yaml": APP, "ci/other.yaml": stream(precastConfig({})) }, ".", "in ci/other.yaml"],
+    [
+      { "app.yaml": APP, Kptfile: kptfile("{exec: precast, configMap: {functions: agent}}") },
+      ".",
+      "settings of its own",
+    ],
+    [{ "app.yaml": APP, "bad.yaml": "kind: [" }, ".", "bad.yaml"],
+    [{ "conf.yaml": stream(configMap("conf")) }, ".", "holds nothing"],
+    [{ "app.yaml": APP }, "app.yaml", "is not a directory"],
+    [{ "a,b/app.yaml": APP }, "a,b", "has a comma"],
+  ];
+  for (const [files, path, message] of cases) {
+    using dir = workspace(files);
+    const { code, stderr } = await dir.precast("init", path);
+    assertMentions(stderr, "error: ", message);
+    assert.notEqual(code, 0);
+    assert.deepEqual(dir.files(), files);
+  }
+});
+
+Deno.test("init does not write through a link that leads nowhere", async () => {
+  using dir = workspace({ "app/app.yaml": APP, "app/.krmignore": "precast.yaml\n" });
+  Deno.symlinkSync("../target", `${dir.path}/app/precast.yaml`);
+  assert.equal((await dir.precast("init", "app")).code, 1);
+  assert.throws(() => dir.read("target"), Deno.errors.NotFound);
+});
+
+Deno.test("init may write one file, and may run kustomize only for a kustomization", async () => {
+  using dir = workspace({
+    "bin/deno": '#!/bin/sh\nprintf "%s\\n" "$@"\n',
+    "prod/kustomization.yaml": "",
+  });
+  Deno.chmodSync(`${dir.path}/bin/deno`, 0o755);
+  Deno.copyFileSync(PRECAST, `${dir.path}/bin/precast`);
+  const grants = async (...args) =>
+    (await output(`${dir.path}/bin/precast`, ["init", ...args], {
+      cwd: dir.path,
+      env: { TMPDIR: "/scratch" },
+    }))
+      .match(/^--allow-(write|run|net).*/gm);
+  assert.deepEqual(await grants(), ["--allow-write=./precast.yaml"]);
+  assert.deepEqual(await grants("prod"), [
+    "--allow-run=kustomize",
+    "--allow-write=prod/precast.yaml,/scratch",
+  ]);
+});
