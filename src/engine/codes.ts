@@ -3,16 +3,25 @@ export const CODES = [
   "agent/blocks-completion",
   "agent/hidden-agent",
   "agent/hidden-namespace",
+  "agent/hook",
   "agent/host-network",
   "agent/ignored-field",
   "agent/inline-secret",
+  "agent/invalid-pod",
+  "agent/limit-range",
   "agent/lost-additions",
+  "agent/lost-edit",
   "agent/misplaced-annotation",
   "agent/missing-ca",
+  "agent/no-token",
+  "agent/pod-security",
   "agent/port-conflict",
   "agent/port-name",
+  "agent/quota",
   "agent/stub-without-image",
   "agent/subpackage",
+  "agent/sync-wave",
+  "agent/windows",
 
   "check/later-function",
 
@@ -33,6 +42,7 @@ export const CODES = [
 
   "kustomize/renamed-across-namespaces",
 
+  "output/lost-comment",
   "output/too-large",
 
   "prune/forbidden-list",

@@ -19,7 +19,7 @@ import { prepareSubpackages } from "./kpt/parents-first.ts";
 import { readOnlyTest, readPackages } from "./kpt/subpackages.ts";
 import { detectView } from "./kpt/view.ts";
 import { checkRenames } from "./kustomize/renames.ts";
-import { type Answer, writeItems } from "./text.ts";
+import { type Answer, checkComments, writeItems } from "./text.ts";
 import {
   type Envelope,
   PLAIN_ENVELOPE,
@@ -51,7 +51,8 @@ export async function respond(
   if (hasErrors(written.results)) {
     return refusal([...outcome.results, ...written.results], envelope);
   }
-  const results = orderResults(withResults(outcome, checkRenames(outcome.items)).results);
+  const found = [...checkRenames(outcome.items), ...checkComments(outcome.items, written.texts)];
+  const results = orderResults(withResults(outcome, found).results);
   return { output: writeResourceList(envelope, written.texts, results), results };
 }
 

@@ -1,7 +1,14 @@
 // An item's text on the way out: the user's own, changed only where the object has changed.
-import { equal, type Fields, InputError, LIMITS, TOO_MUCH_OUTPUT } from "../data/mod.ts";
-import { errorResult, isHostKey, type Item, itemSubject, type Result } from "../engine/mod.ts";
-import { editYaml } from "../yaml/mod.ts";
+import { counted, equal, type Fields, InputError, LIMITS, TOO_MUCH_OUTPUT } from "../data/mod.ts";
+import {
+  errorResult,
+  isHostKey,
+  type Item,
+  itemSubject,
+  type Result,
+  warningResult,
+} from "../engine/mod.ts";
+import { editYaml, lostComments } from "../yaml/mod.ts";
 import { withHost, withoutIds } from "./annotations.ts";
 
 /** The item's own text, with the host's annotations. Undefined if it has no text. */
@@ -54,4 +61,19 @@ export function writeItems(
 export interface Answer {
   readonly output: readonly string[];
   readonly results: readonly Result[];
+}
+
+/** For a host that stores what is written. `texts` are those that `writeItems` gave for `items`. */
+export function checkComments(items: readonly Item[], texts: readonly string[]): Result[] {
+  return items.flatMap((item, i) => {
+    const [before, after] = [item.fragment?.text, texts[i]];
+    if (before === undefined || after === undefined || before === after) return [];
+    const lost = lostComments(before, after).length;
+    if (lost === 0) return [];
+    // A comment may hold a secret, so none is quoted.
+    const message =
+      `loses ${counted(lost, "comment")} along with the fields that precast takes out; ` +
+      "version control has the text";
+    return warningResult("output/lost-comment", message, itemSubject(item));
+  });
 }

@@ -17,12 +17,12 @@ export const SYNC_WAVE = "argocd.argoproj.io/sync-wave";
 export const SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
 
 const ARGO_CD_HOOK = "argocd.argoproj.io/hook";
-const HELM_HOOK = "helm.sh/hook";
+export const HELM_HOOK = "helm.sh/hook";
 
 const EARLY_PHASES = ["PreSync", "pre-install", "pre-upgrade", "pre-rollback"];
 
 /** The phases in which Argo CD or Helm runs a hook. An ordinary object has none. */
-export function hookPhases(resource: Resource): string[] {
+export function hookPhases(resource: { readonly object: Fields }): string[] {
   return [ARGO_CD_HOOK, HELM_HOOK].flatMap((key) =>
     annotationText(resource, key)?.match(/[\w-]+/g) ?? []
   );

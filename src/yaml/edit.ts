@@ -1,5 +1,6 @@
 // Changes a document's text to have a new value, touching only the places whose value differs.
 import { equal, InputError, type Value } from "../data/mod.ts";
+import { withMovedComments } from "./comments.ts";
 import type { Entry, Node } from "./node.ts";
 import { planFor, unchanged } from "./plan.ts";
 import { readDocument, readTree } from "./read.ts";
@@ -33,7 +34,16 @@ export function editYaml(source: string, value: Value, isHostKey?: IsHostKey): E
       "cannot edit this YAML without changing its meaning; write it in a plainer style",
     );
   }
-  return edited;
+  if (onlyAppends || !text.includes("#")) return edited;
+  try {
+    const moved = withMovedComments(text, edited.text, (item, value) => editYaml(item, value).text);
+    if (moved === edited.text || !readsAs(moved, value, isHostKey)) return edited;
+    return { text: moved, hasShifted: true };
+  } catch (error) {
+    // An item with an alias in it cannot be read on its own.
+    if (error instanceof InputError) return edited;
+    throw error;
+  }
 }
 
 /** Whether `text` is a document with this value. */

@@ -1,4 +1,5 @@
 // YAML as Kubernetes reads it, and edits that keep the text around them.
+export { lostComments } from "./comments.ts";
 export { editYaml } from "./edit.ts";
 export { formatDiagnostic, YamlError } from "./error.ts";
 export { asListItem, type Fragment, type Listing, parseItems, sliceItems } from "./items.ts";

@@ -199,7 +199,7 @@ function endsInBlockScalar({ kind, style, entries }: Node): boolean {
 const COMMENT_LINE = /(?: *\n)*( *)#[^\n]*\n/y;
 
 /** Just past the last line of a block entry, counting the comments that are indented under it. */
-function entryEnd(text: string, entry: Entry): number {
+export function entryEnd(text: string, entry: Entry): number {
   const column = columnAt(text, entry.start);
   let end = COMMENT_LINE.lastIndex = lineEnd(text, entry.node.end);
   while ((COMMENT_LINE.exec(text)?.[1]?.length ?? 0) > column) end = COMMENT_LINE.lastIndex;

@@ -79,7 +79,7 @@ Deno.test("the stub's entries win, and the record holds just what was added", as
   };
   const object = await injected(source, stubbed(stub, { imagePullSecrets: [{ name: "mine" }] }));
   assert.equal(
-    object.metadata.annotations[RECORD],
+    object.metadata.annotations[RECORD].replace(/"digest":"[\da-f]{12}",/, ""),
     JSON.stringify({
       auto: true,
       env: [

@@ -110,6 +110,12 @@ function apiKeySecret(resource: Resource, { secrets }: AgentSpec): Agent["apiKey
   return { name: name || `${resource.formerNames[0] ?? resource.name}-agent-apikey`, key };
 }
 
+/**
+ * What precast does not read of `config`, the agent does. The others are for a DaemonSet, but
+ * Aperture's Helm chart writes them in sidecar mode too, so the user cannot remove them.
+ */
+const UNCHECKED_FIELDS = ["config", "minReadySeconds", "serviceAccount"];
+
 function warnOfIgnoredFields(
   context: Context,
   resource: Resource,
@@ -118,8 +124,7 @@ function warnOfIgnoredFields(
   path: Path,
 ): void {
   for (const [key, child] of presentEntries(asFields(value))) {
-    // What precast does not read of `config`, the agent does.
-    if (child === null || (schema === agentSpec && key === "config")) continue;
+    if (child === null || (schema === agentSpec && UNCHECKED_FIELDS.includes(key))) continue;
     const field = own(schema.shape, key);
     if (!field) {
       const meant = nearest(key, Object.keys(schema.shape));

@@ -14,10 +14,22 @@ import {
 } from "../../data/mod.ts";
 import { type Context, generatedBy } from "../../engine/mod.ts";
 import { compareUtf8 } from "../../go/mod.ts";
-import { CONFIG_MAP, isKind, labelValueFault, type Resource } from "../../kube/mod.ts";
+import {
+  CONFIG_MAP,
+  isKind,
+  labelValueFault,
+  NAMESPACE,
+  readHeader,
+  type Resource,
+  SYNC_WAVE,
+  syncWave,
+  withAnnotation,
+} from "../../kube/mod.ts";
 import { writeJson } from "../../yaml/mod.ts";
 import type { Agent } from "./agent.ts";
 import { FUNCTION_NAME } from "./marks.ts";
+import { isSynced, mayUse } from "./order.ts";
+import type { Target } from "./pod.ts";
 import type { Settings } from "./settings.ts";
 import { CERTS_DIRECTORY, mountsCa } from "./sidecar.ts";
 
@@ -29,7 +41,7 @@ type Namespace = string | undefined;
 export function emitConfigMaps(
   context: Context<Settings>,
   agent: Agent,
-  injected: readonly Namespace[],
+  targets: readonly Target[],
 ): (namespace: Namespace) => string | undefined {
   const { configMap, configChecksum } = context.settings;
   if (!configMap) return () => undefined;
@@ -43,7 +55,8 @@ export function emitConfigMaps(
       ).map(({ namespace }) => namespace ?? context.defaultNamespace),
     );
   // One that was not discarded may serve workloads that the input leaves out, so it is kept up to date.
-  const needed = new Set(injected).union(namespacesWith(context.resources, FUNCTION_NAME));
+  const injected = Map.groupBy(targets, ({ namespace }) => namespace);
+  const needed = new Set(injected.keys()).union(namespacesWith(context.resources, FUNCTION_NAME));
   const handWritten = namespacesWith([...context.resources, ...context.readOnly], undefined);
   const emitted = needed.difference(handWritten);
 
@@ -55,10 +68,29 @@ export function emitConfigMaps(
 
   const file = buildConfigFile(agent);
   for (const namespace of [...emitted].sort()) {
-    context.generate(buildConfigMap(agent, namespace, file), agent.resource);
+    const object = buildConfigMap(agent, namespace, file);
+    const users = injected.get(namespace)?.map(({ workload }) => workload.resource) ?? [];
+    context.generate(
+      mayUse("argocd", context) ? inTime(object, users, context) : object,
+      agent.resource,
+    );
   }
   const checksum = configChecksum ? sha256(file).toHex() : undefined;
   return (namespace) => emitted.has(namespace) ? checksum : undefined;
+}
+
+/** The ConfigMap in a sync wave no earlier than its Namespace's, and no later than any user's. */
+function inTime(configMap: Fields, users: readonly Resource[], context: Context): Fields {
+  const { namespace, name } = readHeader(configMap);
+  const home = namespace === undefined ? undefined : context.find(NAMESPACE, undefined, namespace);
+  // One that was not discarded has the wave that the workloads out of sight need.
+  const kept = context.find(CONFIG_MAP, namespace, name);
+  const own = syncWave({ object: configMap });
+  const wave = [...users, ...kept ? [kept] : []].filter(isSynced).reduce(
+    (earliest, user) => Math.min(earliest, syncWave(user)),
+    home && syncWave(home) > 0 ? Math.max(own, syncWave(home)) : own,
+  );
+  return wave === own ? configMap : withAnnotation(configMap, SYNC_WAVE, String(wave));
 }
 
 function buildConfigMap({ resource, spec }: Agent, namespace: Namespace, file: string): Fields {

@@ -1,11 +1,20 @@
 // Whether the agent can live in a pod beside what is there already.
-import { formatPath, type Path } from "../../data/mod.ts";
+import {
+  asFields,
+  asList,
+  equal,
+  type Fields,
+  formatPath,
+  getIn,
+  type Path,
+  type Value,
+} from "../../data/mod.ts";
 import { type Context, error, type Finding, warning } from "../../engine/mod.ts";
 import type { Agent } from "./agent.ts";
-import { CONTAINER, INJECTION } from "./marks.ts";
+import { CONTAINER, OPT_OUT } from "./marks.ts";
 import type { Pod, Port } from "./pod.ts";
 import type { Settings } from "./settings.ts";
-import { CONTAINER_GROUPS, containerPath, type Workload } from "./workload.ts";
+import { CONTAINER_GROUPS, containerPath, getPodSpec, type Workload } from "./workload.ts";
 
 /** A port of a container that runs alongside the agent. */
 interface ContainerPort extends Port {
@@ -13,9 +22,14 @@ interface ContainerPort extends Port {
   readonly path: Path;
 }
 
-const OPT_OUT = `annotate the pod with ${INJECTION}: "false"`;
+const OS_LABEL = "kubernetes.io/os";
+const REQUIRED_NODE_TERMS = [
+  "nodeAffinity",
+  "requiredDuringSchedulingIgnoredDuringExecution",
+  "nodeSelectorTerms",
+];
 
-/** Reports what is in the way. Gives false if the settings say to skip this workload. */
+/** Reports what is in the way. Gives false if this workload is to be skipped. */
 export function checkFit(
   context: Context<Settings>,
   agent: Agent,
@@ -25,6 +39,12 @@ export function checkFit(
   const { hostNetwork, portConflict } = context.settings;
   const { resource } = workload;
 
+  if (isWindows(getPodSpec(workload))) {
+    const message =
+      `not injected, as the pod runs on Windows and the agent only on Linux; ${OPT_OUT}`;
+    context.warn(resource, "agent/windows", message, [...workload.pod, "spec"]);
+    return false;
+  }
   if (pod.spec.hostNetwork && hostNetwork === "skip") {
     context.warn(
       resource,
@@ -48,6 +68,16 @@ export function checkFit(
     ...blockedCompletion(workload, pod),
   ], resource);
   return true;
+}
+
+function isWindows({ os, nodeSelector, affinity }: Fields): boolean {
+  const asksForWindows = (term: Value) =>
+    asList(asFields(term).matchExpressions).map(asFields).some(({ key, operator, values }) =>
+      key === OS_LABEL && operator === "In" && equal(values, ["windows"])
+    );
+  const terms = asList(getIn(affinity, REQUIRED_NODE_TERMS));
+  return asFields(os).name === "windows" || asFields(nodeSelector)[OS_LABEL] === "windows" ||
+    (terms.length > 0 && terms.every(asksForWindows));
 }
 
 function otherPorts(agent: Agent, workload: Workload, { spec }: Pod): ContainerPort[] {

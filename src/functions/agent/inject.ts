@@ -2,6 +2,7 @@
 import { asList, type Fields, getIn, isFields, memoized, nonEmpty, setIn } from "../../data/mod.ts";
 import { withAnnotation } from "../../kube/mod.ts";
 import type { Agent } from "./agent.ts";
+import { digestValues, injectedValues } from "./edits.ts";
 import { CONTAINER_LISTS, POD_LISTS, withEntries } from "./lists.ts";
 import {
   CHECKSUM,
@@ -29,6 +30,8 @@ export function makeInjector(agent: Agent, { nativeSidecar }: Settings): Injecto
     ({ isNative, group = "" }) => `${isNative} ${group}`,
   );
   const created = memoized((sidecar: Sidecar) => filled({ name: CONTAINER }, sidecar));
+  // The sidecar and the rest of the record decide the digest, so few workloads need it worked out.
+  const annotationsFor = memoized((_: Sidecar) => new Map<string, string>());
 
   return (workload, { stub, hasStub, group, finishes }, checksum) => {
     const { resource, pod } = workload;
@@ -42,16 +45,26 @@ export function makeInjector(agent: Agent, { nativeSidecar }: Settings): Injecto
     const { result: spec, added } = withEntries(getPodSpec(workload), POD_LISTS, sidecar.lists);
     const list = isNative ? "initContainers" : "containers";
     const containers = asList(spec[list]);
-    const injected = setIn(resource.object, [...pod, "spec"], {
+    const injectedSpec = {
       ...spec,
       [list]: place ? containers.with(place.index, container) : [...containers, container],
-    });
+    };
+    const injected = setIn(resource.object, [...pod, "spec"], injectedSpec);
+    const whole = { ...record, ...added, created: place ? undefined : true };
+    const annotation = annotationsFor(sidecar).getOrInsertComputed(
+      formatRecord(whole),
+      () =>
+        formatRecord({
+          ...whole,
+          digest: digestValues(injectedValues(resource, injectedSpec, whole)),
+        }),
+    );
     return withAnnotation(
       checksum === undefined || NEVER_ROLLED.includes(resource.kind)
         ? injected
         : setIn(injected, [...pod, "metadata", "annotations", CHECKSUM], checksum),
       RECORD,
-      formatRecord({ ...record, ...added, created: place ? undefined : true }),
+      annotation,
     );
   };
 }

@@ -67,6 +67,13 @@ export function withoutEntries<List extends ListName>(
   return result;
 }
 
+/** The entries of a list that `withEntries` added, by their keys. */
+export function addedEntries(target: Fields, list: ListName, added: readonly string[]): Fields {
+  const entries = asList(target[list]).map((entry) => [entryKey(list, entry), entry] as const);
+  const ours = findIndexes(added, entries.map(([key]) => key));
+  return Object.fromEntries(entries.filter((_, i) => ours.has(i)));
+}
+
 /**
  * Where the added entries are now. The user may since have written one with the same key, as for a
  * variable to override, so each key matches one entry, and the unbroken run of them is preferred.

@@ -15,6 +15,9 @@ export const NAMESPACE_LABEL = "aperture-injection";
 /** On a pod template: `"true"` or `"false"`. */
 export const INJECTION = "sidecar.fluxninja.com/injection";
 
+/** How a message says to leave a workload out. */
+export const OPT_OUT = `annotate the pod with ${INJECTION}: "false"`;
+
 /** On a pod template: its agent group, in place of the Agent's. */
 export const AGENT_GROUP = "sidecar.fluxninja.com/agent-group";
 
@@ -48,6 +51,8 @@ const schema = z.strictObject({
   auto: z.optional(z.boolean()),
   /** There was no stub. */
   created: z.optional(z.boolean()),
+  /** Of the values that were injected. The first release wrote none. */
+  digest: z.optional(z.string()),
   env: keys,
   envFrom: keys,
   fields: z.optional(z.array(z.enum(SINGLE_FIELDS))),

@@ -1,13 +1,17 @@
 // Injects the Aperture agent as a sidecar, as the operator's webhook would in the cluster.
 import type { Context, KrmFunction } from "../../engine/mod.ts";
-import { NAMESPACE, WORKLOADS } from "../../kube/mod.ts";
+import { NAMESPACE, type Resource, WORKLOADS } from "../../kube/mod.ts";
+import { checkAdmission } from "./admission.ts";
 import { readAgent } from "./agent.ts";
 import { AGENT, chooseAgent, mayHideAgent } from "./choose.ts";
 import { emitConfigMaps } from "./config-map.ts";
+import { reviewEdits } from "./edits.ts";
 import { makeInjector } from "./inject.ts";
 import { FUNCTION_NAME } from "./marks.ts";
+import { dependencyFinder, warnOfLateDependencies } from "./order.ts";
+import { reportPrerequisites, warnOfMissingTokens } from "./prerequisites.ts";
 import { type Settings, settings } from "./settings.ts";
-import { reportPrerequisites, selectTargets, warnNotInjected } from "./targets.ts";
+import { selectTargets, warnNotInjected } from "./targets.ts";
 import { undoInjections, type Undone } from "./undo.ts";
 import { workloadsIn } from "./workload.ts";
 
@@ -33,22 +37,29 @@ function undo(context: Context<Settings>): Undone | undefined {
 function run(context: Context<Settings>, undone = undo(context)): void {
   if (!undone) return;
   const source = chooseAgent(context);
-  if (!source) {
+  if (source) injectAll(context, source, undone);
+  else {
     for (const workload of workloadsIn(context.resources)) {
-      warnNotInjected(context, workload, undone.get(workload.resource));
+      warnNotInjected(context, workload, undone.get(workload.resource)?.additions);
     }
-    return;
   }
+  reviewEdits(context, undone);
+}
 
+function injectAll(context: Context<Settings>, source: Resource, undone: Undone): void {
   const agent = readAgent(context, source);
   if (!agent) return;
   context.consume(source);
 
-  const targets = selectTargets(context, agent, undone);
-  const checksumIn = emitConfigMaps(context, agent, targets.map(({ namespace }) => namespace));
+  const findDependencies = dependencyFinder(context, agent);
+  const targets = selectTargets(context, agent, undone, findDependencies);
+  const checksumIn = emitConfigMaps(context, agent, targets);
   const inject = makeInjector(agent, context.settings);
   for (const { workload, pod, namespace } of targets) {
     context.edit(workload.resource, () => inject(workload, pod, checksumIn(namespace)));
   }
+  checkAdmission(context, agent, targets);
+  warnOfLateDependencies(context, targets, findDependencies);
+  warnOfMissingTokens(context, targets);
   reportPrerequisites(context, agent, targets);
 }

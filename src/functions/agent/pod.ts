@@ -1,5 +1,6 @@
 // What injection needs to know of a selected workload's pod. The rest is not checked.
 import * as z from "zod/mini";
+import type { Fields } from "../../data/mod.ts";
 import type { Context } from "../../engine/mod.ts";
 import { deferred } from "../../kube/mod.ts";
 import { AGENT_GROUP } from "./marks.ts";
@@ -55,6 +56,16 @@ export interface Pod {
   readonly hasStub: boolean;
   /** Whether it is meant to end, which an ordinary sidecar would prevent. */
   readonly finishes: boolean;
+}
+
+/** A workload to inject. */
+export interface Target {
+  readonly workload: Workload;
+  readonly pod: Pod;
+  /** Its pod spec before injection. */
+  readonly written: Fields;
+  /** Its own, or else the default one. */
+  readonly namespace: string | undefined;
 }
 
 /** Reports all faults, and gives undefined if there are any. */

@@ -116,6 +116,24 @@ const initContainer = deferred(() =>
   })
 );
 
+const capabilities = deferred(() =>
+  z.strictObject({
+    add: z.optional(z.array(nonEmptyText)),
+    drop: z.optional(z.array(nonEmptyText)),
+  })
+);
+
+const seccompProfile = deferred(() =>
+  z.strictObject({
+    type: z.enum(["RuntimeDefault", "Localhost", "Unconfined"]),
+    localhostProfile: z.optional(nonEmptyText),
+  }).check(
+    z.refine(({ type, localhostProfile }) => (type === "Localhost") === Boolean(localhostProfile), {
+      error: 'needs a localhostProfile if its type is "Localhost", and otherwise none',
+    }),
+  )
+);
+
 export const agentSpec = z.object({
   sidecar: section({ enabled: off, enableNamespacesByDefault: texts }),
   image: section({
@@ -136,6 +154,9 @@ export const agentSpec = z.object({
     runAsGroup: z.optional(natural),
     runAsNonRoot: off,
     readOnlyRootFilesystem: off,
+    allowPrivilegeEscalation: z.optional(z.boolean()),
+    capabilities: z.optional(capabilities),
+    seccompProfile: z.optional(seccompProfile),
   }),
   livenessProbe: probe,
   readinessProbe: probe,

@@ -6,7 +6,8 @@ import { getAnnotation, getAnnotations } from "../../kube/mod.ts";
 import type { Agent } from "./agent.ts";
 import { checkFit } from "./fit.ts";
 import { AGENT_GROUP, CONTAINER, INJECTION, RECORD } from "./marks.ts";
-import { type Pod, readPod } from "./pod.ts";
+import { checkHook, type DependencyFinder } from "./order.ts";
+import { readPod, type Target } from "./pod.ts";
 import { getPodAnnotations, type Verdict, workloadSelector } from "./select.ts";
 import type { Settings } from "./settings.ts";
 import type { Undone } from "./undo.ts";
@@ -21,28 +22,30 @@ import {
   workloadsIn,
 } from "./workload.ts";
 
-/** A workload to inject. */
-export interface Target {
-  readonly workload: Workload;
-  readonly pod: Pod;
-  /** Its own, or else the default one. */
-  readonly namespace: string | undefined;
-}
-
 const optIn = z.optional(z.string());
 
-export function selectTargets(context: Context<Settings>, agent: Agent, undone: Undone): Target[] {
+export function selectTargets(
+  context: Context<Settings>,
+  agent: Agent,
+  undone: Undone,
+  findDependencies: DependencyFinder,
+): Target[] {
   const select = workloadSelector(context, agent);
   warnOfSubpackages(context, select);
 
   return workloadsIn(context.resources).flatMap((workload) => {
     const { resource } = workload;
-    const additions = undone.get(resource);
+    const additions = undone.get(resource)?.additions;
     if (isSelected(context, workload, select(workload), undone.has(resource))) {
       const pod = readPod(context, workload, additions);
       if (!pod) return [];
       const namespace = resource.namespace ?? context.defaultNamespace;
-      if (checkFit(context, agent, workload, pod)) return { workload, pod, namespace };
+      if (
+        checkHook(context, workload, namespace, findDependencies) &&
+        checkFit(context, agent, workload, pod)
+      ) {
+        return { workload, pod, written: getPodSpec(workload), namespace };
+      }
     }
     warnNotInjected(context, workload, additions);
     return [];
@@ -131,34 +134,4 @@ function warnOfSubpackages(
         'list agent under "functions" in the parent and leave it out of that list in the subpackage',
     );
   }
-}
-
-/** What the operator would create for the injected pods, and precast leaves to the user. */
-export function reportPrerequisites(
-  context: Context,
-  { resource, apiKey }: Agent,
-  targets: readonly Target[],
-): void {
-  if (targets.length === 0) return;
-  const formatNames = (entryName: (target: Target) => string) => {
-    const names = targets.map((target) =>
-      target.namespace ? `${target.namespace}/${entryName(target)}` : entryName(target)
-    );
-    return [...new Set(names)].sort().join(", ");
-  };
-
-  if (apiKey) {
-    context.info(
-      resource,
-      `precast makes no Secret; provide the API key as "${apiKey.key}" in Secret ` +
-        formatNames(() => apiKey.name),
-    );
-  }
-  context.info(
-    resource,
-    "precast makes no RBAC; grant get, list and watch on pods and nodes to ServiceAccount " +
-      formatNames(({ pod: { spec } }) =>
-        spec.serviceAccountName || spec.serviceAccount || "default"
-      ),
-  );
 }

@@ -6,23 +6,29 @@ import { CONTAINER_LISTS, POD_LISTS, withoutEntries } from "./lists.ts";
 import { CHECKSUM, type InjectionRecord, parseRecord, RECORD } from "./marks.ts";
 import { findStub, getPodSpec, type Stub, type Workload, workloadsIn } from "./workload.ts";
 
-/**
- * The workloads that were injected. Each has what the user had added to its container, if precast
- * created that and so has taken it out.
- */
-export type Undone = ReadonlyMap<Resource, Stub | undefined>;
+/** What a workload held before its injection was undone. */
+export interface EarlierInjection {
+  readonly workload: Workload;
+  readonly record: InjectionRecord;
+  readonly spec: Fields;
+  /** What the user had added to the container, if precast created that and so has taken it out. */
+  readonly additions: Stub | undefined;
+}
+
+export type Undone = ReadonlyMap<Resource, EarlierInjection>;
 
 export function undoInjections(context: Context): Undone {
-  const undone = new Map<Resource, Stub | undefined>();
+  const undone = new Map<Resource, EarlierInjection>();
   const readRecord = memoized(parseRecord);
   for (const workload of workloadsIn(context.resources)) {
     const { resource } = workload;
     const annotation = getAnnotation(resource.object, RECORD);
     if (annotation === undefined) continue;
     context.attempt(resource, () => {
-      const { object, additions } = uninjected(workload, readRecord(annotation));
+      const record = readRecord(annotation);
+      const { object, additions } = uninjected(workload, record);
+      undone.set(resource, { workload, record, spec: getPodSpec(workload), additions });
       context.edit(resource, () => object);
-      undone.set(resource, additions);
     });
   }
   return undone;

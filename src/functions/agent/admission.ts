@@ -1,0 +1,193 @@
+// Warns where injection makes the API server refuse a pod, as far as the input shows.
+//
+// A rule that the pod breaks even without the agent gets no warning. Such a pod is evidence that
+// something out of sight sees to that rule: a mutating webhook, an exemption, or a LimitRange.
+import {
+  asFields,
+  asList,
+  type Fields,
+  getIn,
+  memoized,
+  nonEmpty,
+  type Value,
+} from "../../data/mod.ts";
+import type { Context } from "../../engine/mod.ts";
+import { isKind, type Kind, NAMESPACE, type Resource, WORKLOADS } from "../../kube/mod.ts";
+import type { Agent } from "./agent.ts";
+import { containerDefaults, LIMIT_RANGE, limitRangeCheck } from "./limit-range.ts";
+import { entryName } from "./lists.ts";
+import { CONTAINER } from "./marks.ts";
+import { podSecurityCheck } from "./pod-security.ts";
+import type { Target } from "./pod.ts";
+import { overruns, quotaCheck, RESOURCE_QUOTA } from "./quota.ts";
+import { readRequirements, type Requirements, requirementViolations } from "./resources.ts";
+import {
+  type AdmissionCheck,
+  allContainers,
+  getPodSpec,
+  isUnset,
+  runsPods,
+  type Violation,
+  type Workload,
+  workloadsIn,
+} from "./workload.ts";
+
+/** Call this once the targets are injected. */
+export function checkAdmission(context: Context, agent: Agent, injected: readonly Target[]): void {
+  const inNamespace = namespaceContents(context);
+  // These may name volumes that only some pods have.
+  const dependsOnPod = agent.spec.extraVolumeMounts.length + agent.spec.initContainers.length > 0;
+  for (const [namespace, targets] of Map.groupBy(injected, ({ namespace }) => namespace)) {
+    const ranges = inNamespace(namespace, LIMIT_RANGE);
+    const quotas = inNamespace(namespace, RESOURCE_QUOTA);
+    const defaults = containerDefaults(ranges);
+    const checks = [
+      ...inNamespace(namespace, NAMESPACE).flatMap((resource) => podSecurityCheck(resource) ?? []),
+      ...ranges.map((range) => limitRangeCheck(range, defaults)),
+      ...quotas.map((quota) => quotaCheck(quota, defaults)),
+    ];
+    const validation = validationCheck(defaults);
+
+    // Most pods have no part in whether their sidecar is valid, so the first answers for the rest.
+    const isPlain = ({ pod, written }: Target) =>
+      !pod.stub && isUnset(written.resources) && !dependsOnPod;
+    const sample = targets.find(isPlain);
+    const arePlainValid = sample &&
+      validation.violations(getPodSpec(sample.workload), sample.workload).length === 0;
+    for (const target of targets) {
+      if (!arePlainValid || !isPlain(target)) warnIfRefused(context, target, validation);
+      for (const check of checks) warnIfRefused(context, target, check);
+    }
+
+    if (quotas.length === 0) continue;
+    const workloads = workloadsIn(WORKLOADS.flatMap((kind) => inNamespace(namespace, kind)));
+    for (const quota of quotas) warnIfOverQuota(context, quota, defaults, workloads, targets);
+  }
+}
+
+/** Gives the objects of a kind in a namespace. A Namespace counts as in itself. */
+function namespaceContents(
+  { resources, readOnly, defaultNamespace }: Context,
+): (namespace: string | undefined, kind: Kind) => readonly Resource[] {
+  const all = [...resources, ...readOnly];
+  const byNamespace = memoized(
+    (kind: Kind) =>
+      Map.groupBy(
+        all.filter((resource) => isKind(resource, kind)),
+        ({ name, namespace }) => kind === NAMESPACE ? name : namespace ?? defaultNamespace,
+      ),
+  );
+  return (namespace, kind) => byNamespace(kind).get(namespace) ?? [];
+}
+
+/** The ways in which a valid pod and a valid Agent can still add up to an invalid pod. */
+function validationCheck(defaults: Requirements): AdmissionCheck {
+  return {
+    code: "agent/invalid-pod",
+    judge: "the API server",
+    cure: "change the Agent or the pod",
+    violations(spec, { resource }) {
+      const claims = asList(getIn(resource.object, ["spec", "volumeClaimTemplates"]));
+      const volumes = [...asList(spec.volumes), ...claims.map((claim) => asFields(claim).metadata)];
+      return [
+        ...requirementViolations(readRequirements(spec, defaults)),
+        ...allContainers(spec).flatMap((container) =>
+          containerViolations(container, volumes.map(entryName))
+        ),
+      ];
+    },
+  };
+}
+
+function containerViolations(
+  container: Fields,
+  volumes: readonly (string | undefined)[],
+): Violation[] {
+  const { allowPrivilegeEscalation, capabilities } = asFields(container.securityContext);
+  const faults = [
+    ...asList(container.volumeMounts).map(entryName).filter((name) => !volumes.includes(name))
+      .map((name) => `mounts "${name}", which is no volume of the pod`),
+    ...Number(getIn(container, ["livenessProbe", "successThreshold"])) > 1
+      ? ["needs a successThreshold of 1 in its livenessProbe"]
+      : [],
+    ...allowPrivilegeEscalation === false &&
+        asList(asFields(capabilities).add).includes("CAP_SYS_ADMIN")
+      ? ["cannot add CAP_SYS_ADMIN with allowPrivilegeEscalation: false"]
+      : [],
+  ];
+  return faults.map((fault) => ({
+    rule: fault,
+    message: `container "${entryName(container)}" ${fault}`,
+  }));
+}
+
+function warnIfRefused(
+  context: Context,
+  { workload, written }: Target,
+  check: AdmissionCheck,
+): void {
+  const reasons = newReasons(
+    check.violations(getPodSpec(workload), workload),
+    () => check.violations(withoutStub(written), workload),
+  );
+  if (!reasons) return;
+  const message = `with the agent, ${check.judge} will refuse the pod: ${reasons}; ${check.cure}`;
+  context.warn(workload.resource, check.code, message, [...workload.pod, "spec"]);
+}
+
+function newReasons(
+  after: readonly Violation[],
+  before: () => readonly Violation[],
+): string | undefined {
+  if (after.length === 0) return undefined;
+  const broken = new Set(before().map(({ rule }) => rule));
+  return nonEmpty(
+    after.filter(({ rule }) => !broken.has(rule)).map(({ message }) => message).join("; "),
+  );
+}
+
+/** A stub is a part of the agent, and on its own often lacks what the Agent will give it. */
+function withoutStub(spec: Fields): Fields {
+  const others = (list: Value | undefined) =>
+    asList(list).filter((entry) => entryName(entry) !== CONTAINER);
+  return {
+    ...spec,
+    containers: others(spec.containers),
+    initContainers: others(spec.initContainers),
+  };
+}
+
+function warnIfOverQuota(
+  context: Context,
+  quota: Resource,
+  defaults: Requirements,
+  workloads: readonly Workload[],
+  targets: readonly Target[],
+): void {
+  const written = new Map(
+    targets.map(({ workload, written }) => [workload.resource, withoutStub(written)]),
+  );
+  const taken = (getSpec: (workload: Workload) => Fields) => {
+    const pods = workloads.filter(runsPods).map((each) => ({
+      spec: getSpec(each),
+      count: podCount(each),
+    }));
+    return overruns("the pods in the input take", quota, pods, defaults);
+  };
+  const reasons = newReasons(
+    taken(getPodSpec),
+    () => taken((each) => written.get(each.resource) ?? getPodSpec(each)),
+  );
+  if (!reasons) return;
+  const message =
+    `with the agent, ${reasons}, so some will be refused; change the Agent's resources, or the quota`;
+  context.warn(quota, "agent/quota", message, ["spec", "hard"]);
+}
+
+/** The pods that it has once it is applied. A CronJob has none yet, and a DaemonSet at least one. */
+function podCount({ resource: { kind, object } }: Workload): number {
+  const { replicas, parallelism, suspend } = asFields(object.spec);
+  if (kind === "CronJob" || suspend === true) return 0;
+  const count = replicas ?? parallelism;
+  return typeof count === "number" && Number.isInteger(count) ? count : 1;
+}

@@ -1,0 +1,157 @@
+// Injecting again overwrites the injected values. This finds those that a user has edited since,
+// which the digest in the record tells from those that the Agent has changed.
+import {
+  asFields,
+  equal,
+  type Fields,
+  formatPath,
+  getIn,
+  isFields,
+  isList,
+  memoized,
+  type Path,
+  presentEntries,
+  setIn,
+  sha256,
+  type Value,
+  withoutNulls,
+} from "../../data/mod.ts";
+import type { Context } from "../../engine/mod.ts";
+import { marshal } from "../../go/mod.ts";
+import {
+  getAnnotation,
+  referenceFields,
+  referenceFinder,
+  type Resource,
+  withAnnotation,
+} from "../../kube/mod.ts";
+import { addedEntries, CONTAINER_LISTS, POD_LISTS } from "./lists.ts";
+import {
+  CONTAINER,
+  formatRecord,
+  type InjectionRecord,
+  parseRecord,
+  RECORD,
+  SINGLE_FIELDS,
+} from "./marks.ts";
+import type { EarlierInjection, Undone } from "./undo.ts";
+import { allContainers, getPodSpec, type Workload } from "./workload.ts";
+
+/** The values in a pod spec that its record calls injected, by field and by the key of each entry. */
+export function injectedValues(resource: Resource, spec: Fields, record: InjectionRecord): Fields {
+  const container = allContainers(spec).find(({ name }) => name === CONTAINER) ?? {};
+  const values = asFields(withoutNulls(Object.fromEntries([
+    ...(record.fields ?? []).map((field) => [field, getIn(container, field.split("."))]),
+    ...CONTAINER_LISTS.map((list) => [list, addedEntries(container, list, record[list] ?? [])]),
+    ...POD_LISTS.map((list) => [list, addedEntries(spec, list, record[list] ?? [])]),
+  ])));
+  // kustomize and the snapshot function rename what the sidecar refers to, and that is no edit.
+  return referenceFinder(referenceFields("graph"))({ ...resource, object: values })
+    .reduce((values, { path }) => setIn(values, path, ""), values);
+}
+
+export function digestValues(values: Fields): string {
+  return sha256(marshal(values)).toHex().slice(0, 12);
+}
+
+/** Call this once the workloads are injected again, or are known not to be. */
+export function reviewEdits(context: Context, undone: Undone): void {
+  const readRecord = memoized(parseRecord);
+  // Workloads that have one record mostly have the same values, which need be hashed only once.
+  const unedited = new Map<InjectionRecord, Fields>();
+
+  for (const earlier of undone.values()) {
+    const { workload, record } = earlier;
+    const { resource } = workload;
+    const spec = getPodSpec(workload);
+    const annotation = getAnnotation(resource.object, RECORD);
+    const current = annotation === undefined ? undefined : readRecord(annotation);
+    if (record.digest === undefined) {
+      if (current) reviewWithoutDigest(context, earlier, current);
+      continue;
+    }
+    if (equal(spec, earlier.spec)) continue;
+
+    const before = injectedValues(resource, earlier.spec, record);
+    if (equal(before, unedited.get(record)) || digestValues(before) === record.digest) {
+      unedited.set(record, before);
+    } else if (current) {
+      const paths = changedPaths(before, injectedValues(resource, spec, current));
+      warnOfLoss(context, workload, "injected values were edited, and are set back", paths);
+    } else if (allContainers(earlier.spec).some(({ name }) => name === CONTAINER)) {
+      const message =
+        "no longer injected, so the edits that were made to injected values are removed with them";
+      context.warn(resource, "agent/lost-edit", message, [...workload.pod, "spec"]);
+    }
+  }
+}
+
+/** A changed value may be the Agent's doing here, but a key that goes may well be the user's. */
+function reviewWithoutDigest(
+  context: Context,
+  earlier: EarlierInjection,
+  current: InjectionRecord,
+): void {
+  const { workload, record } = earlier;
+  const { resource } = workload;
+  const spec = getPodSpec(workload);
+  if (!equal(spec, earlier.spec)) {
+    const before = injectedValues(resource, earlier.spec, record);
+    const after = injectedValues(resource, spec, current);
+    const removed = changedPaths(before, after).filter((path) =>
+      getIn(after, path) === undefined && !isWholeValue(path)
+    );
+    warnOfLoss(
+      context,
+      workload,
+      "what the Agent does not give is removed from injected values",
+      removed,
+    );
+    if (!equal(before, after)) return;
+  }
+  // A stored package must not change merely to gain a digest.
+  if (equal({ ...current, digest: undefined }, record)) {
+    context.edit(resource, (object) => withAnnotation(object, RECORD, formatRecord(record)));
+  }
+}
+
+/** Whether a path in `injectedValues` leads to a field or an entry that the record names. */
+function isWholeValue([first, ...rest]: Path): boolean {
+  return rest.length === (SINGLE_FIELDS.some((field) => field === first) ? 0 : 1);
+}
+
+/** The outermost places where `after` lacks what `before` has. */
+function changedPaths(
+  before: Value | undefined,
+  after: Value | undefined,
+  path: Path = [],
+): Path[] {
+  if (equal(before, after)) return [];
+  const entries = isFields(before) && isFields(after)
+    ? presentEntries(before)
+    : isList(before) && isList(after)
+    ? [...before.entries()]
+    : undefined;
+  return entries?.flatMap(([step, value]) =>
+    changedPaths(value, getIn(after, [step]), [...path, step])
+  ) ?? [path];
+}
+
+function warnOfLoss(
+  context: Context,
+  workload: Workload,
+  lead: string,
+  paths: readonly Path[],
+): void {
+  if (paths.length === 0) return;
+  const names = paths.map(([field, ...rest]) => formatPath([...String(field).split("."), ...rest]));
+  context.warn(
+    workload.resource,
+    "agent/lost-edit",
+    `${lead}: ${
+      names.join(", ")
+    }; to keep an edit, make it in the Agent, or take the name of its ` +
+      `field or entry out of the annotation ${RECORD}`,
+    [...workload.pod, "spec"],
+  );
+}

@@ -1,0 +1,126 @@
+// What a ResourceQuota demands of each pod, and what it allows to all of them together.
+import { asFields, asList, asText, type Fields, findEntries, getIn } from "../../data/mod.ts";
+import {
+  displayName,
+  type Kind,
+  parseQuantity,
+  type Quantity,
+  type Resource,
+} from "../../kube/mod.ts";
+import {
+  type Amounts,
+  COMPUTE_RESOURCES,
+  excesses,
+  type PodRequirements,
+  podTotals,
+  readAmounts,
+  readRequirements,
+  type Requirements,
+} from "./resources.ts";
+import { type AdmissionCheck, isUnset, type Violation } from "./workload.ts";
+
+export const RESOURCE_QUOTA: Kind = { apiVersion: "v1", kind: "ResourceQuota" };
+
+/** So many pods of one spec. */
+export interface Replicas {
+  readonly spec: Fields;
+  readonly count: number;
+}
+
+export function quotaCheck(quota: Resource, defaults: Requirements): AdmissionCheck {
+  const hard = hardLimits(quota);
+  const required = [...hard.keys()].map(parseKey).filter(({ resource }) =>
+    COMPUTE_RESOURCES.includes(resource)
+  );
+  return {
+    code: "agent/quota",
+    judge: displayName(quota),
+    cure: "change the Agent's resources, or the quota",
+    violations(spec) {
+      const pod = readRequirements(spec, defaults);
+      if (!isInScope(quota, spec, pod)) return [];
+      // A pod with resources of its own need not state them for each container.
+      const unstated = pod.podLevel.requests.size > 0
+        ? []
+        : required.flatMap(({ side, resource }) =>
+          pod.containers.filter((container) => !container[side].has(resource)).map(({ name }) => ({
+            rule: `${side}.${resource}`,
+            message: `container "${name}" needs ${side}.${resource}`,
+          }))
+        );
+      return [...unstated, ...overruns("one pod takes", quota, [{ spec, count: 1 }], defaults)];
+    },
+  };
+}
+
+/** What these pods take beyond the quota. */
+export function overruns(
+  subject: string,
+  quota: Resource,
+  pods: readonly Replicas[],
+  defaults: Requirements,
+): Violation[] {
+  const hard = hardLimits(quota);
+  const used = new Map<string, Quantity>();
+  for (const { spec, count } of pods) {
+    const pod = readRequirements(spec, defaults);
+    if (!isInScope(quota, spec, pod)) continue;
+    const totals = podTotals(pod);
+    for (const key of hard.keys()) {
+      const { side, resource } = parseKey(key);
+      const each = key === "pods" ? parseQuantity("1") : totals[side].get(resource);
+      if (each) {
+        used.set(key, {
+          ...each,
+          nanos: (used.get(key)?.nanos ?? 0n) + BigInt(count) * each.nanos,
+        });
+      }
+    }
+  }
+  return excesses(subject, used, "the quota", hard);
+}
+
+function hardLimits({ object }: Resource): Amounts {
+  return readAmounts(getIn(object, ["spec", "hard"]));
+}
+
+/** In a quota, `cpu` is short for `requests.cpu`. */
+function parseKey(key: string): { side: keyof Requirements; resource: string } {
+  const resource = key.replace(/^(requests|limits)\./, "");
+  return { side: key.startsWith("limits.") ? "limits" : "requests", resource };
+}
+
+function isInScope({ object }: Resource, spec: Fields, pod: PodRequirements): boolean {
+  const { scopes, scopeSelector } = asFields(object.spec);
+  const terms = [
+    ...asList(scopes).map((scopeName): Fields => ({ scopeName, operator: "Exists" })),
+    ...asList(asFields(scopeSelector).matchExpressions).map(asFields),
+  ];
+  return terms.every(({ scopeName, operator, values }) => {
+    switch (scopeName) {
+      case "BestEffort":
+      case "NotBestEffort":
+        return isBestEffort(pod) === (scopeName === "BestEffort");
+      case "Terminating":
+      case "NotTerminating":
+        return isUnset(spec.activeDeadlineSeconds) === (scopeName === "NotTerminating");
+      case "PriorityClass": {
+        const name = asText(spec.priorityClassName) ?? "";
+        const isListed = isUnset(values) ? name !== "" : asList(values).includes(name);
+        return isListed === (operator === "In" || operator === "Exists");
+      }
+      case "CrossNamespacePodAffinity":
+        return findEntries(spec.affinity, new Set(["namespaces", "namespaceSelector"]), [])
+          .some(({ value }) => !isUnset(value));
+      default:
+        return false;
+    }
+  });
+}
+
+function isBestEffort(pod: PodRequirements): boolean {
+  const { requests, limits } = podTotals(pod);
+  return COMPUTE_RESOURCES.every((resource) =>
+    !requests.get(resource)?.nanos && !limits.get(resource)?.nanos
+  );
+}

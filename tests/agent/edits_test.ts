@@ -1,0 +1,156 @@
+// What a user writes inside an injected container stays, or is warned about.
+import assert from "node:assert/strict";
+import { writeYaml } from "../../src/yaml/write.ts";
+import { readTree, scratch } from "../support/files.ts";
+import { kptfile } from "../support/kpt.ts";
+import { ROOT, spawn, testWith } from "../support/process.ts";
+import { assertMentions, objects, precastConfig } from "../support/run.ts";
+import {
+  agent,
+  APP,
+  injected,
+  podOf,
+  RECORD,
+  render,
+  sidecarOf,
+  STUB,
+  workload,
+} from "./fixtures.ts";
+
+const SPEC = {
+  args: ["-v"],
+  resources: { limits: { memory: "256Mi" } },
+  initContainers: [{ name: "fetch", image: "fetch:1" }],
+};
+
+const ADDITIONS = {
+  "resources.limits.cpu": (pod) => sidecarOf(pod).resources.limits.cpu = "2",
+  "args[1]": (pod) => sidecarOf(pod).args.push("--debug"),
+  "livenessProbe.httpGet.host": (pod) => sidecarOf(pod).livenessProbe.httpGet.host = "a",
+  "ports.server.hostPort": (pod) => sidecarOf(pod).ports[0].hostPort = 8080,
+  "readOnly": (pod) => sidecarOf(pod).volumeMounts[0].readOnly = true,
+  "configMap.optional": (pod) => podOf(pod).spec.volumes[0].configMap.optional = true,
+  "initContainers.fetch.tty": (pod) => podOf(pod).spec.initContainers[0].tty = true,
+};
+
+const CHANGES = {
+  "image": (pod) => sidecarOf(pod).image = "mine",
+  "resources.limits.memory": (pod) => sidecarOf(pod).resources.limits.memory = "1Gi",
+};
+
+/** With the record that the first release wrote. */
+function withoutDigest(object) {
+  const { digest: _, ...record } = JSON.parse(object.metadata.annotations[RECORD]);
+  object.metadata.annotations[RECORD] = JSON.stringify(record);
+  return object;
+}
+
+Deno.test("an edit of an injected value is named when it is overwritten", async () => {
+  for (const source of [workload(), workload({ containers: [APP, STUB] })]) {
+    const fresh = await injected(agent(SPEC), source);
+    for (const [path, edit] of Object.entries({ ...ADDITIONS, ...CHANGES })) {
+      const object = structuredClone(fresh);
+      edit(object);
+      const { warnings, one } = await render([agent(SPEC), object]);
+      assertMentions(warnings, "shop/web", `${path};`, "[agent/lost-edit]");
+      assert.deepEqual(one("Deployment"), fresh);
+      assertMentions((await render([object], { uninject: true })).warnings, "[agent/lost-edit]");
+    }
+  }
+});
+
+Deno.test("a change of the Agent, or a renamed reference, is no edit", async () => {
+  const object = await injected(agent({ ...SPEC, resources: { limits: { cpu: 1, memory: 1 } } }));
+  podOf(object).spec.volumes[0].configMap.name = "eu-aperture-agent";
+  for (const source of [agent(SPEC), agent({ image: { tag: "9" } })]) {
+    assert.deepEqual((await render([source, object])).warnings, []);
+  }
+  assert.deepEqual((await render([object], { uninject: true })).warnings, []);
+});
+
+Deno.test("a field that is taken out of the record is the user's from then on", async () => {
+  const object = await injected(agent(SPEC));
+  ADDITIONS["resources.limits.cpu"](object);
+  const { annotations } = object.metadata;
+  annotations[RECORD] = annotations[RECORD].replace(',"resources.limits"', "");
+  const { warnings, one } = await render([agent(SPEC), object]);
+  assert.deepEqual(sidecarOf(one("Deployment")).resources.limits, { memory: "256Mi", cpu: "2" });
+  assert.deepEqual(warnings, []);
+});
+
+Deno.test("a record with no digest stays until the sidecar changes, and additions warn", async () => {
+  const stored = withoutDigest(await injected(agent(SPEC)));
+  assert.deepEqual(await injected(agent(SPEC), stored), stored);
+  const upgraded = agent({ image: { tag: "9" } });
+  const { one, warnings } = await render([upgraded, stored]);
+  assert.deepEqual([one("Deployment"), warnings], [await injected(upgraded), []]);
+
+  for (const [path, edit] of Object.entries(ADDITIONS)) {
+    const object = structuredClone(stored);
+    edit(object);
+    assertMentions((await render([agent(SPEC), object])).warnings, `${path};`, "[agent/lost-edit]");
+  }
+});
+
+/** Renders in place, and gives what kpt printed. */
+async function kpt({ path }) {
+  const args = ["fn", "render", "--allow-exec", "--truncate-output=false", path];
+  const { code, stderr } = await spawn("kpt", args);
+  assert.equal(code, 0, stderr);
+  return stderr;
+}
+
+function edit(dir, file, from, to) {
+  const text = dir.read(file);
+  assert.notEqual(text.replace(from, to), text);
+  dir.write({ [file]: text.replace(from, to) });
+}
+
+testWith(["kpt"], "kpt: a key beside an injected one is warned about", async () => {
+  using dir = scratch(readTree(`${ROOT}/examples/agent`));
+  await kpt(dir);
+  edit(dir, "stock-sync.yaml", /^( *)memory: 256Mi\n/m, '$&$1cpu: "2"\n');
+  assertMentions(await kpt(dir), "stock-sync", "resources.limits.cpu");
+  assert.doesNotMatch(await kpt(dir), /warning/);
+});
+
+testWith(["kpt"], "kpt: comments move with the sidecar, and do not go in silence", async () => {
+  const settings = (agent) => ({
+    "precast.yaml": writeYaml(precastConfig({ functions: ["agent"], agent })),
+  });
+  const comments = [
+    "# above it",
+    "# on its image",
+    "# above mine",
+    "# beside mine",
+    "# on a built-in",
+  ];
+  for (const initContainers of [undefined, [{ name: "setup", image: "setup:1" }]]) {
+    using dir = scratch({
+      Kptfile: kptfile("{exec: precast, configPath: precast.yaml}"),
+      ...settings({}),
+      "agent.yaml": writeYaml(agent()),
+      "web.yaml": writeYaml(workload({ initContainers })),
+    });
+    await kpt(dir);
+    edit(dir, "web.yaml", /^( *)- name: aperture-agent\n.*/m, "$1# above it\n$& # on its image");
+    edit(dir, "web.yaml", "- name: NODE_NAME", "$& # on a built-in");
+    edit(dir, "web.yaml", /^( *) value: "false"\n/m, (line, indent) => {
+      const dash = indent.slice(1);
+      return `${line}${dash}# above mine\n${dash}- name: MINE\n${dash}  value: x # beside mine\n`;
+    });
+
+    for (const [nativeSidecar, list] of [["always", "initContainers"], ["never", "containers"]]) {
+      dir.write(settings({ nativeSidecar }));
+      assert.doesNotMatch(await kpt(dir), /warning/);
+      const text = dir.read("web.yaml");
+      assert.equal(podOf(objects(text)[0]).spec[list].at(-1).env[0].name, "MINE");
+      assert.deepEqual(text.match(/# .*/g).sort(), comments.toSorted(), text);
+      assert.match(text, /# above it\n *- name: aperture-agent\n *image: .* # on its image\n/);
+      assert.match(text, /# above mine\n *- name: MINE\n *value: x # beside mine\n/);
+      assert.match(text, /NODE_NAME # on a built-in\n/);
+    }
+    dir.write(settings({ uninject: true }));
+    assertMentions(await kpt(dir), "shop/web", "loses 4 comments");
+  }
+});
