@@ -6,5 +6,5 @@ version: 0.1.0
 runtime: subprocess
 runtimeConfig:
   platformCommand:
-    - command: precast
-      args: [helm]
+    - command: sh
+      args: ["${HELM_PLUGIN_DIR}/post-render.sh"]
