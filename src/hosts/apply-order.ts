@@ -2,15 +2,7 @@
 // the snapshot that it names goes on running the old version, so the order matters.
 import { generatedBy, type Item } from "../engine/mod.ts";
 import { findReferences } from "../functions/mod.ts";
-import {
-  CUSTOM_RESOURCE_DEFINITION,
-  definedKind,
-  groupKind,
-  isKind,
-  NAMESPACE,
-  ObjectIndex,
-  objectRef,
-} from "../kube/mod.ts";
+import { namespaceAndCrdFinder, ObjectIndex } from "../kube/mod.ts";
 
 /**
  * Puts each generated object before what names it, and after its Namespace and its CRD. An object
@@ -42,19 +34,11 @@ function prerequisiteFinder(
   items: readonly Item[],
   generated: ReadonlySet<Item>,
 ): (item: Item) => Item[] {
-  const namespaces = new ObjectIndex(items);
+  const findHomes = namespaceAndCrdFinder(items);
   const outputs = new ObjectIndex(items.filter((item) => generated.has(item)));
-  const definitions = new Map(
-    items.filter((item) => isKind(item, CUSTOM_RESOURCE_DEFINITION)).map((
-      crd,
-    ) => [definedKind(crd), crd]),
-  );
 
   return (item) => {
-    const homes = [
-      namespaces.get(objectRef(NAMESPACE, undefined, item.namespace ?? "")),
-      definitions.get(groupKind(item)),
-    ].filter((home) => home !== undefined);
+    const homes = findHomes(item);
     const named = findReferences(item).flatMap((ref) => outputs.possibleTargets(ref));
     return [...homes.filter((home) => generated.has(item) || generated.has(home)), ...named];
   };

@@ -1,5 +1,12 @@
-import { isClusterScoped } from "./kinds.ts";
-import { objectId, type ObjectRef, type Resource } from "./resource.ts";
+import { asText, getIn } from "../data/mod.ts";
+import {
+  CUSTOM_RESOURCE_DEFINITION,
+  groupKind,
+  isClusterScoped,
+  isKind,
+  NAMESPACE,
+} from "./kinds.ts";
+import { objectId, type ObjectRef, objectRef, type Resource } from "./resource.ts";
 
 /**
  * Finds objects by name.
@@ -89,4 +96,27 @@ export class ObjectIndex<T extends Resource = Resource> {
       if (!holders.includes(resource)) holders.push(resource);
     }
   }
+}
+
+/** Gives a look-up of the Namespace and the CRD that an object needs, where they are among `resources`. */
+export function namespaceAndCrdFinder<T extends Resource>(
+  resources: readonly T[],
+  defaultNamespace?: string,
+): (object: ObjectRef) => T[] {
+  const index = new ObjectIndex(resources);
+  const crds = resources.filter((resource) => isKind(resource, CUSTOM_RESOURCE_DEFINITION));
+  const crdsByKind = new Map(crds.map((crd) => [definedKind(crd), crd]));
+  return (object) => {
+    const namespace = isClusterScoped(object) ? undefined : object.namespace ?? defaultNamespace;
+    return [
+      index.get(objectRef(NAMESPACE, undefined, namespace ?? "")),
+      crdsByKind.get(groupKind(object)),
+    ].filter((found) => found !== undefined);
+  };
+}
+
+/** The kind that a CustomResourceDefinition defines, as `groupKind` writes it. */
+function definedKind({ object }: Resource): string {
+  const text = (...path: string[]) => asText(getIn(object, ["spec", ...path])) ?? "";
+  return groupKind({ group: text("group"), kind: text("names", "kind") });
 }

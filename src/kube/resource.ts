@@ -1,15 +1,6 @@
 // An object with its identity read out, and the names that it goes by.
-import {
-  asFields,
-  asText,
-  type Fields,
-  getIn,
-  InputError,
-  type Path,
-  typeName,
-  type Value,
-} from "../data/mod.ts";
-import { apiGroup, type GroupKind, groupKind, type Kind } from "./kinds.ts";
+import { asFields, type Fields, InputError, type Path, typeName, type Value } from "../data/mod.ts";
+import { apiGroup, type GroupKind, type Kind } from "./kinds.ts";
 
 /** What names one object. */
 export interface ObjectRef extends GroupKind {
@@ -75,10 +66,4 @@ function required(value: Value | undefined, path: Path): string {
   const text = optional(value, path);
   if (text === undefined) throw new InputError("is required", path);
   return text;
-}
-
-/** The kind that a CustomResourceDefinition defines, as `groupKind` writes it. */
-export function definedKind({ object }: Resource): string {
-  const text = (...path: string[]) => asText(getIn(object, ["spec", ...path])) ?? "";
-  return groupKind({ group: text("group"), kind: text("names", "kind") });
 }

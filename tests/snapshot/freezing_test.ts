@@ -253,3 +253,8 @@ Deno.test("a local-config template is not frozen, and asking for it gives a warn
   assert.deepEqual(items, [local]);
   assertMentions(warnings, "ci/t", "local-config template is never frozen");
 });
+
+Deno.test("a ConfigMap that SOPS has encrypted stays live", async () => {
+  const { of, outputsOf } = await render([build, { ...scripts, sops: { version: "3" } }]);
+  assert.deepEqual([of("build").spec, outputsOf("scripts")], [build.spec, []]);
+});

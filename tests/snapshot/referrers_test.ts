@@ -252,3 +252,10 @@ Deno.test("output is a hook like its source only if that runs before every sync"
     }
   }
 });
+
+Deno.test("a selector that hides the template does not unpin a referrer's own ConfigMaps", async () => {
+  const view = "selection";
+  const first = await render([scripts, build, nightly], { view });
+  const { one } = await render(without(first.items, "build"), { view });
+  assert.deepEqual(one("CronWorkflow").spec, first.one("CronWorkflow").spec);
+});

@@ -10,14 +10,19 @@ import {
 } from "../../kube/mod.ts";
 import { CONTROLLER_PREFIX, type Settings } from "./settings.ts";
 
-/** Annotations that describe one particular object, and would be false or harmful on another. */
+/** How the annotations start that describe one particular object, and would be false or harmful on another. */
 const PARTICULAR = [
   // Who tracks or owns it.
   "argocd.argoproj.io/installation-id",
   "argocd.argoproj.io/tracking-id",
   "applyset.kubernetes.io/",
-  "configmanagement.gke.io/",
-  "configsync.gke.io/",
+  "configmanagement.gke.io/managed",
+  "configmanagement.gke.io/source-path",
+  "configmanagement.gke.io/token",
+  "configsync.gke.io/declared-fields",
+  "configsync.gke.io/git-context",
+  "configsync.gke.io/manager",
+  "configsync.gke.io/resource-id",
   "fluxcd.io/sync-checksum",
   "kapp.k14s.io/identity",
   "kapp.k14s.io/original",

@@ -86,7 +86,7 @@ function withHash(stem: string, digest: Uint8Array, limit = LABEL_LENGTH): strin
   return `${shortened(stem, limit - 1 - LENGTH)}-${abbreviate(digest)}`;
 }
 
-/** Whether it has the form that the controller gives its snapshots. */
+/** Whether it has the form that the controller gives its snapshots, which lack our annotations. */
 export function isSnapshotName(name: string): boolean {
   return /^tpl-.{16}$/.test(name);
 }

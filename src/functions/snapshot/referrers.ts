@@ -1,6 +1,7 @@
 // Points what starts a template at its snapshot.
 import { type Context, type Finding, warning } from "../../engine/mod.ts";
 import {
+  annotationText,
   displayName,
   hookPhases,
   isKind,
@@ -10,6 +11,7 @@ import {
   type Resource,
   syncWave,
 } from "../../kube/mod.ts";
+import { PINS } from "./annotations.ts";
 import { SENSOR } from "./kinds.ts";
 import { isGeneratedName } from "./names.ts";
 import { nearMissFinder } from "./near-miss.ts";
@@ -39,7 +41,7 @@ export function pinReferrers(
   isWritten: IsWritten,
 ): Use[] {
   const { settings } = context;
-  if (names.size === 0 || !(settings.pin || settings.pinSources)) return [];
+  if (!settings.pin && !settings.pinSources) return [];
   const findNearMiss = nearMissFinder([...names.keys()]);
 
   const snapshotFor = (referrer: Resource, reference: TargetReference): Pin[] => {
@@ -67,15 +69,14 @@ export function pinReferrers(
       });
       context.report(live.map(unpinnedTrigger), referrer);
     }
-    const pins: Pin[] = [];
-    const configMaps: TargetReference[] = [];
-    for (const references of referencesByRun(opened)) {
-      const pinned = references.filter((reference) => !isToConfigMap(reference))
-        .flatMap((reference) => snapshotFor(referrer, reference));
-      for (const each of pinned) pins.push(each);
-      if (pinned.length > 0) { for (const each of freezable(references)) configMaps.push(each); }
-    }
-    pin(context, referrer, pins);
+    const runs = referencesByRun(opened).map((references) => {
+      const toTemplates = references.filter((reference) => !isToConfigMap(reference));
+      const pins = toTemplates.flatMap((reference) => snapshotFor(referrer, reference));
+      const isPinned = pins.length > 0 || (settings.pin && hasKeptPin(referrer, toTemplates));
+      return { pins, configMaps: isPinned ? freezable(references) : [] };
+    });
+    pin(context, referrer, runs.flatMap(({ pins }) => pins));
+    const configMaps = runs.flatMap(({ configMaps }) => configMaps);
     return isWorkload(referrer, settings)
       ? []
       : ownUses(context, referrer, configMaps, index, isWritten);
@@ -91,6 +92,12 @@ function referencesByRun(referrer: Resource): TargetReference[][] {
     return trigger && !trigger.isParameterised && !isSetByEvent(trigger, path);
   });
   return [...Map.groupBy(fixed, ({ path }) => path[2]).values()];
+}
+
+/** A pin is not undone while a selector hides its template. */
+function hasKeptPin(referrer: Resource, references: readonly TargetReference[]): boolean {
+  return annotationText(referrer, PINS) !== undefined &&
+    references.some(({ name }) => isGeneratedName(name));
 }
 
 function ownUses(
@@ -115,17 +122,15 @@ function ownUses(
 /** Whether it is a hook that would wait for ever for the snapshot or copy of `source`. */
 function mayRunBefore(referrer: Resource, source: Resource, { appliedBy }: Context): boolean {
   if (mayRunWithoutRelease(referrer)) return true;
-  // For Argo CD by name, `arrangeWaves` sees to this.
+  // With `appliedBy: argocd`, the snapshot or copy moves to an earlier wave instead.
   return appliedBy !== "argocd" && hookPhases(referrer).includes("Sync") &&
     syncWave(referrer) < syncWave(source);
 }
 
 function nearMiss(reference: TargetReference, near: Resource): Finding {
-  const cure = near.name !== reference.name
-    ? "correct the name"
-    : near.kind !== reference.kind
-    ? "correct clusterScope"
-    : "give both a namespace, or set defaultNamespace";
+  let cure = "give both a namespace, or set defaultNamespace";
+  if (near.kind !== reference.kind) cure = "correct clusterScope";
+  if (near.name !== reference.name) cure = "correct the name";
   const message = `${displayName(reference)} is not in the input, but ${displayName(near)} is; ` +
     `${cure}, or list it under external`;
   return warning("snapshot/near-miss", message, reference.path);

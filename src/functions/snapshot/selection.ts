@@ -1,4 +1,5 @@
 // Which objects snapshot deals with: by their kind, the selectors, and the annotations of the user.
+import { isFields } from "../../data/mod.ts";
 import { error, type Finding, warning } from "../../engine/mod.ts";
 import {
   annotationText,
@@ -35,8 +36,17 @@ export function isSnapshot(template: Resource, settings: Settings): boolean {
 }
 
 export function isFrozenWithTemplates(configMap: Resource, settings: Settings): boolean {
-  return mayChange(configMap) &&
+  return mayBeCopied(configMap) &&
     isChosen(configMap, settings.configMapSelector ?? CONTROLLER_SELECTOR);
+}
+
+function mayBeCopied(configMap: Resource): boolean {
+  return mayChange(configMap) && !isEncrypted(configMap);
+}
+
+/** SOPS could not decrypt a copy. */
+export function isEncrypted({ object }: Resource): boolean {
+  return isFields(object.sops);
 }
 
 /** For a ConfigMap that is not frozen with templates: a warning, unless the user has chosen that. */
@@ -45,7 +55,7 @@ export function checkUnselected(
   { path }: Reference,
   { configMapSelector }: Settings,
 ): Finding[] {
-  if (configMapSelector || !mayChange(configMap)) return [];
+  if (configMapSelector || !mayBeCopied(configMap)) return [];
   const message = `${displayName(configMap)} stays live, as by default only ConfigMaps labelled ` +
     "app.kubernetes.io/name: project-delivery are frozen; set configMapSelector, to {} for all";
   return [warning("snapshot/unselected-configmap", message, path)];

@@ -1,19 +1,12 @@
 // Argo CD applies one wave after another. A CronWorkflow that is applied before the snapshot that it
 // names goes on running the old version, so snapshots and copies go in an earlier wave.
-import type { Fields } from "../../data/mod.ts";
 import type { Context } from "../../engine/mod.ts";
 import {
   annotationText,
-  CUSTOM_RESOURCE_DEFINITION,
-  definedKind,
-  groupKind,
-  isClusterScoped,
   isEarlyHook,
-  isKind,
   isLocalConfig,
-  NAMESPACE,
+  namespaceAndCrdFinder,
   ObjectIndex,
-  objectRef,
   type Resource,
   SYNC_WAVE,
   syncWave,
@@ -31,19 +24,24 @@ export function arrangeWaves(context: Context, generated: readonly Resource[]): 
   const applied = [...context.resources, ...readOnly].filter(({ object }) =>
     !isLocalConfig(object)
   );
-  const findHomes = homeFinder(applied, context.defaultNamespace);
+  const findNeeded = namespaceAndCrdFinder(applied, context.defaultNamespace);
 
   const obstacles = new Set<Resource>();
   for (const [output, latest] of latestWaves(outputs, applied, context.defaultNamespace)) {
-    const laterHomes = findHomes(output).filter((home) => syncWave(home) > latest);
-    const wave = Math.max(latest, ...laterHomes.map(syncWave));
-    if (wave !== syncWave(output)) context.edit(output, (object) => withWave(object, wave));
+    // Waves order only what is in the same phase.
+    const later = findNeeded(output).filter((needed) =>
+      isEarlyHook(needed) === isEarlyHook(output) && syncWave(needed) > latest
+    );
+    const wave = Math.max(latest, ...later.map(syncWave));
+    if (wave !== syncWave(output)) {
+      context.edit(output, (object) => withAnnotation(object, SYNC_WAVE, String(wave)));
+    }
     // Within a wave, Argo CD applies ConfigMaps before workloads anyway.
-    if (isTemplate(output)) laterHomes.forEach((home) => obstacles.add(home));
+    if (isTemplate(output)) later.forEach((needed) => obstacles.add(needed));
   }
-  for (const home of obstacles) {
+  for (const obstacle of obstacles) {
     context.info(
-      home,
+      obstacle,
       "snapshots cannot be applied before this, and so not before what starts them; " +
         `give it an earlier ${SYNC_WAVE}`,
     );
@@ -80,29 +78,4 @@ function latestWaves(
 function ownWave(output: Resource): number {
   const isDefault = isTemplate(output) && annotationText(output, SYNC_WAVE) === undefined;
   return Math.min(syncWave(output), isDefault ? -1 : Infinity);
-}
-
-/** Gives a look-up of the Namespace and the CRD of an output, where they share its phase. */
-function homeFinder(
-  applied: readonly Resource[],
-  defaultNamespace: string | undefined,
-): (output: Resource) => Resource[] {
-  const index = new ObjectIndex(applied);
-  const definitions = new Map(
-    applied.filter((each) => isKind(each, CUSTOM_RESOURCE_DEFINITION))
-      .map((crd) => [definedKind(crd), crd]),
-  );
-  return (output) => {
-    const namespace = isClusterScoped(output) ? undefined : output.namespace ?? defaultNamespace;
-    return [
-      index.get(objectRef(NAMESPACE, undefined, namespace ?? "")),
-      definitions.get(groupKind(output)),
-    ]
-      .filter((home) => home !== undefined)
-      .filter((home) => isEarlyHook(home) === isEarlyHook(output));
-  };
-}
-
-function withWave(object: Fields, wave: number): Fields {
-  return withAnnotation(object, SYNC_WAVE, String(wave));
 }

@@ -1,6 +1,5 @@
 // Ordinary workloads, which roll when their configuration changes: by naming an immutable copy of a
 // ConfigMap, or by a checksum on their pod template.
-import { isFields } from "../../data/mod.ts";
 import type { Context } from "../../engine/mod.ts";
 import {
   displayName,
@@ -31,7 +30,7 @@ import { type Pin, pin } from "./pins.ts";
 import { findTargets, freezable, reportMissing, type TargetReference } from "./references.ts";
 import { findReferencedWorkloads, forgetRollouts, recordRollouts } from "./rollouts.ts";
 import { forgetRows, recordRows } from "./rows.ts";
-import { isWorkload, mayChange } from "./selection.ts";
+import { isEncrypted, isWorkload, mayChange } from "./selection.ts";
 import type { Settings } from "./settings.ts";
 import type { IsWritten } from "./written.ts";
 
@@ -125,8 +124,7 @@ function chooseTreatment(
   { workloadMode }: Settings,
 ): Use["treatment"] {
   if (!mayChange(configMap)) return "live";
-  // SOPS could not decrypt a copy.
-  if (isFields(configMap.object.sops)) return "checksum";
+  if (isEncrypted(configMap)) return "checksum";
   // A local-config ConfigMap reaches the cluster only as a copy. If it is a hook, so is that.
   if (isLocalConfig(configMap.object)) {
     return mayRunWithoutRelease(workload) && !mayRunWithoutRelease(configMap) ? "live" : "copy";
