@@ -200,3 +200,14 @@ Deno.test("nothing moves before its Namespace or its CRD, and a message says so"
   const shared = argo("ClusterWorkflowTemplate", "shared", {});
   assert.deepEqual(await waves([namespace(), shared], ["shared"]), [-1]);
 });
+
+Deno.test("a copy does not follow a late Namespace past its source's wave", async () => {
+  const namespace = object("v1", "Namespace", "ci", {}, { namespace: undefined });
+  const web = deployment("web", ["scripts"], inWave(-1, { "precast.dev/snapshot": "true" }));
+  const items = (wave) => [namespace, configMap("scripts", undefined, inWave(wave)), web];
+  assert.deepEqual(await waves(items(-2), ["scripts"]), [-2]);
+  const infos = async (wave) =>
+    (await render(items(wave), { spec: { appliedBy: "argocd" } })).infos;
+  assert.deepEqual(await infos(-2), []);
+  assertMentions(await infos(0), "Namespace ci", "earlier");
+});

@@ -204,7 +204,7 @@ Deno.test("a hook is pinned only if the snapshot is there when it runs", async (
       [{ [ARGO_HOOK]: "PostDelete" }, false],
       [{ [HELM_HOOK]: "post-install, pre-upgrade" }, false],
       [{ [ARGO_HOOK]: "Sync", [WAVE]: "-1" }, false],
-      [{ [ARGO_HOOK]: "Sync", [WAVE]: "-1" }, true, "argocd"],
+      [{ [ARGO_HOOK]: "Sync", [WAVE]: "1" }, true],
       [{ [ARGO_HOOK]: "PostSync", [WAVE]: "-1" }, true],
       [{ [HELM_HOOK]: "post-upgrade" }, true],
     ]

@@ -54,7 +54,7 @@ export function pinReferrers(
     }
     const name = names.get(template);
     if (!name || !settings.pin) return [];
-    if (!mayRunBefore(referrer, template, context)) return [[reference, name]];
+    if (!mayRunBefore(referrer, template)) return [[reference, name]];
     const message = "this hook can run before a snapshot is applied, so the reference stays live";
     context.info(referrer, message, reference.path);
     return [];
@@ -110,7 +110,7 @@ function ownUses(
   const { settings } = context;
   return references.flatMap((reference): Use[] => {
     const configMap = index.resolve(reference);
-    if (!configMap || isWritten(configMap) || mayRunBefore(referrer, configMap, context)) return [];
+    if (!configMap || isWritten(configMap) || mayRunBefore(referrer, configMap)) return [];
     if (isFrozenWithTemplates(configMap, settings)) {
       return [{ workload: referrer, reference, configMap, treatment: "copy" }];
     }
@@ -120,11 +120,9 @@ function ownUses(
 }
 
 /** Whether it is a hook that would wait for ever for the snapshot or copy of `source`. */
-function mayRunBefore(referrer: Resource, source: Resource, { appliedBy }: Context): boolean {
-  if (mayRunWithoutRelease(referrer)) return true;
-  // With `appliedBy: argocd`, the snapshot or copy moves to an earlier wave instead.
-  return appliedBy !== "argocd" && hookPhases(referrer).includes("Sync") &&
-    syncWave(referrer) < syncWave(source);
+function mayRunBefore(referrer: Resource, source: Resource): boolean {
+  return mayRunWithoutRelease(referrer) ||
+    (hookPhases(referrer).includes("Sync") && syncWave(referrer) < syncWave(source));
 }
 
 function nearMiss(reference: TargetReference, near: Resource): Finding {

@@ -32,17 +32,19 @@ export function arrangeWaves(context: Context, generated: readonly Resource[]): 
     const later = findNeeded(output).filter((needed) =>
       isEarlyHook(needed) === isEarlyHook(output) && syncWave(needed) > latest
     );
-    const wave = Math.max(latest, ...later.map(syncWave));
+    // Never later than its source: what names it would wait for it there.
+    const wave = Math.min(syncWave(output), Math.max(latest, ...later.map(syncWave)));
     if (wave !== syncWave(output)) {
       context.edit(output, (object) => withAnnotation(object, SYNC_WAVE, String(wave)));
     }
     // Within a wave, Argo CD applies ConfigMaps before workloads anyway.
-    if (isTemplate(output)) later.forEach((needed) => obstacles.add(needed));
+    const isLate = wave > (isTemplate(output) ? latest : latest + 1);
+    if (isLate) later.forEach((needed) => obstacles.add(needed));
   }
   for (const obstacle of obstacles) {
     context.info(
       obstacle,
-      "snapshots cannot be applied before this, and so not before what starts them; " +
+      "snapshots and copies cannot be applied before this, and so not before what names them; " +
         `give it an earlier ${SYNC_WAVE}`,
     );
   }
