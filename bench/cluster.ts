@@ -3,8 +3,8 @@ import { fileURLToPath } from "node:url";
 import { formatTable } from "../src/cli/connecting.ts";
 import type { Fields } from "../src/data/value.ts";
 import { Api } from "../src/io/kubernetes/api.ts";
-import { loadKubeConfig } from "../src/io/kubernetes/kubeconfig.ts";
-import { inParallel } from "../src/io/kubernetes/pacing.ts";
+import { loadKubeContext } from "../src/io/kubernetes/kubeconfig.ts";
+import { defaultPatience, inParallel } from "../src/io/kubernetes/pacing.ts";
 import { transportFor } from "../src/io/kubernetes/transport.ts";
 
 const TEMPLATES = 1000;
@@ -81,9 +81,8 @@ await cluster.installCrds({ stdin: CRDS });
 using admin = adminClient(cluster);
 await using proxy = startProxy(admin);
 using dir = scratch({ kubeconfig: kubeconfigFor({ url: proxy.url }) });
-const api = new Api(
-  transportFor((await loadKubeConfig({ kubeconfig: cluster.kubeconfig })).config),
-);
+const context = await loadKubeContext({ kubeconfig: cluster.kubeconfig });
+const api = new Api(transportFor(context, defaultPatience(console.error)));
 const create = (objects: Fields[]) => inParallel(objects, (manifest) => api.create(manifest));
 
 const rows = [["PASS", "SECONDS", "REQUESTS"]];

@@ -27,6 +27,10 @@ rules:
 - apiGroups: [batch]
   resources: [jobs, cronjobs]
   verbs: [list]
+# Other kinds that precast pins copies into. Add your custom ones, or their copies are never deleted.
+- apiGroups: [""]
+  resources: [replicationcontrollers]
+  verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

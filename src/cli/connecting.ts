@@ -1,12 +1,18 @@
 // What the commands that talk to a cluster have in common: options, settings, connection and tables.
 import type { Command } from "@commander-js/extra-typings";
-import { type PublishOptions, snapshotSettings } from "../cluster/mod.ts";
+import { type ClusterSettings, snapshotSettings } from "../cluster/mod.ts";
 import { errorMessage, printable } from "../data/mod.ts";
-import { hasErrors, type Override } from "../engine/mod.ts";
+import { hasErrors, infoResult, type Override, withoutIgnored } from "../engine/mod.ts";
 import { parseMilliseconds } from "../go/mod.ts";
 import { loadConfig } from "../hosts/mod.ts";
-import { Api, loadKubeConfig, type Scope, transportFor } from "../io/kubernetes/mod.ts";
-import { DISK, printResults } from "../io/mod.ts";
+import {
+  Api,
+  defaultPatience,
+  loadKubeContext,
+  type Scope,
+  transportFor,
+} from "../io/kubernetes/mod.ts";
+import { DISK, print, printResults } from "../io/mod.ts";
 import { outputOption, parseNamespace, parseOverride } from "./command.ts";
 import { UsageError } from "./exit.ts";
 
@@ -43,21 +49,22 @@ export function withClusterOptions(command: Command): Command<[], ClusterFlags> 
 }
 
 /** The settings of snapshot. If they are wrong, prints why and gives undefined. */
-export function readSettings(flags: ClusterFlags): PublishOptions["settings"] | undefined {
+export function readSettings(flags: ClusterFlags): ClusterSettings | undefined {
   const { items = [], results: ofFile = [] } = flags.config === undefined
     ? {}
     : loadConfig(DISK, flags.config);
-  printResults(ofFile);
-  if (hasErrors(ofFile)) return undefined;
-  const { settings, results } = snapshotSettings({ config: items[0], overrides: flags.set });
-  printResults(results);
-  return settings;
+  const { settings, ignored = [], results = [] } = hasErrors(ofFile)
+    ? {}
+    : snapshotSettings({ config: items[0], overrides: flags.set });
+  printResults(withoutIgnored([...ofFile, ...results], items, ignored));
+  return settings && { settings, ignored };
 }
 
 export async function connect(flags: ClusterFlags): Promise<{ api: Api; scope: Scope }> {
-  const { config, namespace } = await loadKubeConfig(flags);
-  const scope = flags.allNamespaces ? undefined : flags.namespace || namespace;
-  return { api: new Api(transportFor(config)), scope };
+  const context = await loadKubeContext(flags);
+  const scope = flags.allNamespaces ? undefined : flags.namespace || context.namespace;
+  const patience = defaultPatience((message) => printResults([infoResult(message)]));
+  return { api: new Api(transportFor(context, patience)), scope };
 }
 
 /** The value of an option such as `--timeout 5m`, in milliseconds. */
@@ -67,6 +74,10 @@ export function parseDurationOption(flag: string, text: string): number {
   } catch (error) {
     throw new UsageError(`${flag}: ${errorMessage(error)}`);
   }
+}
+
+export function printJson(value: object): void {
+  print(`${JSON.stringify(value, null, 2)}\n`);
 }
 
 /** Rows in columns, as kubectl prints them. An empty cell shows a dash. */

@@ -15,6 +15,7 @@ const COMMANDS = new Map<string, () => Promise<CommandModule>>([
   ["schema", () => import("./schema.ts")],
   ["publish", () => import("./publish.ts")],
   ["prune", () => import("./prune.ts")],
+  ["history", () => import("./history.ts")],
   ["argocd", () => import("./argocd.ts")],
   ["helm", () => import("./helm.ts")],
 ]);

@@ -7,6 +7,7 @@ import {
   connect,
   formatTable,
   parseDurationOption,
+  printJson,
   readSettings,
   withClusterOptions,
 } from "./connecting.ts";
@@ -30,14 +31,14 @@ export const command = withClusterOptions(declareCommand("prune", {
     const { api, scope } = await connect(flags);
     const { entries, results } = await prune(api, {
       scope,
-      settings,
+      ...settings,
       keep: Number(keep),
       minAgeMs,
       deletes: yes,
       clock: Date.now,
     });
 
-    if (format === "json") print(`${JSON.stringify({ objects: entries }, null, 2)}\n`);
+    if (format === "json") printJson({ objects: entries });
     else if (entries.length > 0) print(asTable(entries));
     printResults(orderResults(results));
     if (format === "table") printMessage(summarize(entries, yes));

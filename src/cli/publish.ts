@@ -1,6 +1,6 @@
 import { type Choice, publish, type PublishStatus } from "../cluster/mod.ts";
 import { errorResult, formatResult, hasErrors, infoResult, orderResults } from "../engine/mod.ts";
-import { sleep } from "../io/kubernetes/mod.ts";
+import { describeScope, sleep } from "../io/kubernetes/mod.ts";
 import { print, printMessage, printResults } from "../io/mod.ts";
 import { displayName, dnsSubdomainFault } from "../kube/mod.ts";
 import { declareCommand, exitingWith } from "./command.ts";
@@ -8,6 +8,7 @@ import {
   connect,
   formatTable,
   parseDurationOption,
+  printJson,
   readSettings,
   withClusterOptions,
 } from "./connecting.ts";
@@ -45,17 +46,16 @@ export const command = withClusterOptions(declareCommand("publish", {
 
     const { api, scope } = await connect(flags);
     const pass = () =>
-      publish(api, { scope, names, deliveries, settings, dryRun, clock: Date.now });
+      publish(api, { scope, names, deliveries, ...settings, dryRun, clock: Date.now });
     const statuses = await (wait ? untilSettled(pass, Date.now() + timeoutMs) : pass());
 
     const results = orderResults(statuses.flatMap(({ results }) => results));
     if (wait && statuses.some(isPending)) {
       results.push(errorResult(`not all templates were published within ${timeout}`));
     }
-    const place = scope ? `namespace ${scope}` : "any namespace";
-    if (format === "json") print(asJson(statuses));
+    if (format === "json") printJson({ templates: statuses.map(withMessages) });
     else if (statuses.length > 0) print(asTable(statuses));
-    else printMessage(`no templates to publish in ${place}`);
+    else printMessage(`no templates to publish in ${describeScope(scope)}`);
     printResults(results);
     return hasErrors(results) ? EXIT.failed : EXIT.ok;
   }));
@@ -99,7 +99,7 @@ async function untilSettled(
 
 function asTable(statuses: readonly PublishStatus[]): string {
   return formatTable([
-    ["WORKFLOW_TEMPLATE", "WANTED", "PUBLISHED", "STATE", "WAITING FOR"],
+    ["TEMPLATE", "WANTED", "PUBLISHED", "STATE", "WAITING FOR"],
     ...statuses.map(({ namespace, name, wanted, published, state, waitingFor }) => [
       namespace ? `${namespace}/${name}` : name,
       wanted,
@@ -110,10 +110,6 @@ function asTable(statuses: readonly PublishStatus[]): string {
   ]);
 }
 
-function asJson(statuses: readonly PublishStatus[]): string {
-  const templates = statuses.map(({ results, ...status }) => ({
-    ...status,
-    messages: orderResults(results).map(formatResult),
-  }));
-  return `${JSON.stringify({ templates }, null, 2)}\n`;
+function withMessages({ results, ...status }: PublishStatus): object {
+  return { ...status, messages: orderResults(results).map(formatResult) };
 }

@@ -1,5 +1,6 @@
-// publish and prune: snapshot's work on a live cluster.
+// publish, prune and history: snapshot's work on a live cluster.
+export { history, type Version } from "./history.ts";
 export { prune, type PruneEntry } from "./prune.ts";
-export { publish, type PublishOptions, type PublishStatus } from "./publish.ts";
+export { publish, type PublishStatus } from "./publish.ts";
 export type { Choice } from "./selection.ts";
-export { snapshotSettings } from "./settings.ts";
+export { type ClusterSettings, snapshotSettings } from "./settings.ts";

@@ -1,33 +1,28 @@
-// `precast prune`: read everything, decide, and only then delete.
-import { errorResult, type Result, warningResult } from "../engine/mod.ts";
+// `precast prune`: read everything, decide, read it all again, and only then delete.
 import {
-  REFERRERS,
-  SELECTABLE_WORKLOADS,
-  SENSOR,
-  type Settings,
-} from "../functions/snapshot/mod.ts";
+  errorResult,
+  orderResults,
+  type Result,
+  warningResult,
+  withoutIgnored,
+} from "../engine/mod.ts";
 import {
   type Api,
-  ApiError,
   ATTEMPTS,
   backOff,
   ConnectionError,
   hasStatus,
+  isClusterError,
   type Scope,
   STATUS,
 } from "../io/kubernetes/mod.ts";
-import {
-  CLUSTER_WORKFLOW_TEMPLATE,
-  CONFIG_MAP,
-  type Kind,
-  type ObjectRef,
-  WORKFLOW_TEMPLATE,
-} from "../kube/mod.ts";
-import { type Referrer, toReferrer } from "./referrers.ts";
+import { groupKind, type ObjectRef } from "../kube/mod.ts";
+import { type ForbiddenList, inventoryReader } from "./inventory.ts";
+import type { Referrer } from "./referrers.ts";
 import { decide, type Decision, type Policy } from "./retention.ts";
+import type { ClusterSettings } from "./settings.ts";
 
-export interface PruneOptions extends Omit<Policy, "now"> {
-  readonly settings: Settings;
+export interface PruneOptions extends Omit<Policy, "now" | "planned">, ClusterSettings {
   /** Whether to delete, and not only to plan. */
   readonly deletes: boolean;
   /** The time, in milliseconds since 1970. */
@@ -41,77 +36,65 @@ export interface PruneEntry extends Omit<ObjectRef, "group"> {
   readonly reason: string;
 }
 
-/** What can be deleted comes before what uses it, so that a user that has just appeared is seen. */
-const KINDS: readonly Kind[] = [
-  CONFIG_MAP,
-  WORKFLOW_TEMPLATE,
-  CLUSTER_WORKFLOW_TEMPLATE,
-  ...REFERRERS,
-  ...SELECTABLE_WORKLOADS,
-  { apiVersion: "apps/v1", kind: "ControllerRevision" },
-];
-
-/** These can use a namespace's objects from outside it. */
-const OUTSIDERS: readonly Kind[] = [CLUSTER_WORKFLOW_TEMPLATE, SENSOR];
+/** How long deleting goes on before the cluster is read again. */
+const FRESH_MS = 30_000;
 
 export async function prune(
   api: Api,
   options: PruneOptions,
-): Promise<{ entries: PruneEntry[]; results: Result[] }> {
+): Promise<{ entries: PruneEntry[]; results: readonly Result[] }> {
+  const { scope, settings, ignored, clock } = options;
+  const readInventory = inventoryReader(api, scope, settings);
   const results: Result[] = [];
+  async function look(planned?: ReadonlySet<string>): Promise<Decision[]> {
+    const inventory = await readInventory();
+    results.push(...inventory.forbidden.map((list) => toWarning(list, scope)));
+    return decide(inventory, { ...options, now: clock(), planned });
+  }
+
+  let decisions = await look();
   const deleted = new Map<string, PruneEntry>();
-  let decisions: Decision[] | undefined;
-  for (let attempt = 1;; attempt++) {
+  const unused = () =>
+    decisions.filter(({ object, reason }) => reason === undefined && !deleted.has(object.uid));
+  const planned = new Set(unused().map(({ object }) => object.uid));
+
+  for (let conflicts = 0; options.deletes && unused().length > 0;) {
     try {
-      decisions = decide(await readAll(api, options, results), {
-        ...options,
-        now: options.clock(),
-      });
-      for (const decision of options.deletes ? decisions : []) {
-        if (decision.reason !== undefined) continue;
+      decisions = await look(planned);
+      const staleAt = clock() + FRESH_MS;
+      for (const decision of unused()) {
         await remove(api, decision.object);
         deleted.set(decision.object.uid, { ...toEntry(decision), action: "deleted" });
+        if (clock() >= staleAt) break;
       }
-      break;
     } catch (error) {
       // Any failure ends the deleting, since what could not be deleted may need what comes after it.
-      if (!decisions || !(error instanceof ApiError || error instanceof ConnectionError)) {
-        throw error;
-      }
-      if (!hasStatus(error, STATUS.conflict) || attempt === ATTEMPTS) {
+      if (!isClusterError(error)) throw error;
+      if (
+        error instanceof ConnectionError || error.status !== STATUS.conflict ||
+        ++conflicts === ATTEMPTS
+      ) {
         results.push(errorResult(error.message));
         break;
       }
-      await backOff(attempt);
+      await backOff(conflicts);
     }
   }
   const left = decisions.filter(({ object }) => !deleted.has(object.uid));
-  return { entries: [...left.map(toEntry), ...deleted.values()], results };
+  return {
+    entries: [...left.map(toEntry), ...deleted.values()],
+    results: withoutIgnored(orderResults(results), [], ignored),
+  };
 }
 
-async function readAll(
-  api: Api,
-  { scope, settings }: PruneOptions,
-  results: Result[],
-): Promise<Referrer[]> {
-  const list = (kind: Kind, scope: Scope) =>
-    api.list(kind, scope, (live) => toReferrer(live, settings));
-  // Someone with rights to one namespace only can still prune it, with a warning of what could not be seen.
-  const listWidely = (kind: Kind) =>
-    list(kind, undefined).catch((error) => {
-      if (!hasStatus(error, STATUS.forbidden)) throw error;
-      const message =
-        `you may not list ${kind.kind}s outside namespace ${scope}, so what only they use counts as unused`;
-      results.push(warningResult("prune/forbidden-list", message));
-      return kind === CLUSTER_WORKFLOW_TEMPLATE ? [] : list(kind, scope);
-    });
-
-  const lists: Referrer[][] = [];
-  for (const kind of KINDS) {
-    if (!await api.isInstalled(kind)) continue;
-    lists.push(await (scope && OUTSIDERS.includes(kind) ? listWidely(kind) : list(kind, scope)));
-  }
-  return lists.flat();
+/** Throws if nothing can be deleted without the list. */
+function toWarning({ kind, need, error }: ForbiddenList, scope: Scope): Result {
+  if (need === "usual") throw error;
+  // Someone with rights to one namespace only can still prune it.
+  const message = need === "outside"
+    ? `you may not list ${kind.kind}s outside namespace ${scope}, so what only they use counts as unused`
+    : `you may not list ${groupKind(kind)}, so the copies that were pinned into that kind stay`;
+  return warningResult("prune/forbidden-list", message);
 }
 
 async function remove(api: Api, object: Referrer): Promise<void> {

@@ -1,5 +1,5 @@
 // One pass of `precast publish`: read, plan, act.
-import { errorResult, hasErrors, type Result, toResult } from "../engine/mod.ts";
+import { errorResult, hasErrors, type Result, toResult, withoutIgnored } from "../engine/mod.ts";
 import { controllerKey, indexTargets, type Settings, WORKFLOW } from "../functions/snapshot/mod.ts";
 import {
   type Api,
@@ -22,10 +22,10 @@ import {
 import { activeRun, type Plan, planPublication } from "./publication.ts";
 import { type Requirements, requirementsFinder } from "./requirements.ts";
 import { type Choice, selectTemplates } from "./selection.ts";
+import type { ClusterSettings } from "./settings.ts";
 import { NameTaken, Store } from "./store.ts";
 
-export interface PublishOptions extends Choice {
-  readonly settings: Settings;
+export interface PublishOptions extends Choice, ClusterSettings {
   readonly dryRun?: boolean;
   /** The time, in milliseconds since 1970. */
   readonly clock: () => number;
@@ -57,8 +57,9 @@ async function pass(api: Api, options: PublishOptions): Promise<PublishStatus[]>
   const { settings, scope } = options;
   const { templates, covered, refused } = await selectTemplates(api, options, settings);
   const configMaps = covered.length > 0 ? await api.list(CONFIG_MAP, scope, (live) => live) : [];
-  const index = indexTargets([...templates, ...configMaps]);
-  const requirementsFor = requirementsFinder(templates, covered, index, settings);
+  const targets = [...templates, ...configMaps];
+  const index = indexTargets(targets);
+  const requirementsFor = requirementsFinder(targets, covered, index, settings);
   const jobs = covered.map((source) => ({ source, ...requirementsFor(source) }));
 
   const now = options.clock();
@@ -107,7 +108,7 @@ async function applyPlan(
   { observe, waitingFor, publish }: Plan,
   api: Api,
   store: Store,
-  { settings, dryRun }: PublishOptions,
+  { settings, ignored, dryRun }: PublishOptions,
 ): Promise<PublishStatus> {
   let { source } = job;
   const status = (
@@ -122,7 +123,11 @@ async function applyPlan(
     state,
     waitingFor: more.waitingFor,
     results: [
-      ...job.findings.map((finding) => toResult(finding)),
+      ...withoutIgnored(
+        job.findings.map((finding) => toResult(finding)),
+        job.findings.flatMap(({ resource }) => resource ?? []),
+        ignored,
+      ),
       ...more.results ?? [],
     ],
   });

@@ -1,16 +1,20 @@
 // What must exist in the cluster before a template is published.
-import { error, type Finding, warning } from "../engine/mod.ts";
+import { nonEmpty } from "../data/mod.ts";
+import { error, type Finding, info, warning } from "../engine/mod.ts";
 import {
   checkChoice,
   controllerKey,
   findAllTargets,
   freezable,
   freeze,
+  indexTargets,
   isExternal,
   isGeneratedName,
   isSnapshot,
   isSource,
+  isTemplate,
   isToConfigMap,
+  PINS,
   type Settings,
   type Snapshot,
   SNAPSHOT_OF,
@@ -35,13 +39,16 @@ export interface Requirements {
   readonly findings: readonly Finding[];
 }
 
-/** Gives a look-up of the bundle of each of `covered`, which are among `templates`. */
+const NOT_PINNED = "its own references stay live, as only a render carries out pinSources";
+
+/** Gives a look-up of the requirements of each of `covered`. `index` holds all of `targets`. */
 export function requirementsFinder(
-  templates: readonly Live[],
+  targets: readonly Live[],
   covered: readonly Live[],
   index: ObjectIndex<Live>,
   settings: Settings,
 ): (source: Resource) => Requirements {
+  const templates = targets.filter(isTemplate);
   // A render has named these already. The server's defaults would make their live specs hash otherwise.
   const rendered = snapshotNamesOn(templates);
   const isOurs = (template: Resource) => !rendered.has(template);
@@ -50,12 +57,16 @@ export function requirementsFinder(
   );
   const frozen = freeze([...sources.union(new Set(covered.filter(isOurs)))], {
     settings,
-    index,
+    // A render does not see what is external, and so leaves it live.
+    index: indexTargets(targets.filter((target) => !isExternal(target, settings))),
     sources,
     frozenElsewhere: rendered,
     isWritten: writtenTest(templates, index),
   });
   const snapshotBySource = new Map(frozen.map((snapshot) => [snapshot.source, snapshot]));
+
+  const isLeftLive = (source: Resource) =>
+    nonEmpty(snapshotBySource.get(source)?.pins) && annotationText(source, PINS) === undefined;
 
   return (source) => {
     const reached = new Set([source]);
@@ -74,6 +85,7 @@ export function requirementsFinder(
       awaited: absentAmong(applied.map(({ snapshot }) => snapshot), index, settings),
       findings: [
         ...checkChoice(source),
+        ...settings.pinSources && isLeftLive(source) ? [info(NOT_PINNED, [], source)] : [],
         ...snapshots.flatMap((snapshot) => snapshotFindings(snapshot, settings)),
         ...applied.flatMap(({ template, snapshot }) =>
           checkOrigin(index.get(snapshot), template, settings)

@@ -1,10 +1,17 @@
 // Which snapshots and copies prune keeps, and why. State and time go in, and decisions come out.
 import { SOURCE } from "../engine/mod.ts";
-import { isTarget, isTemplate, usageFinder } from "../functions/snapshot/mod.ts";
+import {
+  isTarget,
+  isTemplate,
+  LOCAL_SOURCE,
+  recordedUsers,
+  usageFinder,
+} from "../functions/snapshot/mod.ts";
 import { formatDuration } from "../go/mod.ts";
 import type { Scope } from "../io/kubernetes/mod.ts";
-import { annotationText, displayName, WORKFLOW_TEMPLATE } from "../kube/mod.ts";
-import type { NamedTarget, Referrer } from "./referrers.ts";
+import { annotationText, displayName, groupKind, WORKFLOW_TEMPLATE } from "../kube/mod.ts";
+import type { Inventory } from "./inventory.ts";
+import { isSharedCopy, type NamedTarget, type Referrer } from "./referrers.ts";
 
 export interface Policy {
   readonly scope: Scope;
@@ -13,6 +20,8 @@ export interface Policy {
   readonly minAgeMs: number;
   /** In milliseconds since 1970. */
   readonly now: number;
+  /** After a first look, the UIDs of what it found unused. Nothing else goes. */
+  readonly planned?: ReadonlySet<string>;
 }
 
 export interface Decision {
@@ -22,14 +31,15 @@ export interface Decision {
 }
 
 /** A decision on each snapshot and copy in scope. Those to go come last, in the order to delete them. */
-export function decide(objects: readonly Referrer[], policy: Policy): Decision[] {
+export function decide(inventory: Inventory, policy: Policy): Decision[] {
+  const { objects } = inventory;
   const candidates = new Set(
     objects.filter(({ sourceName, namespace }) =>
       sourceName !== undefined && (policy.scope === undefined || namespace === policy.scope)
     ),
   );
   const meantBy = usageFinder(objects.filter(isTarget));
-  const reasons = reasonsToKeep(objects, candidates, meantBy, policy);
+  const reasons = reasonsToKeep(inventory, candidates, meantBy, policy);
 
   const kept = [...candidates].filter((object) => reasons.has(object));
   const unused = [...candidates].filter((object) => !reasons.has(object));
@@ -45,11 +55,12 @@ export function decide(objects: readonly Referrer[], policy: Policy): Decision[]
 }
 
 function reasonsToKeep(
-  objects: readonly Referrer[],
+  inventory: Inventory,
   candidates: ReadonlySet<Referrer>,
   meantBy: (target: NamedTarget) => readonly Referrer[],
   policy: Policy,
 ): Map<Referrer, string> {
+  const { objects } = inventory;
   const byUid = new Map(objects.map((object) => [object.uid, object]));
   const dependents = new Map<string, Referrer[]>();
   for (const object of candidates) {
@@ -66,21 +77,55 @@ function reasonsToKeep(
     }
   };
   for (const object of objects) if (!candidates.has(object)) keepWhatIsNamed(object);
-  for (const [object, reason] of ownReasons(candidates, byUid, policy)) {
+  const doubts = reasonsToDoubt([...candidates].filter(isSharedCopy), reasons, inventory);
+  for (const [object, reason] of [...doubts, ...ownReasons(candidates, byUid, policy)]) {
     reasons.getOrInsert(object, reason);
   }
   // This loop also visits what it adds.
-  for (const kept of reasons.keys()) {
-    keepWhatIsNamed(kept);
-    for (const owned of dependents.get(kept.uid) ?? []) {
-      reasons.getOrInsert(owned, `owned by ${displayName(kept)}`);
+  const keepWhatIsNeeded = () => {
+    for (const kept of reasons.keys()) {
+      keepWhatIsNamed(kept);
+      for (const owned of dependents.get(kept.uid) ?? []) {
+        reasons.getOrInsert(owned, `owned by ${displayName(kept)}`);
+      }
+      // Kubernetes would delete it along with its owner.
+      for (const owner of kept.owners.flatMap(({ uid }) => byUid.get(uid) ?? [])) {
+        reasons.getOrInsert(owner, `owns ${displayName(kept)}, which is kept`);
+      }
     }
-    // Kubernetes would delete it along with its owner.
-    for (const owner of kept.owners.flatMap(({ uid }) => byUid.get(uid) ?? [])) {
-      reasons.getOrInsert(owner, `owns ${displayName(kept)}, which is kept`);
+  };
+  keepWhatIsNeeded();
+  // Last, so that an object with a better reason shows that one.
+  for (const object of candidates) {
+    if (policy.planned?.has(object.uid) === false) {
+      reasons.getOrInsert(object, "was not unused at the first look");
     }
   }
+  keepWhatIsNeeded();
   return reasons;
+}
+
+/** The copies whose users may be out of sight. `named` has those with a user in sight. */
+function* reasonsToDoubt(
+  copies: readonly Referrer[],
+  named: ReadonlyMap<Referrer, string>,
+  { forbidden, hasBlindSpots }: Inventory,
+): Generator<[Referrer, string]> {
+  const unseen = new Set(forbidden.map(({ kind }) => groupKind(kind)));
+  const bySource = Map.groupBy(copies, ({ namespace, sourceName }) => `${namespace}/${sourceName}`);
+  for (const versions of bySource.values()) {
+    const isInUse = versions.some((copy) => named.has(copy));
+    for (const copy of versions) {
+      const users = recordedUsers(copy);
+      const kind = users.find((kind) => unseen.has(kind));
+      if (kind) yield [copy, `may be used by a ${kind}, which you may not list`];
+      // A local-config source is not in the cluster, so it cannot say which copy is current.
+      const isUntraced = users.length === 0 && annotationText(copy, LOCAL_SOURCE) === "true";
+      if (isUntraced && !isInUse && hasBlindSpots) {
+        yield [copy, "may be used by a kind that could not be listed"];
+      }
+    }
+  }
 }
 
 /** The reasons that need no one to name the object. */
@@ -121,7 +166,7 @@ function* ownReasons(
 }
 
 /** Creation times are whole seconds. Within one, the order of the last writes decides. */
-function newestFirst(a: Referrer, b: Referrer): number {
+export function newestFirst(a: Referrer, b: Referrer): number {
   return b.createdAt - a.createdAt || Number(b.resourceVersion) - Number(a.resourceVersion) || 0;
 }
 

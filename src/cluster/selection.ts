@@ -8,6 +8,7 @@ import {
   mayBeSource,
   type Settings,
   SNAPSHOT_NAME,
+  withoutPins,
 } from "../functions/snapshot/mod.ts";
 import type { Api, Live, Scope } from "../io/kubernetes/mod.ts";
 import {
@@ -19,6 +20,7 @@ import {
   type ObjectRef,
   objectRef,
   type Resource,
+  toGroupKind,
   WORKFLOW_TEMPLATE,
 } from "../kube/mod.ts";
 
@@ -43,10 +45,10 @@ export async function selectTemplates(
   settings: Settings,
 ): Promise<Selection> {
   const { scope, names, deliveries } = choice;
-  const namespaced = await api.list(WORKFLOW_TEMPLATE, scope, (live) => live);
+  const namespaced = await api.list(WORKFLOW_TEMPLATE, scope, asWritten);
   const delivered = deliveries &&
     (await api.list(
-      await api.collectionNamed(deliveries.resource, deliveries.group),
+      await api.discovery.named(deliveries.resource, deliveries.group),
       scope,
       deliveredBy,
     ))
@@ -57,9 +59,10 @@ export async function selectTemplates(
   const needsCluster = scope === undefined || names.some((name) => !known.has(name)) ||
     delivered?.some(isClusterScoped) ||
     namespaced.some((template) => callsCluster(template, settings));
-  const clusterWide = needsCluster && await api.isInstalled(CLUSTER_WORKFLOW_TEMPLATE)
-    ? await api.list(CLUSTER_WORKFLOW_TEMPLATE, undefined, (live) => live)
-    : [];
+  const clusterWide =
+    needsCluster && await api.discovery.find(toGroupKind(CLUSTER_WORKFLOW_TEMPLATE))
+      ? await api.list(CLUSTER_WORKFLOW_TEMPLATE, undefined, asWritten)
+      : [];
 
   const templates = [...namespaced, ...clusterWide];
   const inScope = scope === undefined ? templates : namespaced;
@@ -69,6 +72,12 @@ export async function selectTemplates(
     ? names.flatMap((name) => meantBy(name, [inScope, clusterWide], scope))
     : inScope.filter((template) => isSource(template, settings));
   return { templates, ...resolved(asked, indexTargets(templates), settings) };
+}
+
+/** Pins are no part of what is hashed. A template that a render has named is not hashed at all. */
+function asWritten(template: Live): Live {
+  const isNamed = annotationText(template, SNAPSHOT_NAME) !== undefined;
+  return isNamed ? template : { ...template, object: withoutPins(template) };
 }
 
 const DELIVERY_FIELDS = [

@@ -33,6 +33,8 @@ export const CODES = [
   "flink/stateless-upgrade",
   "flink/unknown-field",
 
+  "history/forbidden-list",
+
   "input/doubtful-yaml",
   "input/empty",
   "input/repeated-object",

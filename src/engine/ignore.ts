@@ -1,6 +1,6 @@
 // Warnings that the user has acknowledged, in the settings or on one object.
 import { nearest } from "../data/mod.ts";
-import { annotationText, getAnnotations } from "../kube/mod.ts";
+import { annotationText, getAnnotations, type Resource } from "../kube/mod.ts";
 import { CODES } from "./codes.ts";
 import { type Item, itemSubject } from "./item.ts";
 import { errorResult, type Result } from "./results.ts";
@@ -15,7 +15,7 @@ export function codeFault(code: string): string | undefined {
   return `${JSON.stringify(code)} is not the code of a warning; ${hint}`;
 }
 
-function ignoredOn(item: Item): string[] {
+function ignoredOn(item: Resource): string[] {
   return annotationText(item, IGNORE)?.match(/[^\s,]+/g) ?? [];
 }
 
@@ -36,7 +36,7 @@ export function checkIgnored(items: readonly Item[]): Result[] {
 /** Leaves out the warnings with one of `codes`, and those that one of `items`, or its source, ignores. */
 export function withoutIgnored(
   results: readonly Result[],
-  items: readonly Item[],
+  items: readonly (Resource & Partial<Pick<Item, "file" | "source">>)[],
   codes: readonly string[],
 ): readonly Result[] {
   if (!results.some(({ tags }) => tags)) return results;

@@ -17,6 +17,7 @@ import {
   LOCAL_CONFIG,
   type ObjectIndex,
   type ObjectRef,
+  parseGroupKind,
   type Resource,
   withoutAnnotation,
 } from "../kube/mod.ts";
@@ -62,9 +63,8 @@ export function formatSource(source: Resource, namespace: string | undefined): s
 /** What the `source` annotation of a generated object names. */
 export function getSource(output: Resource): ObjectRef {
   const [type = "", ...place] = annotationText(output, SOURCE)?.split("/") ?? [];
-  const [kind = "", ...group] = type.split(".");
   const namespace = place.length > 1 ? place[0] || undefined : output.namespace;
-  return { group: group.join("."), kind, namespace, name: place.at(-1) ?? "" };
+  return { ...parseGroupKind(type), namespace, name: place.at(-1) ?? "" };
 }
 
 /** The source of a generated object, if it is in the index. */

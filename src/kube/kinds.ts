@@ -25,6 +25,7 @@ export const JOB: Kind = { apiVersion: "batch/v1", kind: "Job" };
 export const NAMESPACE: Kind = { apiVersion: "v1", kind: "Namespace" };
 export const PERSISTENT_VOLUME_CLAIM: Kind = { apiVersion: "v1", kind: "PersistentVolumeClaim" };
 export const POD: Kind = { apiVersion: "v1", kind: "Pod" };
+export const REPLICATION_CONTROLLER: Kind = { apiVersion: "v1", kind: "ReplicationController" };
 export const SECRET: Kind = { apiVersion: "v1", kind: "Secret" };
 export const SERVICE_ACCOUNT: Kind = { apiVersion: "v1", kind: "ServiceAccount" };
 export const ROLE: Kind = { apiVersion: "rbac.authorization.k8s.io/v1", kind: "Role" };
@@ -45,7 +46,7 @@ const POD_TEMPLATE = ["spec", "template"];
 /** Where each kind that runs Pods keeps the Pod's `metadata` and `spec`. */
 export const WORKLOADS: readonly (Kind & { readonly pod: readonly string[] })[] = [
   { ...POD, pod: [] },
-  { apiVersion: "v1", kind: "ReplicationController", pod: POD_TEMPLATE },
+  { ...REPLICATION_CONTROLLER, pod: POD_TEMPLATE },
   { apiVersion: "apps/v1", kind: "Deployment", pod: POD_TEMPLATE },
   { apiVersion: "apps/v1", kind: "StatefulSet", pod: POD_TEMPLATE },
   { apiVersion: "apps/v1", kind: "DaemonSet", pod: POD_TEMPLATE },
@@ -58,6 +59,10 @@ export const WORKLOADS: readonly (Kind & { readonly pod: readonly string[] })[] 
 /** The API group of an apiVersion: `apps` for `apps/v1`, and `""` for `v1`. */
 export function apiGroup(apiVersion: string): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/")));
+}
+
+export function toGroupKind({ apiVersion, kind }: Kind): GroupKind {
+  return { group: apiGroup(apiVersion), kind };
 }
 
 /** Whether an object is of that kind and API group, in any version. */
@@ -77,4 +82,10 @@ export function isClusterScoped(object: GroupKind): boolean {
 /** The kind with its group, as kubectl takes it: `Deployment.apps`, or `Pod`. */
 export function groupKind({ kind, group }: GroupKind): string {
   return group ? `${kind}.${group}` : kind;
+}
+
+/** The reverse of `groupKind`. */
+export function parseGroupKind(text: string): GroupKind {
+  const [kind = "", ...group] = text.split(".");
+  return { group: group.join("."), kind };
 }

@@ -1,4 +1,5 @@
 // Starting a cluster takes seconds, so all scenarios share one, each in a namespace of its own.
+// To play only some, give a pattern of their names: deno test -A --no-check THIS_FILE -- history
 import { CLUSTER_PROGRAMS, startCluster } from "../support/cluster.ts";
 import { testWith } from "../support/process.ts";
 import { clientCertificates } from "./certificates.ts";
@@ -6,14 +7,18 @@ import { CRDS } from "./crds.ts";
 import { adminClient } from "./proxy.ts";
 import { ACCESS, WITHOUT_ARGO } from "./scenarios/access.ts";
 import { COMMANDS } from "./scenarios/commands.ts";
+import { EVIDENCE } from "./scenarios/evidence.ts";
 import { FAULTS } from "./scenarios/faults.ts";
+import { HISTORY } from "./scenarios/history.ts";
+import { KUBECONFIG } from "./scenarios/kubeconfig.ts";
 import { PRUNE } from "./scenarios/prune.ts";
 import { PUBLISH } from "./scenarios/publish.ts";
+import { SETTINGS } from "./scenarios/settings.ts";
 import { createWorld } from "./world.ts";
 
 testWith(
   [...CLUSTER_PROGRAMS, "openssl"],
-  "publish and prune, against a real API server",
+  "publish, prune and history, against a real API server",
   async (t) => {
     using certificates = await clientCertificates();
     await using started = await startCluster({
@@ -23,6 +28,7 @@ testWith(
     using admin = adminClient(cluster);
     async function play(scenarios) {
       for (const [name, scenario] of Object.entries(scenarios)) {
+        if (!name.match(Deno.args[0] ?? "")) continue;
         await t.step(name, async () => {
           await using world = await createWorld(cluster, admin);
           await scenario(world);
@@ -32,6 +38,16 @@ testWith(
 
     await play(WITHOUT_ARGO);
     await cluster.installCrds({ stdin: CRDS });
-    await play({ ...PUBLISH, ...FAULTS, ...PRUNE, ...COMMANDS, ...ACCESS });
+    await play({
+      ...PUBLISH,
+      ...FAULTS,
+      ...PRUNE,
+      ...COMMANDS,
+      ...ACCESS,
+      ...EVIDENCE,
+      ...HISTORY,
+      ...SETTINGS,
+      ...KUBECONFIG,
+    });
   },
 );

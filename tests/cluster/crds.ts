@@ -39,5 +39,6 @@ export const CRDS = JSON.stringify({
     ) => crd(kind)),
     crd("ClusterWorkflowTemplate", { scope: "Cluster" }),
     crd("Delivery", { group: "example.com", plural: "deliveries" }),
+    crd("Fleet", { group: "example.com", scope: "Cluster" }),
   ],
 });

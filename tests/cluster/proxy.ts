@@ -4,12 +4,13 @@
 export function adminClient({ url, caFile, token }) {
   const client = Deno.createHttpClient({ caCerts: [Deno.readTextFileSync(caFile)] });
   return {
-    send: ({ method, path, body }) =>
+    send: ({ method, path, body, accept = "application/json" }) =>
       fetch(url + path, {
         client,
         method,
         body: body || undefined,
         headers: {
+          accept,
           authorization: `Bearer ${token}`,
           "content-type": method === "PATCH" ? "application/merge-patch+json" : "application/json",
         },
@@ -25,6 +26,7 @@ export function startProxy(admin) {
     const request = {
       method: incoming.method,
       path: pathname + search,
+      accept: incoming.headers.get("accept"),
       body: await incoming.text(),
     };
     proxy.requests.push(request);

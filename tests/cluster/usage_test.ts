@@ -1,6 +1,6 @@
-// What publish and prune refuse before they reach for a cluster.
+// What publish, prune and history refuse before they reach for a cluster.
 import assert from "node:assert/strict";
-import { loadKubeConfig } from "../../src/io/kubernetes/kubeconfig.ts";
+import { loadKubeContext } from "../../src/io/kubernetes/kubeconfig.ts";
 import { scratch } from "../support/files.ts";
 import { precast } from "../support/process.ts";
 import { assertMentions } from "../support/run.ts";
@@ -17,6 +17,8 @@ for (
     ["prune build --yes", 2, "too many arguments"],
     ["prune --keep all", 2, "whole number"],
     ["prune --min-age 7d", 2, "--min-age: cannot parse duration"],
+    ["history", 2, "missing required argument 'name'"],
+    ["history a b", 2, "too many arguments"],
     ["prune", 1, "no cluster is configured"],
   ]
 ) {
@@ -31,6 +33,8 @@ Deno.test("a kubeconfig that is at fault is named, and never quoted", async () =
   using dir = scratch({
     broken: "users: [{user: {token: s3cret",
     mistyped: "users: s3cret",
+    commandless: "current-context: a\ncontexts: [{name: a, context: {user: u}}]\n" +
+      "users: [{name: u, user: {exec: {args: [s3cret]}}}]",
     serverless: "current-context: prod\ncontexts: [{name: prod}]",
   });
   for (
@@ -38,12 +42,13 @@ Deno.test("a kubeconfig that is at fault is named, and never quoted", async () =
       ["absent", undefined, /absent: no such file/],
       ["broken", undefined, /broken: line 1/],
       ["mistyped", undefined, /users must be a list/],
+      ["commandless", undefined, /context "a", user.exec.command is required/],
       ["serverless", undefined, /"prod" has no cluster/],
       ["serverless", "prd", /did you mean "prod"/],
     ]
   ) {
     await assert.rejects(
-      loadKubeConfig({ kubeconfig: `${dir.path}/${file}`, context }),
+      loadKubeContext({ kubeconfig: `${dir.path}/${file}`, context }),
       ({ message }) => pattern.test(message) && !message.includes("s3cret"),
     );
   }

@@ -1,13 +1,16 @@
 // What a scenario works with: a namespace of its own in a real cluster, behind a proxy.
 import assert from "node:assert/strict";
+import { history } from "../../src/cluster/history.ts";
 import { prune } from "../../src/cluster/prune.ts";
 import { publish } from "../../src/cluster/publish.ts";
 import { formatResult } from "../../src/engine/results.ts";
 import { settings as schema } from "../../src/functions/snapshot/settings.ts";
 import { marshal } from "../../src/go/json.ts";
 import { Api } from "../../src/io/kubernetes/api.ts";
-import { loadKubeConfig } from "../../src/io/kubernetes/kubeconfig.ts";
+import { loadKubeContext } from "../../src/io/kubernetes/kubeconfig.ts";
+import { defaultPatience } from "../../src/io/kubernetes/pacing.ts";
 import { transportFor } from "../../src/io/kubernetes/transport.ts";
+import { isLocalConfig } from "../../src/kube/metadata.ts";
 import { parseYaml } from "../../src/yaml/read.ts";
 import { ARGO } from "../snapshot/fixtures.ts";
 import { kubeconfigFor } from "../support/cluster.ts";
@@ -22,9 +25,13 @@ export const NO_CLUSTER = { KUBECONFIG: "/dev/null", KUBERNETES_SERVICE_HOST: ""
 
 export const clusterWide = { namespace: undefined };
 
-export async function apiFor(where) {
-  return new Api(transportFor((await loadKubeConfig(where)).config));
+export async function apiFor(where, patience?) {
+  const context = await loadKubeContext(where);
+  return new Api(transportFor(context, { ...defaultPatience(() => {}), ...patience }));
 }
+
+/** Some kinds would by default wait for a garbage collector, and none runs here. */
+const AT_ONCE = "?propagationPolicy=Background";
 
 let count = 0;
 
@@ -74,9 +81,18 @@ export async function createWorld(cluster, admin) {
       }
       return stored;
     },
+    /** Creates or replaces each of the objects that a render gave, and deletes nothing. */
+    async sync(items) {
+      for (const item of items.filter((item) => !isLocalConfig(item))) {
+        const { resourceVersion } = (await world.get(item))?.metadata ?? {};
+        const metadata = { ...item.metadata, namespace: undefined, resourceVersion };
+        if (resourceVersion) await call("PUT", objectPath(item), { ...item, metadata });
+        else await world.put(item);
+      }
+    },
     get: (item) => call("GET", objectPath(item)),
     patch: (item, patch) => call("PATCH", objectPath(item), patch),
-    remove: (item) => call("DELETE", objectPath(item)),
+    remove: (item) => call("DELETE", objectPath(item) + AT_ONCE),
     /** One of the controller's annotations, as it stands. */
     noteOn: async (item, name) => (await world.get(item)).metadata.annotations?.[PREFIX + name],
     /** The namespace's snapshots and copies. */
@@ -91,6 +107,7 @@ export async function createWorld(cluster, admin) {
       const statuses = await publish(api, {
         scope: namespace,
         names: [],
+        ignored: [],
         settings: settingsOf(settings),
         clock: () => now ?? Date.now(),
         ...options,
@@ -101,10 +118,11 @@ export async function createWorld(cluster, admin) {
       ]));
     },
     /** Prunes in this process, by default with rule 4 off. Gives what became of each object. */
-    async prune({ now, ...options } = {}) {
+    async prune({ settings, now, ...options } = {}) {
       const { entries, results } = await prune(options.api ?? api, {
         scope: namespace,
-        settings: settingsOf({}),
+        settings: settingsOf(settings),
+        ignored: [],
         keep: 0,
         minAgeMs: 0,
         deletes: true,
@@ -117,13 +135,29 @@ export async function createWorld(cluster, admin) {
       ]);
       return { entries: Object.fromEntries(outcomes), messages: results.map(formatResult) };
     },
+    /** Each version as its name, with a star if it is current, and its users. */
+    async history(name, { settings, ...options } = {}) {
+      const { versions, results } = await history(options.api ?? api, {
+        scope: namespace,
+        name,
+        settings: settingsOf(settings),
+        ignored: [],
+        ...options,
+      });
+      const lines = versions.map(({ name, current, usedBy }) =>
+        [name + (current ? "*" : ""), ...usedBy.map(({ kind, name }) => `${kind}/${name}`)].join(
+          " ",
+        )
+      );
+      return { lines, messages: results.map(formatResult) };
+    },
     /** Runs the real command, through the proxy unless `env` says otherwise. */
     run: (args, env = {}) =>
       precast(args, { env: { ...NO_CLUSTER, KUBECONFIG: kubeconfig, ...env } }),
     async [Symbol.asyncDispose]() {
       await proxy[Symbol.asyncDispose]();
       dir[Symbol.dispose]();
-      for (const path of used) await call("DELETE", path);
+      for (const path of used) await call("DELETE", path + AT_ONCE);
     },
   };
   return world;

@@ -68,13 +68,13 @@ Deno.test("generated names of both styles are recognised, alone and in text", as
     const { of } = await render(sources, { settings: { naming } });
     for (const { metadata: { name } } of [of("build"), of("scripts")]) {
       assert.ok(isGeneratedName(name));
-      for (const text of [name, `--from wt/${name} -w`, `a\\n${name}`, `run-${name}-x7k2p`]) {
-        assert.ok(frozenNamesIn(text).includes(name), text);
+      for (const text of [name, `--from wt/${name} -w`, `a\\n${name}`, `\${T:-${name}}`]) {
+        assert.ok(frozenNamesIn(text).has(name), text);
       }
     }
   }
   assert.ok(!isGeneratedName("build"));
-  assert.deepEqual(frozenNamesIn("argo submit --from workflowtemplate/build"), []);
+  assert.deepEqual(frozenNamesIn("argo submit --from workflowtemplate/build"), new Set());
 });
 
 Deno.test("pinSources points live templates at what is frozen, and changes no output", async () => {

@@ -22,7 +22,15 @@ import { arrangeWaves } from "./waves.ts";
 import { freezeWorkloads, undoWorkloads } from "./workloads.ts";
 import { writtenTest } from "./written.ts";
 
-export { controllerKey, SNAPSHOT_NAME, SNAPSHOT_OF, snapshotNamesOn } from "./annotations.ts";
+export {
+  controllerKey,
+  LOCAL_SOURCE,
+  PINS,
+  recordedUsers,
+  SNAPSHOT_NAME,
+  SNAPSHOT_OF,
+  snapshotNamesOn,
+} from "./annotations.ts";
 export { freeze, type Snapshot } from "./freeze.ts";
 export {
   indexTargets,
@@ -35,6 +43,7 @@ export {
 } from "./kinds.ts";
 export { storedData } from "./manifests.ts";
 export { frozenNamesIn, isGeneratedName, isSnapshotName } from "./names.ts";
+export { withoutPins } from "./pins.ts";
 export { recommendSnapshot } from "./recommend.ts";
 export {
   findAllTargets,
@@ -45,6 +54,7 @@ export {
   type Mention,
   usageFinder,
 } from "./references.ts";
+export { findByRows, matchingRows } from "./rows.ts";
 export { checkChoice, isSnapshot, isSource, mayBeSource } from "./selection.ts";
 export { type Settings, settings } from "./settings.ts";
 export { writtenTest } from "./written.ts";

@@ -96,16 +96,22 @@ export function isGeneratedName(name: string): boolean {
   return /.-[a-z2-7]{16}$/.test(name);
 }
 
-/**
- * Whatever in `text` may be such a name. Nothing marks where one starts (`run-build-…`, or `\nbuild-…`
- * in JSON), so every start is given.
- */
-export function frozenNamesIn(text: string): string[] {
-  return [...text.matchAll(/-[a-z2-7]{16}/g)].flatMap(({ 0: hash, index }) => {
-    const before = text.slice(Math.max(0, index + hash.length - LABEL_LENGTH), index);
-    const stem = before.split(/[^a-z\d.-]/).at(-1) ?? "";
-    return Array.from(stem, (_, start) => stem.slice(start) + hash);
-  });
+/** A hash that ends a word. The first group is that word. */
+const HASHED_WORD = /-[a-z\d]{16}(?!-?[a-z\d])(?<=([a-z\d.-]{18,253}))/g;
+
+/** These part two words, though they end in a letter or a digit: `\n`, `\u0027`, `%20`. */
+const ESCAPE = /\\(?:[nrt]|u[\da-f]{4})|%[\da-f]{2}/gi;
+
+/** The whole words of `text` that may be such names, and a `tpl-…` or `act-…` even inside a word. */
+export function frozenNamesIn(text: string): Set<string> {
+  const names = new Set(text.match(/(tpl|act)-[a-z\d]{16}/g));
+  for (const reading of [text, text.replace(ESCAPE, " ")]) {
+    for (const [, word = ""] of reading.matchAll(HASHED_WORD)) {
+      // A dot may be part of the name, or stand before it. A dash stands before it in `${X:-name}`.
+      for (const { index } of word.matchAll(/(?<=^-*|\.)[a-z\d]/g)) names.add(word.slice(index));
+    }
+  }
+  return names;
 }
 
 /** A number outside a patch, as Go holds it once the API server has stored it. */

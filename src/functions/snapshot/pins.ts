@@ -1,6 +1,13 @@
 // Pointing the user's references at snapshots and copies, with the record that undoes it.
 import * as z from "zod/mini";
-import { type Change, InputError, nonEmpty, own, type StringMap } from "../../data/mod.ts";
+import {
+  type Change,
+  type Fields,
+  InputError,
+  nonEmpty,
+  own,
+  type StringMap,
+} from "../../data/mod.ts";
 import type { Context } from "../../engine/mod.ts";
 import { marshal } from "../../go/mod.ts";
 import {
@@ -57,6 +64,19 @@ export function unpinAll(context: Context): void {
     }
     rewrite(context, resource, restored, Object.fromEntries(kept));
   }
+}
+
+/** The object with the names that its author wrote, as far as its record can be read. */
+export function withoutPins(resource: Resource): Fields {
+  const record = validate(recordSchema, getAnnotations(resource.object)[PINS]);
+  if (!record.ok || !nonEmpty(record.value)) return resource.object;
+  const changes = findAllTargets(resource, specPath(resource)).flatMap(
+    ({ path, name }): Change[] => {
+      const original = own(record.value, name);
+      return original === undefined ? [] : [[path, original]];
+    },
+  );
+  return withNames(resource.object, changes);
 }
 
 function rewrite(

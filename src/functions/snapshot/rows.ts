@@ -23,6 +23,11 @@ export function matchingRows({ group, kind }: GroupKind, rows: readonly Row[]): 
   return rows.filter((row) => row.kind === kind && (row.group ?? group) === group);
 }
 
+/** The references that the rows find in an object, whether or not it has recorded them. */
+export function findByRows(resource: Resource, rows: readonly Row[]): Reference[] {
+  return matchingRows(resource, rows).flatMap(({ path }) => findAtPath(resource, path));
+}
+
 /** Records the rows that find a name in the workload, beside any that a kept pin still needs. */
 export function recordRows(context: Context, workload: Resource, rows: readonly Row[]): void {
   const paths = matchingRows(workload, rows).map(({ path }) => path)

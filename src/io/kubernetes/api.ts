@@ -8,8 +8,10 @@ import {
   type Kind,
   readHeader,
   type Resource,
+  toGroupKind,
 } from "../../kube/mod.ts";
-import { ApiError, ConnectionError, hasStatus, STATUS } from "./errors.ts";
+import { type Collection, Discovery, mayBeCustom, versionPath } from "./discovery.ts";
+import { ConnectionError, hasStatus, notInstalled, STATUS } from "./errors.ts";
 import { ATTEMPTS } from "./pacing.ts";
 import type { Request, Send } from "./transport.ts";
 
@@ -57,25 +59,34 @@ function parseLive({ apiVersion, kind }: Kind, answer: Fields): Live {
   };
 }
 
-/** A kind, with its name in URLs if that is not the kind in lower case and an "s". */
-export interface Collection extends Kind {
-  readonly resource?: string;
-}
-
 /** One namespace, or undefined for all of them. */
 export type Scope = string | undefined;
+
+/** Where a command looked, for messages. */
+export function describeScope(scope: Scope): string {
+  return scope ? `namespace ${scope}` : "any namespace";
+}
 
 type Named = Kind & Pick<Live, "namespace" | "name">;
 
 const PAGE_SIZE = 500;
+const METADATA_LIST =
+  "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 
 export class Api {
-  readonly #served = new Map<string, Promise<Collection[]>>();
+  readonly discovery: Discovery;
 
-  constructor(private readonly send: Send) {}
+  constructor(private readonly send: Send) {
+    this.discovery = new Discovery(send);
+  }
 
   /** Every object, through `keep`, which lets the bulk of each page go before the next is read. */
-  async list<T>(collection: Collection, scope: Scope, keep: (live: Live) => T): Promise<T[]> {
+  async list<T>(
+    collection: Collection,
+    scope: Scope,
+    keep: (live: Live) => T,
+    { metadataOnly = false } = {},
+  ): Promise<T[]> {
     const path = collectionPath(collection, scope);
     const place = path.includes("/namespaces/") ? `namespace ${scope}` : "the whole cluster";
     const purpose = `list ${collection.kind}s in ${place}`;
@@ -83,18 +94,23 @@ export class Api {
     for (let token = "", restarts = 0;;) {
       const query = new URLSearchParams({ limit: `${PAGE_SIZE}`, ...token && { continue: token } });
       try {
-        const { items, metadata } = await this.send({
+        const { kind, items, metadata } = await this.send({
           method: "GET",
           path: `${path}?${query}`,
+          accept: metadataOnly ? METADATA_LIST : undefined,
           purpose,
         });
         // Anything else must not pass for an empty list, or all would look unused.
-        if (!isList(items)) throw new ConnectionError(`cannot ${purpose}: the answer is no list`);
-        for (const item of items) kept.push(keep(parseLive(collection, asFields(item))));
-        token = asText(asFields(metadata).continue) ?? "";
-        if (token === "") return kept;
+        const isWellFormed = isList(items) ||
+          items === null && kind === "PartialObjectMetadataList";
+        if (!isWellFormed) throw new ConnectionError(`cannot ${purpose}: the answer is no list`);
+        for (const item of asList(items)) kept.push(keep(parseLive(collection, asFields(item))));
+        const next = asText(asFields(metadata).continue);
+        if (!next) return kept;
+        if (next === token) throw new ConnectionError(`cannot ${purpose}: a page came twice`);
+        token = next;
       } catch (error) {
-        if (hasStatus(error, STATUS.notFound) && apiGroup(collection.apiVersion).includes(".")) {
+        if (hasStatus(error, STATUS.notFound) && mayBeCustom(apiGroup(collection.apiVersion))) {
           throw notInstalled(`${resourceName(collection)}.${apiGroup(collection.apiVersion)}`);
         }
         // The server has forgotten the version that the earlier pages were of.
@@ -102,23 +118,6 @@ export class Api {
         [kept, token] = [[], ""];
       }
     }
-  }
-
-  /** Asks the server, since a list that is refused does not tell. */
-  async isInstalled({ apiVersion, kind }: Kind): Promise<boolean> {
-    if (!apiGroup(apiVersion).includes(".")) return true;
-    return (await this.#servedIn(apiVersion)).some((served) => served.kind === kind);
-  }
-
-  /** The collection that kubectl calls `resource.group`, in the first version that has it. */
-  async collectionNamed(resource: string, group: string): Promise<Collection> {
-    const { versions } = await this.#discover(group);
-    for (const version of asList(versions)) {
-      const served = await this.#servedIn(asText(asFields(version).groupVersion) ?? "");
-      const found = served.find((collection) => collection.resource === resource);
-      if (found) return found;
-    }
-    throw notInstalled(`${resource}.${group}`);
   }
 
   get(named: Named): Promise<Live> {
@@ -157,30 +156,6 @@ export class Api {
   async #call(kind: Kind, request: Request): Promise<Live> {
     return parseLive(kind, await this.send(request));
   }
-
-  #servedIn(apiVersion: string): Promise<Collection[]> {
-    return this.#served.getOrInsertComputed(apiVersion, async () => {
-      const { resources } = await this.#discover(apiVersion);
-      return asList(resources).map(asFields).map(({ kind, name }) => ({
-        apiVersion,
-        kind: asText(kind) ?? "",
-        resource: asText(name),
-      }));
-    });
-  }
-
-  async #discover(path: string): Promise<Fields> {
-    try {
-      return await this.send({ method: "GET", path: `/apis/${path}`, purpose: `look up ${path}` });
-    } catch (error) {
-      if (hasStatus(error, STATUS.notFound)) return {};
-      throw error;
-    }
-  }
-}
-
-function notInstalled(resource: string): ApiError {
-  return new ApiError(STATUS.notFound, `the cluster has no ${resource}; install that CRD`);
 }
 
 function resourceName({ kind, resource }: Collection): string {
@@ -188,12 +163,9 @@ function resourceName({ kind, resource }: Collection): string {
 }
 
 function collectionPath(collection: Collection, scope: Scope): string {
-  const { apiVersion, kind } = collection;
-  const group = apiGroup(apiVersion);
-  const place = scope === undefined || isClusterScoped({ group, kind })
-    ? ""
-    : `/namespaces/${scope}`;
-  return `/${group ? "apis" : "api"}/${apiVersion}${place}/${resourceName(collection)}`;
+  const { namespaced = !isClusterScoped(toGroupKind(collection)) } = collection;
+  const place = namespaced && scope !== undefined ? `/namespaces/${scope}` : "";
+  return `${versionPath(collection.apiVersion)}${place}/${resourceName(collection)}`;
 }
 
 function objectPath(named: Named): string {

@@ -5,7 +5,7 @@ export class ConnectionError extends Error {
   override name = "ConnectionError";
 }
 
-/** The server refused one request. */
+/** The server refused one request, or its answer is of no use. */
 export class ApiError extends Error {
   override name = "ApiError";
 
@@ -15,6 +15,7 @@ export class ApiError extends Error {
 }
 
 export const STATUS = {
+  ok: 200,
   unauthorized: 401,
   forbidden: 403,
   notFound: 404,
@@ -22,8 +23,16 @@ export const STATUS = {
   gone: 410,
 };
 
-export function hasStatus(error: unknown, ...statuses: number[]): boolean {
+export function hasStatus(error: unknown, ...statuses: number[]): error is ApiError {
   return error instanceof ApiError && statuses.includes(error.status);
+}
+
+export function isClusterError(error: unknown): error is ApiError | ConnectionError {
+  return error instanceof ApiError || error instanceof ConnectionError;
+}
+
+export function notInstalled(resource: string): ApiError {
+  return new ApiError(STATUS.notFound, `the cluster has no ${resource}; install that CRD`);
 }
 
 /** A server's or a plugin's words, which may run over several lines, on one. */

@@ -1,19 +1,19 @@
-// Finds the cluster and the credentials as kubectl does. The library's own search differs: the last
-// file wins, a name in two files is an error, and with no file it tries localhost:8080.
+// Finds the cluster and the user as kubectl does. The library's own search differs: the last file
+// wins, a name in two files is an error, and with no file it tries localhost:8080.
 import { dirname, resolve } from "node:path";
 import type { KubeConfig } from "@kubernetes/client-node";
 import * as z from "zod/mini";
 import {
   asFields,
-  asList,
   asText,
   errorMessage,
   type Fields,
   formatPath,
+  nonEmpty,
   suggestion,
+  type Value,
 } from "../../data/mod.ts";
-import { marshal } from "../../go/mod.ts";
-import { anyFields, validate } from "../../kube/mod.ts";
+import { anyFields, anyValue, listOf, nonEmptyText, openObject, validate } from "../../kube/mod.ts";
 import { parseYaml } from "../../yaml/mod.ts";
 import { ConnectionError } from "./errors.ts";
 
@@ -24,34 +24,66 @@ export interface KubeconfigOptions {
   readonly root?: string;
 }
 
-/** A loaded configuration, and the namespace to work in when none is given. */
-export async function loadKubeConfig(
-  where: KubeconfigOptions,
-): Promise<{ config: KubeConfig; namespace: string }> {
-  const files = readFiles(where.kubeconfig);
-  const name = where.context ?? files.map((file) => file["current-context"]).find(Boolean);
-  if (!name && !Deno.env.get("KUBERNETES_SERVICE_HOST")) {
-    throw new ConnectionError(
-      "no cluster is configured; set KUBECONFIG, or give --kubeconfig or --context",
-    );
-  }
-  const selected = name ? selectContext(files, name) : undefined;
-
-  // It takes half a second to load, which no other command, nor --help, should pay.
-  const { KubeConfig } = await import("@kubernetes/client-node");
-  const config = new KubeConfig();
-  if (selected) config.loadFromString(marshal(selected));
-  else config.loadFromCluster(where.root);
-  const ofPod = selected ? undefined : Deno.env.get("POD_NAMESPACE");
-  return { config, namespace: ofPod || config.contexts[0]?.namespace?.trim() || "default" };
+/** One context of a kubeconfig, with the entries that it names. */
+export interface KubeContext {
+  readonly cluster: Cluster;
+  readonly user: User;
+  /** The namespace to work in when none is given. */
+  readonly namespace: string;
 }
 
-const named = <Shape extends z.core.$ZodShape>(shape: Shape) =>
-  z._default(z.array(z.object({ name: z.string(), ...shape })), []);
+export async function loadKubeContext(where: KubeconfigOptions): Promise<KubeContext> {
+  const files = readFiles(where.kubeconfig);
+  const name = where.context ?? files.map((file) => file["current-context"]).find(Boolean);
+  return name ? selectContext(files, name) : await podContext(where.root);
+}
 
+const optionalText = z.optional(z.string());
+
+const clusterSchema = openObject({
+  server: z._default(z.string(), ""),
+  "certificate-authority": optionalText,
+  "certificate-authority-data": optionalText,
+  "insecure-skip-tls-verify": z.optional(z.boolean()),
+  "tls-server-name": optionalText,
+  "proxy-url": optionalText,
+  extensions: listOf(z.object({ name: z.string(), extension: z.optional(anyValue) })),
+});
+
+const pluginSchema = z.object({
+  apiVersion: optionalText,
+  command: nonEmptyText,
+  args: listOf(z.string()),
+  env: listOf(z.object({ name: z.string(), value: z._default(z.string(), "") })),
+  installHint: optionalText,
+  interactiveMode: z.optional(z.enum(["Never", "IfAvailable", "Always"])),
+  provideClusterInfo: z.optional(z.boolean()),
+});
+
+const userSchema = openObject({
+  exec: z.optional(pluginSchema),
+  as: optionalText,
+  "as-uid": optionalText,
+  "as-groups": listOf(z.string()),
+  "as-user-extra": z._default(z.record(z.string(), z.array(z.string())), {}),
+});
+
+const chosenSchema = z.object({
+  cluster: z.prefault(clusterSchema, {}),
+  user: z.prefault(userSchema, {}),
+});
+
+export type Cluster = z.output<typeof clusterSchema>;
+export type Plugin = z.output<typeof pluginSchema>;
+export type User = z.output<typeof userSchema>;
+
+const named = <Shape extends z.core.$ZodShape>(shape: Shape) =>
+  listOf(z.object({ name: z.string(), ...shape }));
+
+/** Clusters and users are checked once they are chosen, so that a fault in another does no harm. */
 const fileSchema = z.prefault(
   z.object({
-    "current-context": z.optional(z.string()),
+    "current-context": optionalText,
     contexts: named({ context: z._default(anyFields, {}) }),
     clusters: named({ cluster: z._default(anyFields, {}) }),
     users: named({ user: z._default(anyFields, {}) }),
@@ -78,22 +110,24 @@ function readFiles(flag: string | undefined): File[] {
 }
 
 function readFile(path: string): File {
-  const checked = validate(fileSchema, parseYaml(Deno.readTextFileSync(path)));
-  if (!checked.ok) {
-    throw new Error(
-      checked.faults.map((f) => `${formatPath(f.path)} ${f.message}`.trim()).join("; "),
-    );
-  }
-  const { clusters, users } = checked.value;
+  const file = parseEntry(fileSchema, parseYaml(Deno.readTextFileSync(path)));
+  const { clusters, users } = file;
   const directory = dirname(path);
   return {
-    ...checked.value,
+    ...file,
     clusters: clusters.map(({ name, cluster }) => ({
       name,
       cluster: anchored(cluster, directory),
     })),
     users: users.map(({ name, user }) => ({ name, user: anchored(user, directory) })),
   };
+}
+
+function parseEntry<T>(schema: z.ZodMiniType<T>, value: Value, place = ""): T {
+  const checked = validate(schema, value);
+  if (checked.ok) return checked.value;
+  const faults = checked.faults.map(({ path, message }) => `${formatPath(path)} ${message}`.trim());
+  throw new ConnectionError(place + faults.join("; "));
 }
 
 const FILE_KEYS = ["certificate-authority", "client-certificate", "client-key", "tokenFile"];
@@ -113,53 +147,46 @@ function anchored(entry: Fields, directory: string): Fields {
   };
 }
 
-/** A kubeconfig with nothing but the context `name`. Of entries with one name, the first counts. */
-function selectContext(files: readonly File[], name: string): Fields {
+/** Of entries with one name, the first counts. */
+function selectContext(files: readonly File[], name: string): KubeContext {
   const contexts = files.flatMap((file) => file.contexts);
   const { context } = contexts.find((entry) => entry.name === name) ?? {};
   if (!context) {
     const known = contexts.map((entry) => entry.name);
     throw new ConnectionError(`the kubeconfig has no context "${name}"${suggestion(name, known)}`);
   }
-  const { cluster = {} } = files.flatMap((file) => file.clusters)
-    .find((entry) => entry.name === context.cluster) ?? {};
-  const { user = {} } = files.flatMap((file) => file.users)
-    .find((entry) => entry.name === context.user) ?? {};
-
-  const server = asText(cluster.server) ?? "";
-  if (!/^https?:\/\//.test(server) || !URL.canParse(server)) {
+  const entries = {
+    ...files.flatMap((file) => file.clusters).find((entry) => entry.name === context.cluster),
+    ...files.flatMap((file) => file.users).find((entry) => entry.name === context.user),
+  };
+  const { cluster, user } = parseEntry(chosenSchema, entries, `in the context "${name}", `);
+  if (!/^https?:\/\//.test(cluster.server) || !URL.canParse(cluster.server)) {
     throw new ConnectionError(`the context "${name}" has no cluster with an http or https server`);
   }
-  // Credentials go over plain HTTP, as to `kubectl proxy`, only if the kubeconfig waives security.
-  const isPlain = server.startsWith("http:") && cluster["insecure-skip-tls-verify"] !== true;
-  return {
-    "current-context": name,
-    contexts: [{ name, context: { cluster: name, user: name, namespace: context.namespace } }],
-    clusters: [{
-      name,
-      cluster: isPlain ? { ...cluster, "insecure-skip-tls-verify": true } : cluster,
-    }],
-    users: [{ name, user: isPlain ? {} : forLibrary(user, cluster) }],
-  };
+  if (
+    !user.as && (user["as-uid"] || nonEmpty(user["as-groups"]) || nonEmpty(user["as-user-extra"]))
+  ) {
+    throw new ConnectionError(
+      `in the context "${name}", as-uid, as-groups and as-user-extra need a user name in "as"`,
+    );
+  }
+  return { cluster, user, namespace: asText(context.namespace)?.trim() || "default" };
 }
 
-/** The library does not read `tokenFile`, nor tell a plugin what is asked of it. */
-function forLibrary(user: Fields, cluster: Fields): Fields {
-  const { tokenFile } = user;
-  if (tokenFile) {
-    return {
-      ...user,
-      token: undefined,
-      "auth-provider": { name: "tokenFile", config: { tokenFile } },
-    };
+async function podContext(root: string | undefined): Promise<KubeContext> {
+  if (!Deno.env.get("KUBERNETES_SERVICE_HOST")) {
+    throw new ConnectionError(
+      "no cluster is configured; set KUBECONFIG, or give --kubeconfig or --context",
+    );
   }
-  if (!user.exec) return user;
-  const exec = asFields(user.exec);
-  const request = {
-    apiVersion: exec.apiVersion,
-    kind: "ExecCredential",
-    spec: { interactive: false, cluster: exec.provideClusterInfo ? cluster : undefined },
-  };
-  const env = [...asList(exec.env), { name: "KUBERNETES_EXEC_INFO", value: marshal(request) }];
-  return { ...user, exec: { ...exec, env } };
+  const config = await newKubeConfig();
+  config.loadFromCluster(root);
+  const file = parseEntry(fileSchema, parseYaml(config.exportConfig()));
+  const context = selectContext([file], config.currentContext);
+  return { ...context, namespace: Deno.env.get("POD_NAMESPACE") || context.namespace };
+}
+
+/** The library takes half a second to load, which no other command, nor --help, should pay. */
+export async function newKubeConfig(): Promise<KubeConfig> {
+  return new (await import("@kubernetes/client-node")).KubeConfig();
 }

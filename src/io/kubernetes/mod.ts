@@ -1,6 +1,7 @@
 // A small client for the Kubernetes API. It is slow to load, so io/mod.ts leaves it out.
-export { Api, type Live, type Scope } from "./api.ts";
-export { ApiError, ConnectionError, hasStatus, STATUS } from "./errors.ts";
-export { loadKubeConfig } from "./kubeconfig.ts";
-export { ATTEMPTS, backOff, inParallel, sleep } from "./pacing.ts";
+export { Api, describeScope, type Live, type Scope } from "./api.ts";
+export { mayBeCustom } from "./discovery.ts";
+export { ApiError, ConnectionError, hasStatus, isClusterError, STATUS } from "./errors.ts";
+export { loadKubeContext } from "./kubeconfig.ts";
+export { ATTEMPTS, backOff, defaultPatience, inParallel, sleep } from "./pacing.ts";
 export { transportFor } from "./transport.ts";

@@ -3,17 +3,20 @@
 import http from "node:http";
 import https from "node:https";
 import { text as readText } from "node:stream/consumers";
-import type { KubeConfig } from "@kubernetes/client-node";
 import { asText, errorMessage, type Fields, isFields } from "../../data/mod.ts";
 import { marshal } from "../../go/mod.ts";
+import { Credentials } from "./credentials.ts";
 import { ApiError, ConnectionError, oneLine, STATUS } from "./errors.ts";
-import { ATTEMPTS, backOff } from "./pacing.ts";
+import type { KubeContext } from "./kubeconfig.ts";
+import { announced, ATTEMPTS, backOff, type Patience, withinLimit } from "./pacing.ts";
 
 export interface Request {
   readonly method: "GET" | "POST" | "PATCH" | "DELETE";
   /** With its query. */
   readonly path: string;
   readonly body?: Fields;
+  /** The media type to ask for, if not plain JSON. */
+  readonly accept?: string;
   /** What it does, for messages: `list Pods`. */
   readonly purpose: string;
 }
@@ -27,70 +30,65 @@ interface Response {
   readonly body: Fields | undefined;
 }
 
-const TIMEOUT_MS = 70_000;
 const LONGEST_RETRY_AFTER_MS = 30_000;
 
-export function transportFor(config: KubeConfig): Send {
-  const server = config.getCurrentCluster()?.server ?? "";
+export function transportFor(context: KubeContext, patience: Patience): Send {
+  const server = context.cluster.server.replace(/\/$/, "");
   const { origin } = new URL(server);
-  // One at a time, or requests that start together would each run the credential plugin.
-  let lastLogin: Promise<https.RequestOptions> = Promise.resolve({});
-  const login = () => lastLogin = lastLogin.then(() => loadCredentials(config));
+  const credentials = new Credentials(context, patience);
 
-  return async (request) => {
+  async function sendWithRetries(
+    request: Request,
+    options: https.RequestOptions,
+  ): Promise<Response> {
     for (let attempt = 1;; attempt++) {
       const mayRetry = attempt < ATTEMPTS;
-      const response = await exchange(server, await login(), request).catch((error) => {
+      const response = await withinLimit(
+        patience.requestMs,
+        (signal) => exchange(server, { ...options, signal }, request),
+      ).catch((error) => {
         if (mayRetry && wasCutOff(error)) return undefined;
         throw new ConnectionError(
-          `cannot reach the cluster at ${origin}: ${describeFailure(error)}`,
+          `cannot reach the cluster at ${origin} to ${request.purpose}: ${describeFailure(error)}`,
         );
       });
       const isBusy = !response || response.status === 429 || response.status >= 500;
-      if (response && !(isBusy && mayRetry)) return readAnswer(response, request, origin);
+      if (response && !(isBusy && mayRetry)) return response;
       await backOff(attempt, Math.min(response?.retryAfterMs ?? 0, LONGEST_RETRY_AFTER_MS));
     }
-  };
-}
-
-async function loadCredentials(config: KubeConfig): Promise<https.RequestOptions> {
-  const options: https.RequestOptions = {};
-  try {
-    await config.applyToHTTPSOptions(options);
-  } catch (error) {
-    // A complaint about JSON would quote the plugin's output, which may be a token.
-    const isGarbled = error instanceof SyntaxError || error instanceof TypeError;
-    const reason = isGarbled ? "its plugin gave no ExecCredential" : oneLine(errorMessage(error));
-    throw new ConnectionError(
-      `cannot get the kubeconfig's credentials: ${reason || "its plugin failed"}`,
-    );
   }
-  if (options.agent instanceof http.Agent) Object.assign(options.agent, { keepAlive: true });
-  // A token file may end with a line break, which no header can hold.
-  const headers = Object.entries(options.headers ?? {}).map((
-    [key, value],
-  ) => [key, `${value}`.trim()]);
-  return { ...options, headers: Object.fromEntries(headers) };
+
+  return async (request) => {
+    const send = (options: https.RequestOptions) =>
+      announced(sendWithRetries(request, options), `the cluster to ${request.purpose}`, patience);
+    const options = await credentials.get();
+    let response = await send(options);
+    // A credential can lapse before the time that its plugin gave, or on its way to the server.
+    if (response.status === STATUS.unauthorized && credentials.discard(options)) {
+      response = await send(await credentials.get());
+    }
+    return readAnswer(response, request, origin);
+  };
 }
 
 async function exchange(
   server: string,
   options: https.RequestOptions,
-  { method, path, body }: Request,
+  { method, path, body, accept = "application/json" }: Request,
 ): Promise<Response> {
   const payload = new TextEncoder().encode(body ? marshal(body) : "");
   const headers = {
     ...options.headers,
-    "Accept": "application/json",
+    "Accept": accept,
     "Content-Length": payload.length,
     "Content-Type": method === "PATCH" ? "application/merge-patch+json" : "application/json",
     "User-Agent": "precast",
   };
   const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
-    const request = (server.startsWith("https:") ? https : http)
-      .request(server + path, { ...options, method, headers, timeout: TIMEOUT_MS }, resolve);
-    request.on("timeout", () => request.destroy(new Error(`no answer in ${TIMEOUT_MS / 1000}s`)));
-    request.on("error", reject).end(payload);
+    (server.startsWith("https:") ? https : http)
+      .request(server + path, { ...options, method, headers }, resolve)
+      .on("error", reject)
+      .end(payload);
   });
   return {
     status: response.statusCode ?? 0,

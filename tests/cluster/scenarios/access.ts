@@ -7,7 +7,7 @@ import { assertMentions } from "../../support/run.ts";
 import { apiFor, clusterWide, NO_CLUSTER } from "../world.ts";
 import { copy, snapshot } from "./prune.ts";
 
-function assertOneLine({ code, stdout, stderr }, pattern) {
+export function assertOneLine({ code, stdout, stderr }, pattern) {
   assert.deepEqual([code, stdout, stderr.split("\n").length], [1, "", 2], stderr);
   assert.match(stderr, pattern);
 }
@@ -17,6 +17,28 @@ async function loginAs({ cluster, dir }, namespace, account) {
   const token = await cluster.kubectl(["create", "token", account, "-n", namespace]);
   dir.write({ [account]: kubeconfigFor({ ...cluster, token: token.trim() }) });
   return `${dir.path}/${account}`;
+}
+
+/** A client for an account that may do only what `rules` allow, in the whole cluster. */
+export async function apiWithRules(world, rules) {
+  const { put, namespace } = world;
+  const rbac = (kind, body) =>
+    object("rbac.authorization.k8s.io/v1", kind, namespace, body, clusterWide);
+  // Not by `put`, after which disposing of the world would delete every object of these kinds.
+  const items = [
+    rbac("ClusterRole", { rules }),
+    rbac("ClusterRoleBinding", {
+      roleRef: { kind: "ClusterRole", name: namespace },
+      subjects: [{ kind: "ServiceAccount", name: "limited", namespace }],
+    }),
+  ];
+  await world.cluster.kubectl(["create", "--validate=false", "-f", "-"], {
+    stdin: JSON.stringify({ apiVersion: "v1", kind: "List", items }),
+  });
+  await put(object("v1", "ServiceAccount", "limited", {}));
+  const kubeconfig = await loginAs(world, namespace, "limited");
+  await untilAllowed(world, kubeconfig, "list", "configmaps");
+  return { api: await apiFor({ kubeconfig }), kubeconfig };
 }
 
 /** The server learns of a new binding a moment after it has stored it. */
@@ -126,7 +148,7 @@ export const ACCESS = {
     await proxy[Symbol.asyncDispose]();
     assertOneLine(
       await run(["publish"]),
-      /cannot reach the cluster at http:\/\/127.0.0.1:\d+: .*ECONNREFUSED/,
+      /cannot reach the cluster at http:\/\/127.0.0.1:\d+ to list .*ECONNREFUSED/,
     );
   },
 
@@ -192,10 +214,12 @@ echo '{"status": {"token": "${cluster.token}"}}'`,
     });
     const { hostname, port } = new URL(cluster.url);
     const script = `
-      import { loadKubeConfig } from "${ROOT}/src/io/kubernetes/kubeconfig.ts";
+      import { loadKubeContext } from "${ROOT}/src/io/kubernetes/kubeconfig.ts";
+      import { defaultPatience } from "${ROOT}/src/io/kubernetes/pacing.ts";
       import { transportFor } from "${ROOT}/src/io/kubernetes/transport.ts";
-      const { config, namespace } = await loadKubeConfig({ root: Deno.args[0] });
-      console.log(namespace, (await transportFor(config)({ method: "GET", path: "/api" })).kind);`;
+      const context = await loadKubeContext({ root: Deno.args[0] });
+      const send = transportFor(context, defaultPatience(console.error));
+      console.log(context.namespace, (await send({ method: "GET", path: "/api" })).kind);`;
     dir.write({ "pod.ts": script });
     // The command cannot be given another root, so its code runs here with its permissions.
     const [, permissions] = /publish \| prune\)\s+flags="(.*)"/.exec(

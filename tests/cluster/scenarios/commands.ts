@@ -18,7 +18,7 @@ export const COMMANDS = {
 
     const first = await run(args);
     assert.deepEqual([first.code, first.stderr], [0, ""]);
-    assert.match(first.stdout, /^WORKFLOW_TEMPLATE +WANTED +PUBLISHED +STATE +WAITING FOR\n/);
+    assert.match(first.stdout, /^TEMPLATE +WANTED +PUBLISHED +STATE +WAITING FOR\n/);
     assert.match(first.stdout, /\/build +tpl-\w+ +- +pending +the quiet period/);
 
     const waited = await run([

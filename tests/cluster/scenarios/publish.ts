@@ -227,6 +227,20 @@ export const PUBLISH = {
     assert.equal(await noteOn(lib, "candidate"), undefined);
   },
 
+  async "a warning of publish can be ignored, by the settings or by the template"(
+    { put, publish, run, namespace },
+  ) {
+    const code = "snapshot/missing-reference";
+    await put(
+      template("plain", calling("absent")),
+      template("knowing", calling("absent"), { annotations: { "precast.dev/ignore": code } }),
+    );
+    const { plain, knowing } = await publish();
+    assertMentions(plain.messages, `[${code}]`);
+    assert.deepEqual(knowing.messages, []);
+    assert.equal((await run(["publish", "-n", namespace, `--set=ignore=${code}`])).stderr, "");
+  },
+
   async "a rendered template waits for GitOps, and nothing is created"(
     { put, publish, proxy, namespace },
   ) {

@@ -1,0 +1,152 @@
+// Reads the snapshots and copies of a cluster, and all that may be using them.
+import {
+  matchingRows,
+  PINS,
+  recordedUsers,
+  REFERRERS,
+  SELECTABLE_WORKLOADS,
+  type Settings,
+  WORKFLOW,
+} from "../functions/snapshot/mod.ts";
+import {
+  type Api,
+  type ApiError,
+  hasStatus,
+  inParallel,
+  isClusterError,
+  mayBeCustom,
+  type Scope,
+  STATUS,
+} from "../io/kubernetes/mod.ts";
+import {
+  annotationText,
+  apiGroup,
+  type GroupKind,
+  groupKind,
+  isAnyOf,
+  isClusterScoped,
+  isKind,
+  type Kind,
+  parseGroupKind,
+  REPLICATION_CONTROLLER,
+  toGroupKind,
+} from "../kube/mod.ts";
+import { isSharedCopy, OUTSIDERS, type Referrer, TARGET_KINDS, toReferrer } from "./referrers.ts";
+
+export interface Inventory {
+  readonly objects: readonly Referrer[];
+  readonly forbidden: readonly ForbiddenList[];
+  /** Whether precast may have pinned a copy into a kind that could not be searched. */
+  readonly hasBlindSpots: boolean;
+}
+
+export interface ForbiddenList {
+  readonly kind: GroupKind;
+  /**
+   * `usual` is a kind that is always listed, `outside` is such a kind beyond the one namespace that
+   * was asked for, and `other` is a kind that a copy or the settings name.
+   */
+  readonly need: "usual" | "outside" | "other";
+  readonly error: ApiError;
+}
+
+/** The longest lists come first, so that what a sync changes is read just before any deleting. */
+const USUAL_KINDS: readonly Kind[] = [
+  ...new Map([
+    WORKFLOW,
+    { apiVersion: "v1", kind: "Pod" },
+    { apiVersion: "apps/v1", kind: "ControllerRevision" },
+    ...TARGET_KINDS,
+    ...SELECTABLE_WORKLOADS,
+    ...REFERRERS,
+  ].map((kind) => [kind.kind, kind])).values(),
+];
+
+const ALWAYS_SERVED = USUAL_KINDS.filter(({ apiVersion }) => !mayBeCustom(apiGroup(apiVersion)));
+
+/** Gives a function that reads the cluster afresh at each call. */
+export function inventoryReader(
+  api: Api,
+  scope: Scope,
+  settings: Settings,
+): () => Promise<Inventory> {
+  let search: KindSearch | undefined;
+
+  return async () => {
+    const lists: Referrer[][] = [];
+    const forbidden: ForbiddenList[] = [];
+    async function read(kind: GroupKind, need: ForbiddenList["need"]): Promise<boolean> {
+      try {
+        const collection = ALWAYS_SERVED.find((known) => isKind(kind, known)) ??
+          await api.discovery.find(kind);
+        const place = need === "outside" ? undefined : scope;
+        if (collection) {
+          lists.push(await api.list(collection, place, (live) => toReferrer(live, settings)));
+        }
+        return true;
+      } catch (error) {
+        if (!hasStatus(error, STATUS.forbidden)) throw error;
+        forbidden.push({ kind, need, error });
+        return false;
+      }
+    }
+
+    for (const kind of USUAL_KINDS.map(toGroupKind)) {
+      const isWide = scope !== undefined && isAnyOf(kind, OUTSIDERS);
+      if (isWide && (await read(kind, "outside") || isClusterScoped(kind))) continue;
+      await read(kind, "usual");
+    }
+
+    const copies = lists.flat().filter(isSharedCopy);
+    if (copies.length > 0) search ??= await searchKinds(api, scope, settings);
+    const others = new Set([
+      ...copies.flatMap(recordedUsers),
+      ...settings.references.map(({ group = "", kind }) => groupKind({ group, kind })),
+      ...search?.kinds ?? [],
+    ]);
+    for (const kind of [...others].map(parseGroupKind)) {
+      if (!isAnyOf(kind, USUAL_KINDS)) await read(kind, "other");
+    }
+    return { objects: lists.flat(), forbidden, hasBlindSpots: search?.isComplete === false };
+  };
+}
+
+interface KindSearch {
+  /** Each as `Kind.group`. */
+  readonly kinds: readonly string[];
+  readonly isComplete: boolean;
+}
+
+/**
+ * Finds the other kinds that use copies, since an older copy does not record them and a row of
+ * `references` need not give a group. It goes by the mark of a pin, not by names: an Argo CD
+ * Application names every copy that it has applied. Few users may list everything, and some API is
+ * often down, so no failure ends the search.
+ */
+async function searchKinds(api: Api, scope: Scope, { references }: Settings): Promise<KindSearch> {
+  let isComplete = true;
+  const giveUp = (error: unknown): [] => {
+    if (!isClusterError(error)) throw error;
+    isComplete = false;
+    return [];
+  };
+  const groups = (await api.discovery.groups()).filter(mayBeCustom);
+  const served = await inParallel(
+    groups,
+    (group) => api.discovery.collections(group).catch(giveUp),
+  );
+  const applicable = served.flat().filter(({ kind, namespaced, verbs }) =>
+    verbs?.includes("create") && kind !== "Event" && (namespaced || scope === undefined)
+  );
+
+  const found = await inParallel([REPLICATION_CONTROLLER, ...applicable], async (collection) => {
+    const kind = toGroupKind(collection);
+    if (isAnyOf(kind, USUAL_KINDS)) return [];
+    if (matchingRows(kind, references).length > 0) return [groupKind(kind)];
+    const pins = await api.list(collection, scope, (live) => annotationText(live, PINS), {
+      metadataOnly: true,
+    }).catch(giveUp);
+    return pins.some(Boolean) ? [groupKind(kind)] : [];
+  });
+  return { kinds: found.flat(), isComplete };
+}
