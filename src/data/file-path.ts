@@ -11,6 +11,11 @@ export function joinPaths(...paths: string[]): string {
   return (joined.startsWith("/") ? "/" : "") + steps.join("/") || ".";
 }
 
+/** `path` if it is absolute, and otherwise where it leads from `directory`. */
+export function resolvePath(directory: string, path: string): string {
+  return path.startsWith("/") ? path : joinPaths(directory, path);
+}
+
 export function parentDir(path: string): string {
   const slash = path.lastIndexOf("/");
   return slash < 0 ? "." : path.slice(0, slash) || "/";

@@ -11,6 +11,7 @@ import {
   type Path,
   presentEntries,
   presentKeys,
+  resolvePath,
   suggestion,
   typeName,
 } from "../data/mod.ts";
@@ -41,8 +42,8 @@ export type Override = readonly [key: string, text: string];
 export interface ConfigSources {
   /** A Precast or a ConfigMap. */
   readonly config?: Item;
-  /** The directory of the config on this machine, if its `file` does not lead there. */
-  readonly configDir?: string;
+  /** Where on this machine the config's `file` starts from, if not the working directory. */
+  readonly baseDir?: string;
   /** The one function to run, whatever the config says. */
   readonly command?: string;
   readonly overrides?: readonly Override[];
@@ -145,7 +146,7 @@ export function planStages(
   const stages = functions.filter(({ name }) => named?.includes(name) ?? true).map((fn) => ({
     fn,
     settings: checked.value[fn.name],
-    settingsDir: sources.configDir ?? parentDir(config?.file ?? ""),
+    settingsDir: resolvePath(sources.baseDir ?? ".", parentDir(config?.file ?? "")),
     defaultNamespace: namespaceAt(fn.name) || namespaceAt() || namespace,
     appliedBy,
     isNamed: named !== undefined,

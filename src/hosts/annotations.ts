@@ -1,5 +1,5 @@
 // The annotations by which kpt and kustomize track objects while functions run.
-import { asText, type Fields, joinPaths, parentDir, setIn } from "../data/mod.ts";
+import { asText, type Fields, setIn } from "../data/mod.ts";
 import type { Item } from "../engine/mod.ts";
 import { getAnnotations } from "../kube/mod.ts";
 
@@ -41,12 +41,6 @@ export function getFileIndex(host: Fields): number {
 /** The absolute directory of the object's package, which only `kpt fn render` gives. */
 export function getPackagePath(host: Fields): string | undefined {
   return asText(host[PACKAGE_PATH]);
-}
-
-/** The directory of the object's file, if the host says where its package is. */
-export function getAbsoluteDir(host: Fields): string | undefined {
-  const packagePath = getPackagePath(host);
-  return packagePath && joinPaths(packagePath, parentDir(getFilePath(host) ?? ""));
 }
 
 export function isFromKustomize(host: Fields): boolean {

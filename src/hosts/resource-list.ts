@@ -62,7 +62,11 @@ async function renderList(
   { command, exec }: Pick<Pass, "command" | "exec">,
 ): Promise<Outcome> {
   const { view, isSelective, notes } = detectView(items);
-  const pass: Pass = { command, exec, config, root: ".", view, isSelective };
+  const inTopPackage = config?.packageDir === "."
+    ? config
+    : items.find(({ packageDir }) => packageDir === ".");
+  const baseDir = inTopPackage && getPackagePath(inTopPackage.host);
+  const pass: Pass = { command, exec, config, baseDir, root: ".", view, isSelective };
   const input = { items, passes: [pass], results: [...results, ...notes] };
   if (items.every(({ packageDir = "." }) => packageDir === ".")) {
     return renderInput(functions, input);
@@ -78,7 +82,7 @@ async function renderList(
     return renderInput(functions, { ...input, passes: [own] });
   }
 
-  const tree = { packages, options: { view, exec } };
+  const tree = { packages, options: { view, exec, baseDir } };
   const { trials, ...preparation } = prepareSubpackages(top, tree);
   // Their warnings are left out, as kpt shows them when it runs the subpackages.
   const prepared = await renderInput(functions, { ...preparation, items });

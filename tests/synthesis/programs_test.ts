@@ -116,6 +116,32 @@ Deno.test("precast render starts a directory at the settings file", async () => 
 testWith(["kpt"], "kpt starts a directory at the settings file, wherever it is run", async () => {
   using dir = twoPrograms("config/precast.yaml", "../../");
   assertBothRan(objectsIn(await kptRender(dir, "app")));
+
+  // As a subpackage, with its settings in its Kptfile.
+  const { programs } = objects(dir.read("app/config/precast.yaml"))[0].spec.synthesis;
+  const configMap = {
+    run: "local",
+    programs: JSON.stringify(programs).replaceAll("../../", "../"),
+  };
+  dir.remove("app/config");
+  dir.remove("app/all.synthesis.precast.yaml");
+  dir.write({
+    "Kptfile": kptfile("{exec: precast agent --allow-exec}"),
+    "app/Kptfile": kptfile(JSON.stringify({ exec: "precast synthesis --allow-exec", configMap })),
+  });
+  await output("kpt", ["fn", "render", "--allow-exec", dir.path], { cwd: `${dir.path}/db` });
+  assertBothRan(objectsIn(dir.files()));
+});
+
+testWith(["kustomize"], "so does precast render, when it builds a kustomization", async () => {
+  using dir = twoPrograms("config/precast.yaml", "../../");
+  dir.remove("app/Kptfile");
+  dir.write({
+    "app/kustomization.yaml": "resources: [all.yaml]\ntransformers: [config/precast.yaml]\n",
+  });
+  assertBothRan(
+    objects(await output("precast", ["render", "--allow-exec"], { cwd: `${dir.path}/app` })),
+  );
 });
 
 testWith(["kustomize"], "kustomize starts it at the kustomization, and may rename", async () => {

@@ -34,6 +34,18 @@ Deno.test("Namespaces and CRDs come first, and the rest keep their order", async
   assert.deepEqual(names(applied(items)), ["n1", "n3", "n0", "n2"]);
 });
 
+Deno.test("a CRD with an object of its kind gets a note for kubectl", async () => {
+  const spec = { group: "example.com", names: { kind: "Widget" } };
+  const crd = { ...object("CustomResourceDefinition", "widgets.example.com"), spec };
+  const widget = { ...object("Widget", "a"), apiVersion: "example.com/v1" };
+  assertMentions((await synthesize([widget, crd])).infos, "Widget.example.com", "twice");
+  assert.deepEqual((await synthesize([crd])).infos, []);
+  assert.deepEqual(
+    (await synthesize([widget, crd], composition(), { appliedBy: "flux" })).infos,
+    [],
+  );
+});
+
 Deno.test("the status and Eno's own metadata are taken off", async () => {
   const item = { ...object("Pod", "a", { "eno.azure.io/input-key": "k", a: "b" }), status: {} };
   Object.assign(item.metadata, { labels: { "eno.azure.io/x": "y" }, creationTimestamp: null });

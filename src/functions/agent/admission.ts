@@ -35,8 +35,12 @@ import {
 /** Call this once the targets are injected. */
 export function checkAdmission(context: Context, agent: Agent, injected: readonly Target[]): void {
   const inNamespace = namespaceContents(context);
-  // These may name volumes that only some pods have.
-  const dependsOnPod = agent.spec.extraVolumeMounts.length + agent.spec.initContainers.length > 0;
+  const { extraVolumes, extraVolumeMounts, initContainers } = agent.spec;
+  const mountsPodVolume = [
+    ...extraVolumeMounts,
+    ...initContainers.flatMap(({ volumeMounts }) => asList(volumeMounts)),
+  ]
+    .some((mount) => !extraVolumes.some(({ name }) => name === entryName(mount)));
   for (const [namespace, targets] of Map.groupBy(injected, ({ namespace }) => namespace)) {
     const ranges = inNamespace(namespace, LIMIT_RANGE);
     const quotas = inNamespace(namespace, RESOURCE_QUOTA);
@@ -50,7 +54,7 @@ export function checkAdmission(context: Context, agent: Agent, injected: readonl
 
     // Most pods have no part in whether their sidecar is valid, so the first answers for the rest.
     const isPlain = ({ pod, written }: Target) =>
-      !pod.stub && isUnset(written.resources) && !dependsOnPod;
+      !pod.stub && isUnset(written.resources) && !mountsPodVolume;
     const sample = targets.find(isPlain);
     const arePlainValid = sample &&
       validation.violations(getPodSpec(sample.workload), sample.workload).length === 0;

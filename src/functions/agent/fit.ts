@@ -70,7 +70,7 @@ export function checkFit(
   return true;
 }
 
-function isWindows({ os, nodeSelector, affinity }: Fields): boolean {
+export function isWindows({ os, nodeSelector, affinity }: Fields): boolean {
   const asksForWindows = (term: Value) =>
     asList(asFields(term).matchExpressions).map(asFields).some(({ key, operator, values }) =>
       key === OS_LABEL && operator === "In" && equal(values, ["windows"])

@@ -2,9 +2,9 @@
 import * as z from "zod/mini";
 import { presentKeys } from "../../data/mod.ts";
 import type { Context } from "../../engine/mod.ts";
-import { getAnnotation, getAnnotations } from "../../kube/mod.ts";
+import { getAnnotation, getAnnotations, mayRunWithoutRelease } from "../../kube/mod.ts";
 import type { Agent } from "./agent.ts";
-import { checkFit } from "./fit.ts";
+import { checkFit, isWindows } from "./fit.ts";
 import { AGENT_GROUP, CONTAINER, INJECTION, RECORD } from "./marks.ts";
 import { checkHook, type DependencyFinder } from "./order.ts";
 import { readPod, type Target } from "./pod.ts";
@@ -124,8 +124,10 @@ function warnOfSubpackages(
 ): void {
   for (const workload of workloadsIn(context.readOnly)) {
     const { resource } = workload;
-    const isSettled = getAnnotation(resource.object, RECORD) !== undefined ||
-      (getPodSpec(workload).hostNetwork === true && context.settings.hostNetwork === "skip");
+    const spec = getPodSpec(workload);
+    const wouldBeSkipped = isWindows(spec) || mayRunWithoutRelease(resource) ||
+      (spec.hostNetwork === true && context.settings.hostNetwork === "skip");
+    const isSettled = wouldBeSkipped || getAnnotation(resource.object, RECORD) !== undefined;
     if (isSettled || !runsPods(workload) || select(workload) !== "yes") continue;
     context.warn(
       resource,

@@ -1,5 +1,5 @@
 // Which program on this machine stands in for each Synthesizer's image.
-import { equal, joinPaths, own, suggestion } from "../../data/mod.ts";
+import { equal, own, resolvePath, suggestion } from "../../data/mod.ts";
 import { type Context, error, type ExecRequest, type Finding, warning } from "../../engine/mod.ts";
 import { isKind, type Resource, SYNTHESIZER } from "../../kube/mod.ts";
 import { DEFAULT_COMMAND } from "./api.ts";
@@ -15,10 +15,7 @@ export function chooseProgram(
   const entry = findEntry(resource, settings);
   if (!entry) return { command: spec.command };
   const { command = spec.command, directory } = entry;
-  return {
-    command,
-    directory: directory.startsWith("/") ? directory : joinPaths(settingsDir, directory),
-  };
+  return { command, directory: resolvePath(settingsDir, directory) };
 }
 
 /** kustomize does not rename a Synthesizer in the settings, so its former names count too. */

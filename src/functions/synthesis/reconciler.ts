@@ -12,12 +12,13 @@ import {
   type StringMap,
   unsetIn,
 } from "../../data/mod.ts";
-import { error, type Finding, warning } from "../../engine/mod.ts";
+import { error, type Finding, info, warning } from "../../engine/mod.ts";
 import {
   type Applier,
   CUSTOM_RESOURCE_DEFINITION,
   getAnnotation,
   getAnnotations,
+  groupKind,
   integerAnnotation,
   isAnyOf,
   isKind,
@@ -93,7 +94,10 @@ export function asApplied(
   const inWaves = appliedBy === "argocd" ? groupsAsWaves(ordered, composition) : ordered;
   return {
     objects: inWaves.map((item) => withSourceWave(withoutEnoFields(item), composition)),
-    findings: inWaves.flatMap(checkObject),
+    findings: [
+      ...inWaves.flatMap(checkObject),
+      ...(appliedBy ?? "kubectl") === "kubectl" ? ownKindNotes(items) : [],
+    ],
   };
 }
 
@@ -141,6 +145,19 @@ function checkObject(item: Fields): Finding[] {
       `${title} loses the annotation ${key}, as only Eno's reconciler acts on it; it ${effect}`,
     )
   );
+}
+
+/** No order helps here: kubectl looks up every kind before it applies anything. */
+function ownKindNotes(items: readonly Fields[]): Finding[] {
+  const kinds = new Set(items.map((item) => groupKind(readHeader(item))));
+  return items.filter((item) => isKind(readHeader(item), CUSTOM_RESOURCE_DEFINITION))
+    .map(({ spec }) => `${getIn(spec, ["names", "kind"])}.${getIn(spec, ["group"])}`)
+    .filter((kind) => kinds.has(kind))
+    .map((kind) =>
+      info(
+        `it gave the CRD of ${kind} and an object of that kind, so until a cluster has that CRD, "kubectl apply" must be run twice`,
+      )
+    );
 }
 
 export function checkComposition({ object }: Resource): Finding[] {

@@ -34,7 +34,8 @@ export async function renderKustomization(
     ? { passes: [{ config: config.items[0] }], results: config.results }
     : choosePasses(checkout, top, layers);
   if (hasErrors(chosen.results)) return { items: [], results: chosen.results };
-  const given = chosen.passes.map((pass): Pass => ({ ...options, ...pass, view: "list" }));
+  const baseDir = config ? undefined : checkout.root;
+  const given = chosen.passes.map((pass): Pass => ({ ...options, ...pass, baseDir, view: "list" }));
   const { passes, results: ofSettings } = given.length > 0
     ? { passes: given, results: chosen.results }
     : withoutSettings(top, options);
