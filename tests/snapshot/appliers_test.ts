@@ -197,11 +197,13 @@ Deno.test("nothing moves before its Namespace or its CRD, and a message says so"
 
   const { infos } = await render([namespace(), ...items], { spec: { appliedBy: "argocd" } });
   assertMentions(infos, "Namespace ci", "earlier argocd.argoproj.io/sync-wave");
+  const late = [namespace(inWave(3)), build, configMap("scripts"), cron("c", "build", inWave(5))];
+  assert.deepEqual(await waves(late, ["build", "scripts"]), [3, 3]);
   const shared = argo("ClusterWorkflowTemplate", "shared", {});
   assert.deepEqual(await waves([namespace(), shared], ["shared"]), [-1]);
 });
 
-Deno.test("a copy does not follow a late Namespace past its source's wave", async () => {
+Deno.test("a copy does not follow a late Namespace to after its referrer", async () => {
   const namespace = object("v1", "Namespace", "ci", {}, { namespace: undefined });
   const web = deployment("web", ["scripts"], inWave(-1, { "precast.dev/snapshot": "true" }));
   const items = (wave) => [namespace, configMap("scripts", undefined, inWave(wave)), web];

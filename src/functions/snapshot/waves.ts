@@ -1,5 +1,6 @@
 // Argo CD applies one wave after another. A CronWorkflow that is applied before the snapshot that it
 // names goes on running the old version, so snapshots and copies go in an earlier wave.
+import { memoized } from "../../data/mod.ts";
 import type { Context } from "../../engine/mod.ts";
 import {
   annotationText,
@@ -25,21 +26,33 @@ export function arrangeWaves(context: Context, generated: readonly Resource[]): 
     !isLocalConfig(object)
   );
   const findNeeded = namespaceAndCrdFinder(applied, context.defaultNamespace);
+  const index = new ObjectIndex(outputs, context.defaultNamespace);
+  const namedBy = memoized((user: Resource) =>
+    findAllTargets(user).flatMap((reference) => index.possibleTargets(reference))
+  );
+  const ofReferrers = earliestWaves(
+    applied.filter((user) => !isOutput(user)).map((user) => [syncWave(user), namedBy(user)]),
+    namedBy,
+  );
+  const ofOutputs = earliestWaves(outputs.map((output) => [ownWave(output), [output]]), namedBy);
 
   const obstacles = new Set<Resource>();
-  for (const [output, latest] of latestWaves(outputs, applied, context.defaultNamespace)) {
+  for (const [output, own] of ofOutputs) {
+    const needed = ofReferrers.get(output) ?? Infinity;
+    const wanted = Math.min(own, needed - 1);
     // Waves order only what is in the same phase.
-    const later = findNeeded(output).filter((needed) =>
-      isEarlyHook(needed) === isEarlyHook(output) && syncWave(needed) > latest
+    const later = findNeeded(output).filter((other) =>
+      isEarlyHook(other) === isEarlyHook(output) && syncWave(other) > wanted
     );
-    // Never later than its source: what names it would wait for it there.
-    const wave = Math.min(syncWave(output), Math.max(latest, ...later.map(syncWave)));
+    const allowed = Math.max(wanted, ...later.map(syncWave));
+    // A referrer that is itself before the Namespace would wait for what was moved to after it.
+    const wave = allowed > needed ? Math.min(allowed, syncWave(output)) : allowed;
     if (wave !== syncWave(output)) {
       context.edit(output, (object) => withAnnotation(object, SYNC_WAVE, String(wave)));
     }
     // Within a wave, Argo CD applies ConfigMaps before workloads anyway.
-    const isLate = wave > (isTemplate(output) ? latest : latest + 1);
-    if (isLate) later.forEach((needed) => obstacles.add(needed));
+    const isLate = isTemplate(output) ? wave >= needed : wave > needed;
+    if (isLate) later.forEach((other) => obstacles.add(other));
   }
   for (const obstacle of obstacles) {
     context.info(
@@ -50,27 +63,18 @@ export function arrangeWaves(context: Context, generated: readonly Resource[]): 
   }
 }
 
-/** The last wave in which each output is in time for its referrers, and for the snapshots that use it. */
-function latestWaves(
-  outputs: readonly Resource[],
-  applied: readonly Resource[],
-  defaultNamespace: string | undefined,
+/** For each output, the earliest wave from which it is reached, directly or through snapshots. */
+function earliestWaves(
+  starts: readonly (readonly [wave: number, outputs: readonly Resource[]])[],
+  namedBy: (user: Resource) => readonly Resource[],
 ): Map<Resource, number> {
-  const index = new ObjectIndex(outputs, defaultNamespace);
-  const namedBy = (user: Resource) =>
-    findAllTargets(user).flatMap((reference) => index.possibleTargets(reference));
-  const deadlines = [
-    ...outputs.map((output) => ({ wave: ownWave(output), due: [output] })),
-    ...applied.filter((user) => !isOutput(user))
-      .map((user) => ({ wave: syncWave(user) - 1, due: namedBy(user) })),
-  ];
-
   const waves = new Map<Resource, number>();
-  for (const { wave, due } of deadlines.sort((a, b) => a.wave - b.wave)) {
-    for (let output = due.pop(); output; output = due.pop()) {
+  for (const [wave, outputs] of starts.toSorted(([a], [b]) => a - b)) {
+    const pending = [...outputs];
+    for (let output = pending.pop(); output; output = pending.pop()) {
       if (waves.has(output)) continue;
       waves.set(output, wave);
-      for (const used of namedBy(output)) due.push(used);
+      for (const used of namedBy(output)) pending.push(used);
     }
   }
   return waves;
