@@ -97,10 +97,9 @@ export function canonicalQuantity(value: unknown): string {
   return formatQuantity(parseQuantity(String(value)));
 }
 
+/** A quantity before it is read. A union would need a branch for bigint, which JSON Schema lacks. */
+export const writtenQuantity: z.ZodMiniType<unknown> = z.unknown()
+  .check(z.refine((value) => value !== undefined), z.meta({ type: ["string", "number"] }));
+
 /** A quantity, as a string or a number. Gives the canonical form. */
-export const quantity: z.ZodMiniType<string> = converted(
-  // A union would need a branch for bigint, which JSON Schema cannot express.
-  z.unknown()
-    .check(z.refine((value) => value !== undefined), z.meta({ type: ["string", "number"] })),
-  canonicalQuantity,
-);
+export const quantity: z.ZodMiniType<string> = converted(writtenQuantity, canonicalQuantity);

@@ -168,6 +168,21 @@ const job = (fields) => manager({}, fields);
 testErrors([
   [{ job: { flinkVersion: "" } }, "flinkVersion", "1.15"],
   [{ job: { flinkVersion: "1.14.6" } }, "spec.flinkVersion", "1.15"],
+  [{ job: { flinkVersion: "1.21" } }, "spec.flinkVersion", "1.20"],
+  [{ job: { jarFiles: ["/my job.jar"] } }, "spec.jarFiles", "%20"],
+  [{ job: { jarFiles: ["/a.jar", "/b.jar"] } }, "spec.jarFiles", "job.jarFile"],
+  [{ job: { image: "" } }, "image.name", "required"],
+  [{ job: { savepointGeneration: 1 } }, "spec.savepointGeneration", "savepointsDir"],
+  [
+    { job: { taskManager: { resource: { memory: "512Mi" } } } },
+    "spec.taskManager.resource.memory",
+    "a task manager cannot start in 512Mi",
+  ],
+  [
+    { job: { flinkCluster: { spec: { jobManager: { replicas: 2 } } } } },
+    "spec.flinkCluster.spec.jobManager.replicas",
+    "high availability",
+  ],
   [{ job: { flinkVersion: "1.18" } }, "jarFile", "1.19"],
   [{ job: { jarFiles: ["orders.jar"] } }, "jarFile", "absolute"],
   [

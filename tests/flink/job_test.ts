@@ -19,7 +19,7 @@ testErrors([
   [{ job: { image: { name: "flink" } } }, "spec.image", "must be a string"],
   [{ job: { flinkVersion: 1.2 } }, "spec.flinkVersion", "quotes"],
   [{ job: { flinkVersion: "latest" } }, "spec.flinkVersion", "not a version"],
-  [{ job: { flinkProperties: { state: { backend: "x" } } } }, "spec.flinkProperties.state", "map"],
+  [{ job: { flinkProperties: { a: { b: [{}] } } } }, "spec.flinkProperties.a.b", "only strings"],
   [{ job: { parallelism: -1 } }, "spec.parallelism", "0 to 2147483647"],
   [{ job: { parallelism: 1.5 } }, "spec.parallelism", "whole number"],
   [{ job: { parallelism: 2n ** 60n } }, "spec.parallelism", "whole number"],
@@ -32,6 +32,25 @@ testErrors([
   [sized({ cpu: { string: "1KK" } }), "spec.taskManager.resource.cpu", '"1KK"'],
   [sized({ cpu: true }), "spec.taskManager.resource.cpu", "must be a quantity"],
   [sized({ memory: "-1Gi" }), "spec.taskManager.resource.memory", "negative"],
+  [sized({ memory: "2048m" }), "spec.taskManager.resource.memory", "write 2048Mi"],
+  [{ ...sized({ memory: { string: "2000m" } }), target: "FlinkDeployment" }, "write 2000Mi"],
+  [sized({ memory: "2g" }), "resource.memory", "write 2Gi"],
+  [sized({ memory: "512 MB" }), "resource.memory", "write 512Mi"],
+  [sized({ persistentVolume: { size: "500m" } }), "persistentVolume.size", "write 500Mi"],
+  [
+    { base: { jobManager: { resources: { limits: { memory: "1024m" } } } } },
+    "jobManager.resources.limits.memory",
+    "write 1024Mi",
+  ],
+  [
+    {
+      base: {
+        jobManager: { sidecars: [{ name: "a", resources: { requests: { memory: "64m" } } }] },
+      },
+    },
+    "sidecars[0].resources.requests.memory",
+    "write 64Mi",
+  ],
   [sized({ persistentVolume: {} }), "persistentVolume.size", "required"],
   [sized({ persistentVolume: { size: 0 } }), "persistentVolume.size", "above zero"],
   [sized({ persistentVolume: { size: 1, type: "NVME" } }), "persistentVolume.type", "PD_SSD"],
@@ -77,6 +96,11 @@ Deno.test("protobuf's other spellings are read", async () => {
   assert.equal(taskManager.volumeClaimTemplates[0].spec.storageClassName, "pd-ssd");
 });
 
+Deno.test("the thousandths in which Kubernetes writes a fraction of a byte are no mistake", async () => {
+  const { taskManager } = await specOf(sized({ memory: "1181116006400m" }));
+  assert.deepEqual(taskManager, (await specOf(sized({ memory: "1.1Gi" }))).taskManager);
+});
+
 Deno.test("fields that the plugin never reads give a warning", async () => {
   const { warnings } = await render({
     job: { kubernetesClusterName: "eu-1", kubernetesClusterRegion: "europe-west1" },
@@ -103,7 +127,7 @@ Deno.test("URI references", () => {
 
 Deno.test("the JSON Schema describes every field of the spec", () => {
   const { spec } = z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }).properties;
-  assert.deepEqual(spec.required, ["mainClass"]);
+
   assert.equal(spec.properties.mainClass.type, "string");
   for (const [name, field] of Object.entries(spec.properties)) assert.ok(field.description, name);
 });

@@ -21,6 +21,22 @@ for (const target of ["FlinkCluster", "FlinkDeployment"]) {
     assert.deepEqual(edited.items, (await render([flinkJob(spec)])).items);
   });
 
+  Deno.test(`${target}: the output has its job's phase and wave, and no Pod has precast's marks`, async () => {
+    const order = {
+      "argocd.argoproj.io/hook": "PostSync",
+      "argocd.argoproj.io/sync-wave": "3",
+      "helm.sh/hook": "post-install",
+      "helm.sh/hook-weight": "3",
+    };
+    const annotations = { ...order, "precast.dev/ignore": "flink/default-account" };
+    // The second render sees the marks that the first has put on the job.
+    const { items } = await render([flinkJob({}, { annotations })]);
+    const { metadata, spec } = (await render(items)).one(target);
+    assert.partialDeepStrictEqual(metadata.annotations, order);
+    assert.equal(metadata.annotations["precast.dev/ignore"], undefined);
+    assert.doesNotMatch(JSON.stringify(spec), /precast\.dev|config\.kubernetes\.io/);
+  });
+
   Deno.test(`${target}: output without its job goes only from a full view`, async () => {
     const output = (await render([flinkJob()], "list")).one(target);
     assert.deepEqual((await render([output], "list")).items, [output]);

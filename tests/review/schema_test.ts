@@ -49,7 +49,7 @@ Deno.test("the schema refuses an unknown key, a wrong type and a missing field",
     precastConfig({ snapshot: { pin: "no" } }),
     precastConfig({ functions: ["snap"] }),
     { ...job, spec: { ...job.spec, flinkVersion: 1.2 } },
-    { ...job, spec: { jarFiles: ["a.jar"] } },
+    { ...job, spec: { jflyte: { artifacts: [{ name: "a.jar" }] } } },
   ];
   for (const object of wrong) assert.ok(!validate(object), JSON.stringify(object));
 });

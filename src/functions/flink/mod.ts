@@ -1,11 +1,12 @@
 // flink: each FlinkJob becomes a FlinkCluster (Spotify's operator) or a FlinkDeployment (Apache's).
-import { asList, getIn } from "../../data/mod.ts";
-import type { Context, KrmFunction } from "../../engine/mod.ts";
+import { asFields, asList, getIn, type Value } from "../../data/mod.ts";
+import { type Context, error, type Finding, type KrmFunction } from "../../engine/mod.ts";
 import { isKind, type Resource, serviceNameFault } from "../../kube/mod.ts";
-import { checkCluster, checkControl, warnAboutCluster } from "./checks.ts";
-import { buildCluster } from "./cluster.ts";
+import { checkCluster } from "./cluster/checks.ts";
+import { buildCluster } from "./cluster/cluster.ts";
+import { checkForSpotifyOperator } from "./cluster/operator.ts";
 import { buildDeployment } from "./deployment/deployment.ts";
-import { reportFor } from "./report.ts";
+import { clusterOrigins, createTracer, specPath } from "./origins.ts";
 import { ARTIFACT_LISTS, FLINK_JOB, type FlinkJob, flinkJob } from "./schema/job.ts";
 import { type Settings, settings } from "./schema/settings.ts";
 
@@ -18,11 +19,17 @@ export const flink: KrmFunction<Settings> = {
   settings,
   kinds: [FLINK_JOB],
   run(context) {
+    const { target, defaultFlinkDeployment } = context.settings;
+    if (target === "FlinkCluster" && defaultFlinkDeployment) {
+      context.report([error(WRONG_TARGET, ["defaultFlinkDeployment"])]);
+    }
     for (const source of context.resources) {
       if (isKind(source, FLINK_JOB)) renderJob(source, context);
     }
   },
 };
+
+const WRONG_TARGET = "would be lost in a FlinkCluster; set flink.target to FlinkDeployment";
 
 /** The operators make the names of Services and Pods by adding to the job's. */
 const NAME_LIMITS = { FlinkCluster: 48, FlinkDeployment: 45 };
@@ -34,13 +41,12 @@ function renderJob(source: Resource, context: Context<Settings>): void {
   const job = readJob(source, context);
   if (!job) return;
 
-  const report = reportFor(context, source, job);
+  const { report } = createTracer(context, source, job, clusterOrigins);
   const cluster = buildCluster(job, settings, defaultNamespace, report);
-  checkCluster(cluster, report);
-  checkControl(cluster, job, report);
+  checkCluster(cluster, job, report);
   const isCluster = settings.target === "FlinkCluster";
-  if (isCluster) warnAboutCluster(cluster, report);
-  const output = isCluster ? cluster : buildDeployment(cluster, job, settings, report);
+  if (isCluster) checkForSpotifyOperator(cluster, report);
+  const output = isCluster ? cluster : buildDeployment(context, source, job, cluster, report);
   if (nameFault) return;
 
   context.generate(output, source);
@@ -54,8 +60,24 @@ function readJob(source: Resource, context: Context<Settings>): FlinkJob | undef
       context.warn(source, "flink/ignored-field", "has no effect; remove it", ["spec", field]);
     }
   }
-  // Read from the object as written, so that this fault is reported along with the schema's.
-  if (ARTIFACT_LISTS.some((path) => asList(getIn(source.object, path)).length > 0)) return job;
-  context.error(source, "must list a jar, unless jflyte.artifacts does", ["spec", "jarFiles"]);
-  return undefined;
+  const faults = checkFieldsForTarget(source, context.settings);
+  context.report(faults, source);
+  return faults.length === 0 ? job : undefined;
+}
+
+/** Reads the job as written, so that these faults are reported along with the schema's. */
+function checkFieldsForTarget({ object }: Resource, settings: Settings): Finding[] {
+  const { mainClass, flinkDeployment } = asFields(object.spec);
+  const isCluster = settings.target === "FlinkCluster";
+  const namesJar = (partial: Value | undefined) =>
+    getIn(partial, specPath("job.jarURI")) || getIn(partial, specPath("mode")) === "standalone";
+  const hasJar = ARTIFACT_LISTS.some((path) => asList(getIn(object, path)).length > 0) ||
+    [flinkDeployment, settings.defaultFlinkDeployment].some(namesJar);
+  return [
+    ...hasJar ? [] : [error("must list a jar, unless jflyte.artifacts does", specPath("jarFiles"))],
+    ...isCluster && !mainClass
+      ? [error("is required for a FlinkCluster", specPath("mainClass"))]
+      : [],
+    ...isCluster && flinkDeployment ? [error(WRONG_TARGET, specPath("flinkDeployment"))] : [],
+  ];
 }

@@ -2,7 +2,7 @@
 import { InputError, LimitError, type Path, type StringMap } from "../../data/mod.ts";
 import { error } from "../../engine/mod.ts";
 import { renderTemplate, type TemplateData } from "../../go/mod.ts";
-import type { Report } from "./report.ts";
+import type { Report } from "./origins.ts";
 import type { Container } from "./schema/cluster.ts";
 import { uriScheme } from "./values.ts";
 
@@ -13,18 +13,19 @@ const NO_NAMESPACE = {
 
 export function renderProperties(
   properties: StringMap,
-  cluster: { name: string; namespace: string | undefined; labels: StringMap },
+  { name, namespace, labels = {} }: { name: string; namespace?: string; labels?: StringMap },
+  path: Path,
   report: Report,
 ): StringMap {
   const data: TemplateData = {
-    Namespace: cluster.namespace ?? NO_NAMESPACE,
-    ClusterName: cluster.name,
-    Labels: { strings: cluster.labels },
+    Namespace: namespace ?? NO_NAMESPACE,
+    ClusterName: name,
+    Labels: { strings: labels },
   };
   return Object.fromEntries(
     Object.entries(properties).map(([key, text]) => [
       key,
-      render(text, data, ["spec", "flinkProperties", key], report),
+      render(text, data, [...path, key], report),
     ]),
   );
 }

@@ -1,6 +1,4 @@
-// Versions, URIs and amounts, as Flink and its operators read them.
-import { parseQuantity, type Quantity } from "../../kube/mod.ts";
-import type { RoleSpec } from "./schema/cluster.ts";
+// Versions, URIs, numbers and sizes, as Flink and its operators read them.
 
 /** `1.20` or `v2.0.1-rc1`. Only the release line decides anything. */
 export interface Version {
@@ -8,10 +6,10 @@ export interface Version {
   readonly minor: number;
 }
 
-const SYNTAX = /^v?(\d+)(?:\.(\d+))?(?:\.\d+)*(?:-[\dA-Za-z.~-]+)?(?:\+[\dA-Za-z.~-]+)?$/;
+const VERSION = /^v?(\d+)(?:\.(\d+))?(?:\.\d+)*(?:-[\dA-Za-z.~-]+)?(?:\+[\dA-Za-z.~-]+)?$/;
 
 export function parseVersion(text: string): Version | undefined {
-  const match = SYNTAX.exec(text);
+  const match = VERSION.exec(text);
   return match ? { major: Number(match[1]), minor: Number(match[2] ?? 0) } : undefined;
 }
 
@@ -50,11 +48,26 @@ function describeFlaw(uri: string): string | undefined {
   return /\D/.test(afterColons.at(-1) ?? "") ? "a port that is not a number" : undefined;
 }
 
-/** A role's request and limit for one resource. A zero counts as none. */
-export function resourceBounds(
-  { resources }: RoleSpec,
-  name: "cpu" | "memory",
-): { request?: Quantity; limit?: Quantity } {
-  const read = (text = "0") => text === "0" ? undefined : parseQuantity(text);
-  return { request: read(resources?.requests?.[name]), limit: read(resources?.limits?.[name]) };
+/** Java's `Integer.parseInt`. */
+export function parseInteger(text: string): number | undefined {
+  return /^[-+]?\d+$/.test(text) && Math.abs(Number(text)) < 2 ** 31 ? Number(text) : undefined;
+}
+
+/** Java's `Double.parseDouble`, for finite decimals. */
+export function parseDecimal(text: string): number | undefined {
+  const digits = /^([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)[df]?$/i.exec(text.trim())?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+/** The bytes of a size in Flink's configuration, where `m` is 1024 × 1024 and there is no `Mi`. */
+export function parseMemorySize(text: string): number | undefined {
+  const match = /^(\d+)\s*(|b|bytes|[kmgt]b?|(?:ki|me|gi|te)bibytes)$/i.exec(text.trim());
+  if (!match) return undefined;
+  const [, count, unit = ""] = match;
+  return Number(count) * 1024 ** "bkmgt".indexOf(unit.charAt(0).toLowerCase());
+}
+
+/** The names in a list that is written as text, to keep a long one short. */
+export function words(list: string): string[] {
+  return list.match(/\w+/g) ?? [];
 }

@@ -1,12 +1,13 @@
-// A FlinkDeployment's Flink configuration: the properties, and the fields that become one.
-import { formatPath, type Path, type StringMap } from "../../../data/mod.ts";
+// A FlinkDeployment's Flink configuration: the cluster's properties, the fields that become one,
+// and the `flinkConfiguration` of the partial FlinkDeployments.
+import { filterFields, nonEmpty, type Path, type StringMap } from "../../../data/mod.ts";
 import { error } from "../../../engine/mod.ts";
-import { type Cluster, ROLES } from "../cluster.ts";
-import type { Report } from "../report.ts";
+import type { Cluster } from "../cluster/cluster.ts";
+import { OPTION_FIELDS, type Report } from "../origins.ts";
+import { currentName, findOptionKey, getOption, mergeProperties } from "../properties.ts";
+import type { FlinkJob } from "../schema/job.ts";
+import type { Settings } from "../schema/settings.ts";
 import { cpuLimitFactor } from "./resources.ts";
-
-/** The operator sets these itself, and refuses a FlinkDeployment that has them. */
-const RESERVED = ["kubernetes.namespace", "kubernetes.cluster-id", "high-availability.cluster-id"];
 
 const SERVICE_TYPES = {
   Cluster: undefined,
@@ -16,59 +17,55 @@ const SERVICE_TYPES = {
   Headless: "Headless_ClusterIP",
 };
 
-/** A property that stands for the field at `from`. With no value, the field is not set. */
-interface Derived {
-  readonly key: string;
-  readonly value: string | undefined;
-  readonly from: Path;
-}
-
-export function buildConfiguration({ spec }: Cluster, report: Report): StringMap {
+export function convertConfiguration({ spec }: Cluster, report: Report): StringMap {
   const configuration = { ...spec.flinkProperties };
-  for (const key of RESERVED.filter((key) => key in configuration)) {
-    report(error("is the Apache operator's to set; remove it", ["spec", "flinkProperties", key]));
-  }
-  if (spec.jobManager.accessScope === "VPC") {
-    report(error("cannot be VPC in a FlinkDeployment", ["spec", "jobManager", "accessScope"]));
-  }
-  for (const { key, value, from } of derivedProperties(spec)) {
+  const { savepointsDir, autoSavepointSeconds: seconds } = spec.job;
+  const converted = {
+    "kubernetes.jobmanager.cpu.limit-factor": cpuLimitFactor(spec.jobManager),
+    "kubernetes.taskmanager.cpu.limit-factor": cpuLimitFactor(spec.taskManager),
+    "kubernetes.rest-service.exposed.type": SERVICE_TYPES[spec.jobManager.accessScope ?? "Cluster"],
+    // Every Flink reads this name. The current one needs 1.20.
+    "state.savepoints.dir": nonEmpty(savepointsDir),
+    "kubernetes.operator.periodic.savepoint.interval": seconds === undefined
+      ? undefined
+      : `${seconds}s`,
+  };
+  for (const [key, value] of Object.entries(converted)) {
     if (value === undefined) continue;
-    if ((configuration[key] ?? value) !== value) {
-      report(
-        error(`differs from the value that ${formatPath(from)} gives it; remove one of them`, [
-          "spec",
-          "flinkProperties",
-          key,
-        ]),
-      );
+    if ((getOption(configuration, key) ?? value) !== value) {
+      const field = OPTION_FIELDS[currentName(key)];
+      const message = `differs from the value that ${field} gives this option; remove one of them`;
+      report(error(message, ["spec", "flinkProperties", key]));
     }
     configuration[key] = value;
   }
   return configuration;
 }
 
-function derivedProperties(spec: Cluster["spec"]): Derived[] {
-  const { savepointsDir, autoSavepointSeconds: seconds } = spec.job;
-  return [
-    ...ROLES.map((role) => ({
-      key: `kubernetes.${role.toLowerCase()}.cpu.limit-factor`,
-      value: cpuLimitFactor(spec[role]),
-      from: [role, "resources", "limits", "cpu"],
-    })),
-    {
-      key: "kubernetes.rest-service.exposed.type",
-      value: SERVICE_TYPES[spec.jobManager.accessScope ?? "Cluster"],
-      from: ["jobManager", "accessScope"],
-    },
-    {
-      key: "state.savepoints.dir",
-      value: savepointsDir || undefined,
-      from: ["job", "savepointsDir"],
-    },
-    {
-      key: "kubernetes.operator.periodic.savepoint.interval",
-      value: seconds === undefined ? undefined : `${seconds}s`,
-      from: ["job", "autoSavepointSeconds"],
-    },
-  ];
+/**
+ * Lays the configuration of the settings' partial FlinkDeployment, and then the job's, over the
+ * converted one. `removals` are the job's nulls. `render` fills in templates.
+ */
+export function mergeConfiguration(
+  converted: StringMap,
+  job: FlinkJob,
+  settings: Settings,
+  removals: readonly Path[],
+  render: (properties: StringMap) => StringMap,
+): StringMap {
+  const isOverride = (key: string) =>
+    findOptionKey(settings.flinkPropertiesOverride ?? {}, key) !== undefined;
+  const removed = removals.filter(([, section]) => section === "flinkConfiguration")
+    .map((path) => path.slice(2).join("."));
+  // `a: null` is also how a nested map says that `a.b` goes.
+  const isRemoved = (key: string) =>
+    removed.some((name) => currentName(name) === currentName(key) || key.startsWith(`${name}.`));
+  const kept = (properties: StringMap = {}) =>
+    filterFields(properties, (key) => !isRemoved(key) || isOverride(key));
+
+  const written = mergeProperties(
+    kept(settings.defaultFlinkDeployment?.spec?.flinkConfiguration),
+    job.spec.flinkDeployment?.spec?.flinkConfiguration ?? {},
+  );
+  return mergeProperties(kept(converted), render(filterFields(written, (key) => !isOverride(key))));
 }

@@ -1,87 +1,109 @@
-// Converts a finished FlinkCluster to the Apache operator's FlinkDeployment, in native
-// application mode. Whatever has no counterpart there is an error, never dropped.
-import { type Fields, filterFields, nonEmpty } from "../../../data/mod.ts";
-import { error, warning } from "../../../engine/mod.ts";
-import { type Cluster, defaultsFor } from "../cluster.ts";
-import type { Report } from "../report.ts";
+// Builds a job's FlinkDeployment, for Apache's operator: converts its FlinkCluster, merges the
+// partial FlinkDeployments over that, and checks the result.
+import {
+  asFields,
+  type Fields,
+  filterFields,
+  getIn,
+  nonEmpty,
+  withChanges,
+} from "../../../data/mod.ts";
+import { type Context, isBookkeeping } from "../../../engine/mod.ts";
+import type { Resource } from "../../../kube/mod.ts";
+import { baseCluster, type Cluster, getControl } from "../cluster/cluster.ts";
+import { createTracer, deploymentOrigins, type Report, specPath } from "../origins.ts";
+import type { PartialDeployment } from "../schema/deployment.ts";
 import { CONTROL, type FlinkJob } from "../schema/job.ts";
 import type { Settings } from "../schema/settings.ts";
-import { parseVersion } from "../values.ts";
-import { checkFields, checkValues } from "./checks.ts";
-import { buildConfiguration } from "./configuration.ts";
-import { buildJob } from "./job.ts";
-import { buildPodTemplate } from "./pod.ts";
-import { buildResource, buildScale } from "./resources.ts";
+import { renderProperties } from "../templates.ts";
+import { mergeConfiguration } from "./configuration.ts";
+import { convertCluster, type Deployment } from "./convert.ts";
+import { checkCounterparts } from "./counterparts.ts";
+import { finishIngress } from "./ingress.ts";
+import { checkForApacheOperator } from "./operator.ts";
+import { reconcileOptions, warnAboutOverruled } from "./overruled.ts";
+import { applyPatch, findRemovals } from "./patch.ts";
+import { chooseScale, clusterScale } from "./scale.ts";
 
+/** `report` takes what is found in the cluster. */
 export function buildDeployment(
-  cluster: Cluster,
+  context: Context<Settings>,
+  source: Resource,
   job: FlinkJob,
-  settings: Settings,
+  cluster: Cluster,
   report: Report,
-): Fields {
-  checkFields(cluster, defaultsFor(job, settings), report);
-  checkValues(cluster, report);
-  const { metadata, spec } = cluster;
-  const version = parseVersion(spec.flinkVersion);
-  const { parallelism, replicas } = buildScale(cluster, job, settings, report);
+): Deployment {
+  const { settings, defaultNamespace } = context;
+  checkCounterparts(cluster, baseCluster(job, settings), report);
+  const converted = convertCluster(cluster, clusterScale(job, settings), report);
 
-  return {
-    apiVersion: "flink.apache.org/v1beta1",
-    kind: "FlinkDeployment",
-    metadata: {
-      ...metadata,
-      annotations: nonEmpty(filterFields(metadata.annotations ?? {}, (key) => key !== CONTROL)),
+  const tracer = createTracer(context, source, job, deploymentOrigins);
+  const identity = {
+    ...cluster.metadata,
+    namespace: cluster.metadata.namespace ?? defaultNamespace,
+  };
+  const { defaultFlinkDeployment: defaults = {} } = settings;
+  const { flinkDeployment: own = {} } = job.spec;
+  // The parsed job has lost its nulls.
+  const removals = findRemovals(getIn(source.object, specPath("flinkDeployment")));
+
+  // Options do not merge as other maps do, so this flinkConfiguration is replaced below.
+  const { metadata, spec } = [
+    defaults,
+    keptFromDefaults(job, cluster),
+    withChanges(own, removals.map((path) => [path, null])),
+  ].reduce(mergePartial, converted);
+  const configuration = mergeConfiguration(
+    converted.spec.flinkConfiguration ?? {},
+    job,
+    settings,
+    removals,
+    (written) => renderProperties(written, identity, specPath("flinkConfiguration"), tracer.report),
+  );
+  const merged = chooseScale(
+    {
+      ...spec,
+      flinkConfiguration: nonEmpty(configuration),
+      ingress: spec.ingress && finishIngress(spec.ingress, identity, tracer.report),
     },
+    [defaults, own],
+    tracer.report,
+  );
+
+  warnAboutOverruled(converted.spec, merged, tracer);
+  const finished = reconcileOptions(merged, tracer);
+  checkForApacheOperator(finished, cluster, tracer);
+
+  const annotations = filterFields(
+    metadata.annotations ?? {},
+    (key) => !isBookkeeping(key) && key !== CONTROL,
+  );
+  return {
+    ...converted,
+    metadata: { ...metadata, annotations: nonEmpty(annotations) },
+    spec: finished,
+  };
+}
+
+/** What no default may change: the job's labels and annotations, and its orders to the operator. */
+function keptFromDefaults({ metadata, spec }: FlinkJob, cluster: Cluster): PartialDeployment {
+  return {
+    metadata: { labels: nonEmpty(metadata.labels), annotations: nonEmpty(metadata.annotations) },
     spec: {
-      flinkVersion: version && `v${version.major}_${version.minor}`,
-      image: spec.image?.name,
-      imagePullPolicy: spec.image?.pullPolicy,
-      serviceAccount: chooseServiceAccount(cluster, report),
-      flinkConfiguration: nonEmpty(buildConfiguration(cluster, report)),
-      logConfiguration: spec.logConfig,
-      ingress: buildIngress(cluster, report),
-      jobManager: {
-        replicas: spec.jobManager.replicas,
-        resource: buildResource("jobManager", spec.jobManager, report),
-        podTemplate: buildPodTemplate("jobManager", cluster, report),
+      job: {
+        state: getControl(cluster) === "job-cancel" ? "suspended" : undefined,
+        savepointTriggerNonce: spec.savepointGeneration,
       },
-      taskManager: {
-        replicas,
-        resource: buildResource("taskManager", spec.taskManager, report),
-        podTemplate: buildPodTemplate("taskManager", cluster, report),
-      },
-      job: { ...buildJob(cluster, report), parallelism },
     },
   };
 }
 
-function chooseServiceAccount({ spec }: Cluster, report: Report): string {
-  const account = spec.serviceAccountName || "default";
-  if (account === "default") {
-    report(
-      warning(
-        "flink/default-account",
-        'the job manager creates Pods, which the service account "default" usually may not; ' +
-          "name one that may",
-        ["spec", "serviceAccountName"],
-      ),
-    );
-  }
-  return account;
-}
-
-function buildIngress({ metadata, spec }: Cluster, report: Report): Fields | undefined {
-  if (!spec.jobManager.ingress) return undefined;
-  const { hostFormat = "", annotations, useTls, tlsSecretName } = spec.jobManager.ingress;
-  if (hostFormat === "") {
-    report(
-      error("is required for a FlinkDeployment", ["spec", "jobManager", "ingress", "hostFormat"]),
-    );
-  }
-  const host = hostFormat.replace(/\{\{\s*\$clusterName\s*\}\}/g, metadata.name);
-  return {
-    template: host,
-    annotations: nonEmpty(annotations),
-    tls: useTls ? [{ hosts: [host], secretName: nonEmpty(tlsSecretName) }] : undefined,
-  };
+/**
+ * The template for both roles goes into each role's. Left to the operator, its lists would be merged
+ * by position, and its first variable would be lost under the role's first.
+ */
+function mergePartial(deployment: Deployment, partial: Fields): Deployment {
+  const { podTemplate, ...spec } = asFields(partial.spec);
+  const roles = { jobManager: { podTemplate }, taskManager: { podTemplate } };
+  return [{ spec: roles }, { ...partial, spec }].reduce<Deployment>(applyPatch, deployment);
 }

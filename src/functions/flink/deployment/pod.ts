@@ -1,8 +1,8 @@
 // A role's whole Pod template, with the Hadoop and GCP files that only Spotify's operator mounts by itself.
 import { equal, type Fields, formatPath, nonEmpty, type Path } from "../../../data/mod.ts";
 import { error } from "../../../engine/mod.ts";
-import type { Cluster, Role } from "../cluster.ts";
-import type { Report } from "../report.ts";
+import type { Cluster, Role } from "../cluster/cluster.ts";
+import type { Report } from "../origins.ts";
 import type {
   Claim,
   ClusterSpec,
@@ -14,7 +14,7 @@ import type {
 } from "../schema/cluster.ts";
 import { otherResources } from "./resources.ts";
 
-export interface MountedConfig {
+interface MountedConfig {
   /** The field that asks for it. */
   readonly path: Path;
   readonly volume: Volume;
@@ -25,12 +25,12 @@ export interface MountedConfig {
 
 function mountedConfigs({ hadoopConfig, gcpConfig }: ClusterSpec): MountedConfig[] {
   return [
-    ...hadoopConfig ? [hadoop(hadoopConfig)] : [],
-    ...gcpConfig?.serviceAccount ? [gcp(gcpConfig.serviceAccount)] : [],
+    ...hadoopConfig ? [mountHadoopConfig(hadoopConfig)] : [],
+    ...gcpConfig?.serviceAccount ? [mountGcpKey(gcpConfig.serviceAccount)] : [],
   ];
 }
 
-function hadoop(config: { configMapName?: string; mountPath?: string }): MountedConfig {
+function mountHadoopConfig(config: { configMapName?: string; mountPath?: string }): MountedConfig {
   const name = "hadoop-config-volume";
   const mountPath = config.mountPath || "/etc/hadoop/conf";
   return {
@@ -41,7 +41,7 @@ function hadoop(config: { configMapName?: string; mountPath?: string }): Mounted
   };
 }
 
-function gcp(
+function mountGcpKey(
   account: { secretName?: string; keyFile?: string; mountPath?: string },
 ): MountedConfig {
   const name = "gcp-service-account-volume";
@@ -58,7 +58,7 @@ function gcp(
 }
 
 /** The name by which Flink finds its container in a template. */
-const MAIN = "flink-main-container";
+const MAIN_CONTAINER = "flink-main-container";
 
 /** An entry of one of the Pod's lists, and the field that it came from. */
 interface Entry<T> {
@@ -66,7 +66,7 @@ interface Entry<T> {
   readonly path: Path;
 }
 
-export function buildPodTemplate(role: Role, { spec }: Cluster, report: Report): Fields {
+export function convertPodTemplate(role: Role, { spec }: Cluster, report: Report): Fields {
   const own = spec[role];
   // There is no submitter Pod: the job manager runs the job, so it takes on the job's files.
   const job: JobSpec = role === "jobManager" ? spec.job : {};
@@ -91,10 +91,10 @@ export function buildPodTemplate(role: Role, { spec }: Cluster, report: Report):
     ...entries(job.initContainers, "job", "initContainers"),
   ]).map((container) => {
     const jobMounts = jobInitNames.has(container.name) ? job.volumeMounts ?? [] : [];
-    return inheriting(container, env, [...jobMounts, ...configMounts]);
+    return inherit(container, env, [...jobMounts, ...configMounts]);
   });
   const main = {
-    name: MAIN,
+    name: MAIN_CONTAINER,
     env,
     envFrom: spec.envFrom,
     ports: own.extraPorts,
@@ -131,7 +131,7 @@ function ephemeralVolume({ metadata: { name, labels, annotations }, spec }: Clai
 }
 
 /** Adds the variables and the mount paths that an init container lacks, as Spotify's operator does. */
-function inheriting(
+function inherit(
   container: Container,
   env: readonly EnvVar[],
   mounts: readonly Mount[],

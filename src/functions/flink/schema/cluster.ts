@@ -1,6 +1,5 @@
 // A partial FlinkCluster, as `defaultFlinkCluster` and a job's `flinkCluster` give one. The fields
-// that precast reads are typed here; all others are kept as written. Each schema is lazy, so that
-// a run with no FlinkJob does not pay for building it.
+// that precast reads are typed here; all others are kept as written.
 import * as z from "zod/mini";
 import {
   anyFields,
@@ -9,10 +8,9 @@ import {
   deferred,
   nonEmptyText,
   openObject,
-  quantity,
   stringMap,
 } from "../../../kube/mod.ts";
-import { amount, textMap } from "./values.ts";
+import { amountMap, byteAmount, propertyMap, textMap } from "./forms.ts";
 
 const text = z.optional(z.string());
 const flag = z.optional(z.boolean());
@@ -23,14 +21,16 @@ function listOf<Item extends z.ZodMiniType>(item: Item): z.ZodMiniOptional<z.Zod
   return z.optional(z.array(item));
 }
 
+export const PULL_POLICIES = ["Always", "Never", "IfNotPresent"] as const;
+
 const named = deferred(() => openObject({ name: nonEmptyText }));
 const envVar = deferred(() => openObject({ name: nonEmptyText, value: text }));
 const mount = deferred(() => openObject({ name: nonEmptyText, mountPath: nonEmptyText }));
-const port = deferred(() => z.int().check(z.minimum(1), z.maximum(65535)));
+export const port = deferred(() => z.int().check(z.minimum(1), z.maximum(65535)));
 
 // The canonical form also mends `cpu: 0.5`, which the CRDs refuse: they take integers and strings.
-const resources = deferred(() => {
-  const amounts = z.optional(z.record(z.string(), amount));
+export const resourceRequirements = deferred(() => {
+  const amounts = z.optional(amountMap);
   return openObject({ requests: amounts, limits: amounts });
 });
 
@@ -41,7 +41,7 @@ const container = deferred(() =>
     command: listOf(z.string()),
     args: listOf(z.string()),
     env: listOf(envVar),
-    resources: z.optional(resources),
+    resources: z.optional(resourceRequirements),
     volumeMounts: listOf(mount),
   })
 );
@@ -60,7 +60,7 @@ const claim = deferred(() =>
 /** What both roles and the job submitter say of their Pods. */
 const pod = deferred(() =>
   openObject({
-    resources: z.optional(resources),
+    resources: z.optional(resourceRequirements),
     podLabels: z.optional(textMap),
     podAnnotations: z.optional(textMap),
     nodeSelector: z.optional(textMap),
@@ -86,7 +86,7 @@ const role = deferred(() =>
     readinessProbe: map,
     memoryProcessRatio: integer,
     memoryOffHeapRatio: integer,
-    memoryOffHeapMin: z.optional(quantity),
+    memoryOffHeapMin: z.optional(byteAmount),
   })
 );
 
@@ -130,11 +130,11 @@ const spec = deferred(() =>
     flinkVersion: text,
     image: z.optional(openObject({
       name: text,
-      pullPolicy: z.optional(z.enum(["Always", "Never", "IfNotPresent"])),
+      pullPolicy: z.optional(z.enum(PULL_POLICIES)),
       pullSecrets: listOf(named),
     })),
     serviceAccountName: text,
-    flinkProperties: z.optional(textMap),
+    flinkProperties: z.optional(propertyMap),
     logConfig: z.optional(textMap),
     envVars: listOf(envVar),
     envFrom: listOf(anyFields),

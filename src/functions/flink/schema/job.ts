@@ -14,7 +14,8 @@ import {
 } from "../../../kube/mod.ts";
 import { uriFault, versionFault } from "../values.ts";
 import { partialCluster } from "./cluster.ts";
-import { count, omissible, textMap, unlessZero, wrappedAmount } from "./values.ts";
+import { partialDeployment } from "./deployment.ts";
+import { amount, byteAmount, count, omissible, propertyMap, wrapped } from "./forms.ts";
 
 export const FLINK_JOB: Kind = { apiVersion: "precast.dev/v1alpha1", kind: "FlinkJob" };
 
@@ -24,7 +25,7 @@ export const CONTROLS = ["job-cancel", "savepoint"] as const;
 /** Where a job lists its jars. The first that is not empty counts. */
 export const ARTIFACT_LISTS = [["spec", "jarFiles"], ["spec", "jflyte", "artifacts"]];
 
-const volume = deferred(() =>
+const disk = deferred(() =>
   z.strictObject({
     type: described(
       "The disk: PD_STANDARD (or 0, the default) or PD_SSD (or 1).",
@@ -32,7 +33,7 @@ const volume = deferred(() =>
     ),
     size: described(
       "The size of the claim, such as 100Gi.",
-      converted(wrappedAmount, (size) => {
+      converted(wrapped(byteAmount), (size) => {
         if (size === "0") throw new InputError("must be above zero");
         return size;
       }),
@@ -40,13 +41,18 @@ const volume = deferred(() =>
   })
 );
 
-const resource = deferred(() =>
-  z.strictObject({
-    cpu: described("The CPU request. Zero keeps the default.", z.optional(wrappedAmount)),
-    memory: described("The memory limit. Zero keeps the default.", z.optional(wrappedAmount)),
-    persistentVolume: described("A disk for each Pod, mounted at /tmp.", omissible(volume)),
-  })
-);
+const resource = deferred(() => {
+  const aboveZero = (schema: z.ZodMiniType<string>) =>
+    z.optional(converted(wrapped(schema), (text) => text === "0" ? undefined : text));
+  return z.strictObject({
+    cpu: described("The CPU request. Zero keeps the default.", aboveZero(amount)),
+    memory: described(
+      "The memory limit, as in 2Gi. Zero keeps the default.",
+      aboveZero(byteAmount),
+    ),
+    persistentVolume: described("A disk for each Pod, mounted at /tmp.", omissible(disk)),
+  });
+});
 
 const jarFiles = deferred(() =>
   z.array(checkedText(uriFault)).check(({ value: uris, issues }) => {
@@ -76,7 +82,7 @@ const spec = deferred(() => {
   const text = omissible(z.string());
   const podSize = described("What each Pod gets.", omissible(resource));
   return z.strictObject({
-    mainClass: described("The job's entry class.", unlessZero(z.string())),
+    mainClass: described("The job's entry class. A FlinkCluster needs one.", text),
     jarFiles: described("The URIs of the job's jars.", omissible(jarFiles)),
     jflyte: described("The artifacts that jflyte has staged.", omissible(jflyte)),
     args: described("The arguments of the main method.", omissible(z.array(z.string()))),
@@ -88,7 +94,7 @@ const spec = deferred(() => {
     serviceAccount: described("The ServiceAccount of the Pods, in place of the default.", text),
     flinkProperties: described(
       "Flink's configuration. Values are Go templates over .Namespace, .ClusterName and .Labels.",
-      omissible(textMap),
+      omissible(propertyMap),
     ),
     parallelism: described("The job's parallelism. Zero keeps the default.", omissible(count)),
     jobManager: described("The job manager.", omissible(z.strictObject({ resource: podSize }))),
@@ -104,6 +110,10 @@ const spec = deferred(() => {
     flinkCluster: described(
       "A partial FlinkCluster, merged over the setting defaultFlinkCluster for this job alone.",
       omissible(partialCluster),
+    ),
+    flinkDeployment: described(
+      "A partial FlinkDeployment, merged last, over the setting defaultFlinkDeployment too.",
+      omissible(partialDeployment),
     ),
     kubernetesClusterName: described("Not used.", text),
     kubernetesClusterRegion: described("Not used.", text),
@@ -128,7 +138,7 @@ export const flinkJob = deferred(() =>
 
 export type FlinkJob = z.output<typeof flinkJob>;
 export type PodSize = z.output<typeof resource>;
-export type Disk = z.output<typeof volume>;
+export type Disk = z.output<typeof disk>;
 
 /** The annotation by which the Spotify operator is told to cancel a job or to savepoint it. */
 export const CONTROL = "flinkclusters.flinkoperator.k8s.io/user-control";

@@ -1,13 +1,12 @@
 // What a FlinkCluster may say and a FlinkDeployment cannot.
-import { nonEmpty, presentKeys } from "../../../data/mod.ts";
+import { nonEmpty } from "../../../data/mod.ts";
 import { error } from "../../../engine/mod.ts";
-import { type Cluster, ROLES } from "../cluster.ts";
-import { unportableFields } from "../fields.ts";
-import type { Report } from "../report.ts";
+import { type Cluster, getControl, ROLES } from "../cluster/cluster.ts";
+import { unportableFields } from "../cluster/fields.ts";
+import type { Report } from "../origins.ts";
 import type { PartialCluster } from "../schema/cluster.ts";
-import { isAtLeast, parseVersion } from "../values.ts";
+import { CONTROL_PATH } from "../schema/job.ts";
 
-const LOG_FILES = ["log4j-console.properties", "logback-console.xml"];
 const PROBES = ["livenessProbe", "readinessProbe"] as const;
 const PROBE_HANDLERS = ["exec", "httpGet", "tcpSocket", "grpc"];
 
@@ -18,32 +17,37 @@ const FIXED_JOB_FIELDS = {
   takeSavepointOnUpdate: true,
 };
 
-/** `defaults` is the cluster that the job started from. */
-export function checkFields({ spec }: Cluster, defaults: PartialCluster, report: Report): void {
+/** `base` is the cluster that the job started from. */
+export function checkCounterparts(cluster: Cluster, base: PartialCluster, report: Report): void {
+  checkFields(cluster, base, report);
+  checkValues(cluster, report);
+}
+
+function checkFields({ spec }: Cluster, base: PartialCluster, report: Report): void {
   // The submitter Pod's copy of the job's labels is no loss, so only what was written for it counts.
   const job = {
     ...spec.job,
-    podLabels: nonEmpty(defaults.spec?.job?.podLabels),
-    podAnnotations: nonEmpty(defaults.spec?.job?.podAnnotations),
+    podLabels: nonEmpty(base.spec?.job?.podLabels),
+    podAnnotations: nonEmpty(base.spec?.job?.podAnnotations),
   };
   for (const { path, unknown } of unportableFields({ ...spec, job })) {
     report(error(unknown ?? "has no counterpart in a FlinkDeployment; remove it", path));
   }
 }
 
-export function checkValues({ spec }: Cluster, report: Report): void {
-  const version = parseVersion(spec.flinkVersion);
-  if (spec.flinkVersion === "" || (version && !isAtLeast(version, 1, 15))) {
-    report(error("a FlinkDeployment needs a version of 1.15 or later", ["spec", "flinkVersion"]));
+function checkValues(cluster: Cluster, report: Report): void {
+  const { spec } = cluster;
+  if (getControl(cluster) === "savepoint") {
+    report(
+      error("cannot be savepoint in a FlinkDeployment; raise savepointGeneration", CONTROL_PATH),
+    );
+  }
+  if (spec.jobManager.accessScope === "VPC") {
+    report(error("cannot be VPC in a FlinkDeployment", ["spec", "jobManager", "accessScope"]));
   }
   for (const [field, fixed] of Object.entries(FIXED_JOB_FIELDS)) {
     if ((spec.job[field] ?? fixed) === fixed) continue;
     report(error(`can only be ${fixed} in a FlinkDeployment`, ["spec", "job", field]));
-  }
-  for (const file of presentKeys(spec.logConfig ?? {})) {
-    if (LOG_FILES.includes(file)) continue;
-    const message = `a FlinkDeployment takes only ${LOG_FILES.join(" and ")}`;
-    report(error(message, ["spec", "logConfig", file]));
   }
   for (const role of ROLES) {
     for (const field of PROBES) {

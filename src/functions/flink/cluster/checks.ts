@@ -1,31 +1,31 @@
-// What the FlinkCluster CRD, the operator's webhook or the Pod API would refuse, or would act on badly.
-import { own, type Path, type StringMap } from "../../data/mod.ts";
-import { error, warning } from "../../engine/mod.ts";
+// What must hold of a job's FlinkCluster, whether it is written out or converted.
+import { own, type Path, type StringMap } from "../../../data/mod.ts";
+import { error } from "../../../engine/mod.ts";
 import {
   annotationKeyFault,
   compareQuantities,
-  formatQuantity,
   labelValueFault,
   parseQuantity,
   qualifiedNameFault,
-} from "../../kube/mod.ts";
-import { type Cluster, type Role, ROLES } from "./cluster.ts";
-import { unportableFields } from "./fields.ts";
-import type { Report } from "./report.ts";
-import type { ClusterSpec, JobSpec, RoleSpec } from "./schema/cluster.ts";
-import { CONTROL, CONTROL_PATH, CONTROLS, type FlinkJob } from "./schema/job.ts";
-import { isAtLeast, parseVersion, resourceBounds, versionFault } from "./values.ts";
+} from "../../../kube/mod.ts";
+import type { Report } from "../origins.ts";
+import type { ClusterSpec, JobSpec, RoleSpec } from "../schema/cluster.ts";
+import { CONTROL, CONTROL_PATH, CONTROLS, type FlinkJob } from "../schema/job.ts";
+import { versionFault } from "../values.ts";
+import { type Cluster, getControl, resourceBounds, type Role, ROLES } from "./cluster.ts";
+
+/** Each target looks for these itself, as a partial FlinkDeployment can still give them. */
+export const NO_IMAGE = "is required, unless the job gives spec.image";
+export const NO_JAR =
+  "without exactly one artifact, defaultFlinkCluster.spec.job.jarFile must name the jar to run";
 
 const DEFAULT_PORTS = {
   jobManager: { rpc: 6123, blob: 6124, query: 6125, ui: 8081 },
   taskManager: { data: 6121, rpc: 6122, query: 6125 },
 };
-const DEFAULT_OFF_HEAP_MIN = "600M";
 
-export function checkCluster({ metadata, spec }: Cluster, report: Report): void {
-  if (!spec.image?.name) {
-    report(error("is required, unless the job gives spec.image", ["spec", "image", "name"]));
-  }
+export function checkCluster(cluster: Cluster, job: FlinkJob, report: Report): void {
+  const { metadata, spec } = cluster;
   const fault = spec.flinkVersion && versionFault(spec.flinkVersion);
   if (fault) report(error(fault, ["spec", "flinkVersion"]));
 
@@ -37,13 +37,13 @@ export function checkCluster({ metadata, spec }: Cluster, report: Report): void 
   for (const role of ROLES) {
     checkResources(role, spec[role], report);
     checkPorts(role, spec[role], report);
-    if (!fault) checkMemory(role, spec[role], spec.flinkVersion, report);
   }
   if ((spec.taskManager.replicas ?? 1) < 1) {
     report(error("must be at least 1", ["spec", "taskManager", "replicas"]));
   }
   checkJob(spec.job, report);
   checkMountedConfig(spec, report);
+  checkControl(cluster, job, report);
 }
 
 function checkLabels(labels: StringMap = {}, path: Path, report: Report): void {
@@ -99,42 +99,9 @@ function checkPorts(role: Role, { ports, extraPorts = [] }: RoleSpec, report: Re
   }
 }
 
-/** Flink 1.10 replaced its memory model, and the operator has separate fields for each. */
-function checkMemory(role: Role, spec: RoleSpec, flinkVersion: string, report: Report): void {
-  const fail = (field: string, message: string) => report(error(message, ["spec", role, field]));
-  const version = parseVersion(flinkVersion);
-  const isModern = version !== undefined && isAtLeast(version, 1, 10);
-
-  const ratioField = isModern ? "memoryProcessRatio" : "memoryOffHeapRatio";
-  const ratio = spec[ratioField] ?? 0;
-  if (ratio < 0 || ratio > 100) fail(ratioField, "must be from 0 to 100");
-
-  if (isModern) {
-    const message = "is for Flink before 1.10; use memoryProcessRatio";
-    if (spec.memoryOffHeapRatio !== undefined) fail("memoryOffHeapRatio", message);
-    if ((spec.memoryOffHeapMin ?? "0") !== "0") fail("memoryOffHeapMin", message);
-    return;
-  }
-  if (spec.memoryProcessRatio !== undefined) {
-    fail("memoryProcessRatio", "needs a flinkVersion of 1.10 or later");
-  }
-  const { request, limit } = resourceBounds(spec, "memory");
-  const memory = limit ?? request;
-  const least = spec.memoryOffHeapMin ?? DEFAULT_OFF_HEAP_MIN;
-  if (memory && compareQuantities(parseQuantity(least), memory) > 0) {
-    fail("memoryOffHeapMin", `${least} exceeds the memory (${formatQuantity(memory)})`);
-  }
-}
-
 function checkJob(job: JobSpec, report: Report): void {
   const fail = (field: string, message: string) => report(error(message, ["spec", "job", field]));
   const { restartPolicy = "Never", parallelism = 1 } = job;
-  if (!job.jarFile && !job.pyFile && !job.pyModule && job.mode !== "Application") {
-    fail(
-      "jarFile",
-      "without exactly one artifact, defaultFlinkCluster.spec.job.jarFile must name the jar to run",
-    );
-  }
   if (parallelism < 1) fail("parallelism", "must be at least 1");
   if (restartPolicy !== "Never" && restartPolicy !== "FromSavepointOnFailure") {
     const given = JSON.stringify(restartPolicy);
@@ -169,11 +136,7 @@ function checkMountedConfig({ hadoopConfig, gcpConfig }: ClusterSpec, report: Re
   }
 }
 
-export function getControl(cluster: Cluster): string | undefined {
-  return cluster.metadata.annotations?.[CONTROL];
-}
-
-export function checkControl(cluster: Cluster, job: FlinkJob, report: Report): void {
+function checkControl(cluster: Cluster, job: FlinkJob, report: Report): void {
   const control = getControl(cluster);
   const annotated = job.metadata.annotations?.[CONTROL];
   if (annotated && annotated !== control) {
@@ -182,46 +145,5 @@ export function checkControl(cluster: Cluster, job: FlinkJob, report: Report): v
   if (control !== undefined && !CONTROLS.some((known) => known === control)) {
     const known = CONTROLS.map((word) => `"${word}"`).join(" or ");
     report(error(`must be ${known}, not ${JSON.stringify(control)}`, CONTROL_PATH));
-  }
-
-  const { savepointsDir, savepointGeneration = 0 } = cluster.spec.job;
-  if (savepointsDir) return;
-  const message = "a savepoint needs defaultFlinkCluster.spec.job.savepointsDir";
-  if (control === "savepoint") report(error(message, CONTROL_PATH));
-  if (savepointGeneration > 0) report(error(message, ["spec", "job", "savepointGeneration"]));
-}
-
-export function warnAboutCluster(cluster: Cluster, report: Report): void {
-  if (cluster.spec.flinkVersion === "") {
-    report(
-      warning(
-        "flink/no-version",
-        "no version is given here or in the job, so the operator sizes memory as for Flink 1.9",
-        ["spec", "flinkVersion"],
-      ),
-    );
-  }
-  if (getControl(cluster)) {
-    report(
-      warning(
-        "flink/repeated-control",
-        "a self-healing sync will ask for this again and again; " +
-          "remove the control once the operator has acted",
-        CONTROL_PATH,
-      ),
-    );
-  }
-  if ((cluster.spec.jobManager.replicas ?? 1) !== 1) {
-    report(
-      warning("flink/job-manager-replicas", "the CRD of operator v0.6.0 allows only 1", [
-        "spec",
-        "jobManager",
-        "replicas",
-      ]),
-    );
-  }
-  // A later operator may know such a field, so it is passed on.
-  for (const { path, unknown } of unportableFields(cluster.spec)) {
-    if (unknown) report(warning("flink/unknown-field", unknown, path));
   }
 }

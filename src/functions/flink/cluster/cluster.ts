@@ -10,44 +10,51 @@ import {
   own,
   presentEntries,
   type StringMap,
-} from "../../data/mod.ts";
-import { isBookkeeping } from "../../engine/mod.ts";
-import type { Report } from "./report.ts";
+} from "../../../data/mod.ts";
+import { isBookkeeping } from "../../../engine/mod.ts";
+import { parseQuantity, type Quantity } from "../../../kube/mod.ts";
+import type { Report } from "../origins.ts";
+import { mergeProperties } from "../properties.ts";
 import type {
   ClusterSpec,
   JobManagerSpec,
   JobSpec,
   PartialCluster,
   RoleSpec,
-} from "./schema/cluster.ts";
-import { CONTROL, type Disk, type FlinkJob, type PodSize } from "./schema/job.ts";
-import type { Settings } from "./schema/settings.ts";
-import { renderInitContainers, renderProperties } from "./templates.ts";
+} from "../schema/cluster.ts";
+import { CONTROL, type Disk, type FlinkJob, type PodSize } from "../schema/job.ts";
+import type { Settings } from "../schema/settings.ts";
+import { renderInitContainers, renderProperties } from "../templates.ts";
+import { parseVersion, type Version } from "../values.ts";
 
-const resources = { requests: { cpu: "4" }, limits: { memory: "4Gi" } };
+const BUILT_IN_RESOURCES = { requests: { cpu: "4" }, limits: { memory: "4Gi" } };
 
 const BUILT_IN: PartialCluster = {
   spec: {
     serviceAccountName: "default",
-    jobManager: { resources },
-    taskManager: { replicas: 1, resources },
+    jobManager: { resources: BUILT_IN_RESOURCES },
+    taskManager: { replicas: 1, resources: BUILT_IN_RESOURCES },
   },
 };
 
 /** If these merged, there would be no way to take a default request or limit off. */
 const REPLACED_WHOLE = ["requests", "limits"];
 
-export function defaultsFor(job: FlinkJob, settings: Settings): PartialCluster {
-  return merged(merged(BUILT_IN, settings.defaultFlinkCluster ?? {}), job.spec.flinkCluster ?? {});
+/** The cluster that the job's own fields are laid over. */
+export function baseCluster({ spec }: FlinkJob, settings: Settings): PartialCluster {
+  return [settings.defaultFlinkCluster ?? {}, spec.flinkCluster ?? {}].reduce(
+    mergeCluster,
+    BUILT_IN,
+  );
 }
 
 /** Maps merge key by key. Any other value of `over`, a list included, replaces that of `base`. */
-function merged<T extends Fields>(base: T, over: T): T {
+function mergeCluster<T extends Fields>(base: T, over: T): T {
   const result = { ...base };
   for (const [key, value] of presentEntries(over)) {
     const old = own(base, key);
     const merges = isFields(old) && isFields(value) && !REPLACED_WHOLE.includes(key);
-    define(result, key, merges ? merged(old, value) : value);
+    define(result, key, merges ? mergeCluster(old, value) : value);
   }
   return result;
 }
@@ -77,6 +84,11 @@ type PodMetadata = Pick<RoleSpec, "podLabels" | "podAnnotations">;
 /** Fields whose mere presence asks the operator for something. */
 const MEANINGFUL_WHEN_EMPTY = ["ingress", "podDisruptionBudget", "livenessProbe", "readinessProbe"];
 
+/** What the job or its default cluster asks the operator to do to the running job. */
+export function getControl({ metadata }: Cluster): string | undefined {
+  return metadata.annotations?.[CONTROL];
+}
+
 /** The URIs of the job's jars. */
 function listArtifacts({ spec }: FlinkJob): string[] {
   return spec.jarFiles ?? spec.jflyte?.artifacts?.map(({ location }) => location) ?? [];
@@ -89,7 +101,7 @@ export function buildCluster(
   report: Report,
 ): Cluster {
   const { metadata: { name, namespace }, spec } = job;
-  const { metadata: baseMetadata, spec: base = {} } = defaultsFor(job, settings);
+  const { metadata: baseMetadata, spec: base = {} } = baseCluster(job, settings);
   const artifacts = listArtifacts(job);
   const labels = { ...baseMetadata?.labels, ...job.metadata.labels };
   const { [CONTROL]: annotatedControl, ...annotations } = filterFields(
@@ -102,13 +114,22 @@ export function buildCluster(
     podLabels: { ...labels, ...own.podLabels },
     podAnnotations: { ...annotations, ...own.podAnnotations },
   });
+  const {
+    flinkVersion: baseVersion = "",
+    image,
+    jobManager,
+    taskManager,
+    job: baseJob,
+    ...others
+  } = base;
+  const flinkVersion = spec.flinkVersion ?? baseVersion;
   const properties = renderProperties(
-    { ...base.flinkProperties, ...spec.flinkProperties, ...settings.flinkPropertiesOverride },
+    collectProperties(job, settings, parseVersion(flinkVersion)),
     { name, namespace: namespace ?? defaultNamespace, labels },
+    ["spec", "flinkProperties"],
     report,
   );
   const hasDisk = ROLES.some((role) => spec[role]?.resource?.persistentVolume);
-  const { flinkVersion, image, jobManager, taskManager, job: baseJob, ...others } = base;
 
   return {
     apiVersion: "flinkoperator.k8s.io/v1beta1",
@@ -120,7 +141,7 @@ export function buildCluster(
       annotations: nonEmpty(control ? { ...annotations, [CONTROL]: control } : annotations),
     },
     spec: {
-      flinkVersion: spec.flinkVersion ?? flinkVersion ?? "",
+      flinkVersion,
       image: withoutEmpty({ ...image, name: spec.image ?? image?.name }),
       ...withoutEmpty<ClusterSpec>({
         ...others,
@@ -130,19 +151,19 @@ export function buildCluster(
       }),
       jobManager: withoutEmpty({
         ...jobManager,
-        ...sized(jobManager, spec.jobManager?.resource, "pvc-jm"),
+        ...applySize(jobManager, spec.jobManager?.resource, "pvc-jm"),
         ...podMetadata(jobManager),
       }),
       taskManager: withoutEmpty({
         ...taskManager,
         replicas: spec.taskManager?.replicas ?? taskManager?.replicas,
-        ...sized(taskManager, spec.taskManager?.resource, "pvc-tm"),
+        ...applySize(taskManager, spec.taskManager?.resource, "pvc-tm"),
         ...podMetadata(taskManager),
       }),
       job: withoutEmpty({
         ...baseJob,
         jarFile: baseJob?.jarFile || (artifacts.length === 1 ? artifacts[0] : undefined),
-        className: spec.mainClass,
+        className: spec.mainClass ?? baseJob?.className,
         args: spec.args ?? baseJob?.args,
         parallelism: spec.parallelism ?? baseJob?.parallelism,
         savepointGeneration: spec.savepointGeneration ?? baseJob?.savepointGeneration,
@@ -154,14 +175,27 @@ export function buildCluster(
   };
 }
 
+function collectProperties(
+  { spec }: FlinkJob,
+  settings: Settings,
+  version: Version | undefined,
+): StringMap {
+  return [
+    settings.defaultFlinkCluster?.spec?.flinkProperties,
+    spec.flinkCluster?.spec?.flinkProperties,
+    spec.flinkProperties,
+    settings.flinkPropertiesOverride,
+  ].reduce<StringMap>((base, over) => over ? mergeProperties(base, over, version) : base, {});
+}
+
 /** The fields of a role that the job's `resource` changes. */
-function sized(role: RoleSpec = {}, size: PodSize = {}, claimName: string): RoleSpec {
-  const { cpu = "0", memory = "0", persistentVolume } = size;
+function applySize(role: RoleSpec = {}, size: PodSize = {}, claimName: string): RoleSpec {
+  const { cpu, memory, persistentVolume } = size;
   return {
     resources: withoutEmpty({
       ...role.resources,
-      requests: { ...role.resources?.requests, ...cpu !== "0" && { cpu } },
-      limits: { ...role.resources?.limits, ...memory !== "0" && { memory } },
+      requests: { ...role.resources?.requests, ...cpu && { cpu } },
+      limits: { ...role.resources?.limits, ...memory && { memory } },
     }),
     ...persistentVolume && withDisk(role, claimName, persistentVolume),
   };
@@ -206,4 +240,13 @@ function withDisk(role: RoleSpec, name: string, { type, size }: Disk): RoleSpec 
 
 function mountNames(mounts: readonly { name: string }[]): Set<string> {
   return new Set(mounts.map(({ name }) => name));
+}
+
+/** A role's request and limit for one resource. A zero counts as none. */
+export function resourceBounds(
+  { resources }: RoleSpec,
+  name: "cpu" | "memory",
+): { request?: Quantity; limit?: Quantity } {
+  const read = (text = "0") => text === "0" ? undefined : parseQuantity(text);
+  return { request: read(resources?.requests?.[name]), limit: read(resources?.limits?.[name]) };
 }

@@ -1,6 +1,7 @@
 // The fields of a FlinkCluster's spec (operator v0.6.0), and which of them a FlinkDeployment has.
-import { asFields, getIn, type Path, presentKeys, suggestion } from "../../data/mod.ts";
-import type { ClusterSpec } from "./schema/cluster.ts";
+import { asFields, getIn, type Path, presentKeys, suggestion } from "../../../data/mod.ts";
+import type { ClusterSpec } from "../schema/cluster.ts";
+import { words } from "../values.ts";
 
 interface Section {
   /** Its dotted path. */
@@ -17,41 +18,41 @@ const ROLE_CLUSTER_ONLY = "ports memoryProcessRatio memoryOffHeapRatio memoryOff
 const SECTIONS: readonly Section[] = [
   {
     at: "spec",
-    portable: namesIn(
+    portable: words(
       `flinkVersion image serviceAccountName flinkProperties logConfig envVars envFrom
       hadoopConfig gcpConfig jobManager taskManager job`,
     ),
-    clusterOnly: namesIn(`batchScheduler batchSchedulerName podDisruptionBudget recreateOnUpdate
+    clusterOnly: words(`batchScheduler batchSchedulerName podDisruptionBudget recreateOnUpdate
       revisionHistoryLimit`),
   },
-  { at: "spec.image", portable: namesIn("name pullPolicy pullSecrets") },
-  { at: "spec.hadoopConfig", portable: namesIn("configMapName mountPath") },
-  { at: "spec.gcpConfig", portable: namesIn("serviceAccount") },
-  { at: "spec.gcpConfig.serviceAccount", portable: namesIn("secretName keyFile mountPath") },
+  { at: "spec.image", portable: words("name pullPolicy pullSecrets") },
+  { at: "spec.hadoopConfig", portable: words("configMapName mountPath") },
+  { at: "spec.gcpConfig", portable: words("serviceAccount") },
+  { at: "spec.gcpConfig.serviceAccount", portable: words("secretName keyFile mountPath") },
   {
     at: "spec.jobManager",
-    portable: namesIn(`${ROLE} accessScope ingress`),
-    clusterOnly: namesIn(`${ROLE_CLUSTER_ONLY} ServiceLabels ServiceAnnotations`),
+    portable: words(`${ROLE} accessScope ingress`),
+    clusterOnly: words(`${ROLE_CLUSTER_ONLY} ServiceLabels ServiceAnnotations`),
   },
-  { at: "spec.jobManager.resources", portable: namesIn("requests limits claims") },
+  { at: "spec.jobManager.resources", portable: words("requests limits claims") },
   {
     at: "spec.jobManager.ingress",
-    portable: namesIn("hostFormat annotations useTls tlsSecretName"),
+    portable: words("hostFormat annotations useTls tlsSecretName"),
   },
   {
     at: "spec.taskManager",
-    portable: namesIn(ROLE),
-    clusterOnly: namesIn(`${ROLE_CLUSTER_ONLY} deploymentType horizontalPodAutoscaler`),
+    portable: words(ROLE),
+    clusterOnly: words(`${ROLE_CLUSTER_ONLY} deploymentType horizontalPodAutoscaler`),
   },
-  { at: "spec.taskManager.resources", portable: namesIn("requests limits claims") },
+  { at: "spec.taskManager.resources", portable: words("requests limits claims") },
   {
     at: "spec.job",
-    portable: namesIn(
+    portable: words(
       `jarFile className args parallelism fromSavepoint allowNonRestoredState savepointsDir
       autoSavepointSeconds savepointGeneration volumes volumeMounts initContainers mode
       restartPolicy takeSavepointOnUpdate`,
     ),
-    clusterOnly: namesIn(
+    clusterOnly: words(
       `cleanupPolicy classPath pyFile pyFiles pyModule noLoggingToStdout cancelRequested
       maxStateAgeToRestoreSeconds savepointFormatType resources podLabels podAnnotations
       nodeSelector affinity tolerations securityContext hostAliases`,
@@ -78,8 +79,4 @@ export function unportableFields(spec: ClusterSpec): UnportableField[] {
       return { path: [...path, key], unknown };
     });
   });
-}
-
-function namesIn(list: string): string[] {
-  return list.match(/\w+/g) ?? [];
 }
