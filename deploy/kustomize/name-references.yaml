@@ -122,6 +122,9 @@ nameReference:
       - {group: fluxninja.com, path: spec/extraVolumes/configMap/name}
       - {group: precast.dev, path: spec/flinkCluster/spec/envVars/valueFrom/configMapKeyRef/name}
       - {group: precast.dev, path: spec/flinkCluster/spec/envFrom/configMapRef/name}
+      - {group: precast.dev, path: spec/flinkDeployment/spec/podTemplate/spec/volumes/configMap/name}
+      - {group: precast.dev, path: spec/flinkDeployment/spec/podTemplate/spec/containers/env/valueFrom/configMapKeyRef/name}
+      - {group: precast.dev, path: spec/flinkDeployment/spec/podTemplate/spec/containers/envFrom/configMapRef/name}
       - {group: fluxninja.com, path: spec/controller_client_cert/configMapName}
   - version: v1
     kind: Secret
@@ -210,6 +213,9 @@ nameReference:
       - {group: fluxninja.com, path: spec/extraVolumes/secret/secretName}
       - {group: precast.dev, path: spec/flinkCluster/spec/envVars/valueFrom/secretKeyRef/name}
       - {group: precast.dev, path: spec/flinkCluster/spec/envFrom/secretRef/name}
+      - {group: precast.dev, path: spec/flinkDeployment/spec/podTemplate/spec/volumes/secret/secretName}
+      - {group: precast.dev, path: spec/flinkDeployment/spec/podTemplate/spec/containers/env/valueFrom/secretKeyRef/name}
+      - {group: precast.dev, path: spec/flinkDeployment/spec/podTemplate/spec/containers/envFrom/secretRef/name}
       - {group: fluxninja.com, path: spec/image/pullSecrets}
       - {group: fluxninja.com, path: spec/secrets/fluxNinjaExtension/secretKeyRef/name}
   - version: v1
@@ -229,6 +235,7 @@ nameReference:
       - {group: dataflow.argoproj.io, path: spec/serviceAccountName}
       - {group: dataflow.argoproj.io, path: spec/steps/serviceAccountName}
       - {group: precast.dev, path: spec/serviceAccount}
+      - {group: precast.dev, path: spec/flinkDeployment/spec/serviceAccount}
   - version: v1
     kind: PersistentVolumeClaim
     fieldSpecs:
