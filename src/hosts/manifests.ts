@@ -29,6 +29,7 @@ import {
 import { FUNCTIONS } from "../functions/mod.ts";
 import { isKind, isLocalConfig, objectId, type Resource } from "../kube/mod.ts";
 import {
+  checkItemCount,
   type DocumentText,
   formatDiagnostic,
   type Fragment,
@@ -118,6 +119,7 @@ function looksLikeManifest(value: Value): boolean {
 function addFragment(found: Manifests, fragment: Fragment, file: string): void {
   const { value, text } = fragment;
   if (isFields(value) && isListKind(value)) {
+    checkItemCount(asList(value.items));
     const items = text === undefined
       ? asList(value.items).map((item) => ({ value: item, text, hasDash: false }))
       : parseItems(text, isHostKey).items;

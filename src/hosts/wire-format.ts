@@ -6,7 +6,7 @@ import {
   InputError,
   isList,
   LIMITS,
-  mebibytes,
+  TOO_MUCH_INPUT,
   type Value,
 } from "../data/mod.ts";
 import {
@@ -68,11 +68,7 @@ export interface ResourceList {
 export function readResourceList(source: string): ResourceList {
   const text = onlyDocument(normalize(source));
   const listing = sliceItems(text, isHostKey) ?? parseItems(text, isHostKey);
-  if (text.length + listing.growth > LIMITS.inputBytes) {
-    throw new InputError(
-      `aliases expand the input past the limit of ${mebibytes(LIMITS.inputBytes)}`,
-    );
-  }
+  if (text.length + listing.growth > LIMITS.inputBytes) throw new InputError(TOO_MUCH_INPUT);
   const list = asFields(listing.value);
   const envelope = {
     apiVersion: checkedVersion(list),

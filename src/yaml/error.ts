@@ -35,6 +35,11 @@ export function formatDiagnostic({ message, line, column }: Diagnostic, linesBef
 const TEMPLATE = "this looks like a Helm or other template, which is not YAML until it is " +
   'rendered; render it first, or quote a value that starts with "{{"';
 
+export const NOT_CLOSED = "a bracket or quote before this line may not be closed";
+
+export const INVISIBLE_BREAK = "an invisible line break (U+0085, U+2028 or U+2029); remove it, " +
+  'or write it in double quotes as an escape, such as "\\u2028"';
+
 const STRAY_LINES: readonly (readonly [RegExp, string])[] = [
   [/^(<{7} |={7}$|>{7} )/m, "a merge-conflict marker; finish the merge"],
   [/^```/m, "a Markdown code fence; remove it"],

@@ -1,97 +1,67 @@
 // The door to js-yaml's parser.
 import { type Event, parseEvents, YAMLException } from "js-yaml";
 import { InputError, LIMITS, mebibytes } from "../data/mod.ts";
-import { syntaxError } from "./error.ts";
+import { respell, type Respelling } from "./dialect.ts";
+import { NOT_CLOSED, syntaxError } from "./error.ts";
 
 export const TOO_DEEP =
   `lists and maps are nested more than ${LIMITS.depth} deep, which is the limit`;
 
-/** Each retry parses the text again, so their total work is capped. */
-const RETRY_BYTES = 64 * 1024 * 1024;
-const PADDING = " ".repeat(128);
+const CURES: readonly (readonly [fault: string, cure: string])[] = [
+  ["missed comma", "add it, or quote a value that has brackets or starts with a symbol"],
+  ["unknown escape", "double the backslash, or use single quotes"],
+  ["end of the stream", 'mend the indent, or put "---" between documents'],
+];
 
-/**
- * The parser's events, with offsets into `text`.
- *
- * Go accepts any indent inside brackets and quotes, and people do put a closing `]` under its key.
- * js-yaml refuses that, so such a line is padded, which changes no value, and the parse is retried.
- */
-export function readEvents(text: string): Event[] {
-  checkSize(text);
-  const pads: number[] = [];
-  let work = 0;
-  for (let padded = text;;) {
-    try {
-      const events = parseEvents(padded, { maxDepth: LIMITS.depth + 2 });
-      return pads.length === 0 ? events : events.map((event) => withoutPadding(event, pads));
-    } catch (error) {
-      if (!(error instanceof YAMLException)) throw error;
-      const position = error.mark?.position ?? 0;
-      if (error.reason !== "deficient indentation" || position >= padded.length) {
-        throw describeFault(text, error.reason, position, pads);
-      }
-      if ((work += padded.length) > RETRY_BYTES) {
-        const message = "too many lines inside brackets are not indented past their key";
-        throw syntaxError(text, unpadded(position, pads), message);
-      }
-      const lineStart = padded.lastIndexOf("\n", position - 1) + 1;
-      pads.push(lineStart);
-      padded = padded.slice(0, lineStart) + PADDING + padded.slice(lineStart);
-    }
-  }
-}
+const OFFSET_KEY = /^start$|(value|anchor|tag)(Start|End)$/;
 
-function checkSize(text: string): void {
+/** The events of `text` as Kubernetes reads it, with offsets into `text`. */
+export function readEvents(text: string): { events: Event[]; values: number } {
   if (text.length > LIMITS.documentBytes) {
     throw new InputError(`the document is over the limit of ${mebibytes(LIMITS.documentBytes)}`);
   }
-  if (text.length <= LIMITS.documentParts) return;
-  const separator = /[,\n]/g;
-  for (let parts = 1; separator.test(text); parts++) {
-    if (parts > LIMITS.documentParts) {
-      throw new InputError(
-        `the document has over ${LIMITS.documentParts} lines and commas, which is the limit`,
-      );
+  const respelling = respell(text, LIMITS.fullParserValues);
+  try {
+    const events = parseEvents(respelling.text, { maxDepth: LIMITS.depth + 2 });
+    if (respelling.insertions.length > 0) {
+      for (const event of events) restoreOffsets(event, respelling);
     }
+    return { events, values: respelling.values };
+  } catch (error) {
+    throw error instanceof YAMLException ? describeFault(text, error, respelling) : error;
   }
 }
 
 function describeFault(
   text: string,
-  reason: string,
-  position: number,
-  pads: readonly number[],
+  { reason, mark }: YAMLException,
+  respelling: Respelling,
 ): InputError {
-  const offset = unpadded(position, pads);
+  const offset = originalOffset(mark?.position ?? 0, respelling);
   if (reason.includes("maxDepth")) return syntaxError(text, offset, TOO_DEEP);
   // The parser quotes a bad tag, and an unquoted password can look like one.
   if (reason.startsWith("tag ") || reason.includes("tag handle")) {
     return syntaxError(text, offset, 'not a valid tag; quote a value that starts with "!"');
   }
-  // Padding lets an open bracket run on, so the fault is at the first padded line that closes none.
-  const stray = pads.map((pad) => unpadded(pad, pads)).find((pad) =>
-    !/^ *[\]}]/.test(text.slice(pad))
-  );
-  if (stray === undefined && reason !== "deficient indentation") {
-    return syntaxError(text, offset, reason);
+  const { runOn = Infinity } = respelling;
+  if (runOn <= offset) return syntaxError(text, runOn, `${NOT_CLOSED} (${reason})`);
+  const cure = CURES.find(([fault]) => reason.includes(fault))?.[1];
+  return syntaxError(text, offset, cure ? `${reason}; ${cure}` : reason);
+}
+
+function restoreOffsets(event: Event, respelling: Respelling): void {
+  for (const [key, offset] of Object.entries(event)) {
+    if (OFFSET_KEY.test(key)) Reflect.set(event, key, originalOffset(offset, respelling));
   }
-  return syntaxError(
-    text,
-    stray ?? offset,
-    `a bracket or quote before this line may not be closed (${reason})`,
-  );
 }
 
-function unpadded(offset: number, pads: readonly number[]): number {
-  return offset - pads.filter((pad) => pad < offset).length * PADDING.length;
-}
-
-function withoutPadding(event: Event, pads: readonly number[]): Event {
-  const offsets = Object.entries(event).filter(([key]) =>
-    /^start$|(value|anchor|tag)(Start|End)$/.test(key)
-  );
-  return Object.assign(
-    event,
-    Object.fromEntries(offsets.map(([key, at]) => [key, unpadded(at, pads)])),
-  );
+/** Takes off the insertions before `offset`, which it counts by bisection. */
+function originalOffset(offset: number, { insertions }: Respelling): number {
+  let [low, high] = [0, insertions.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((insertions[middle] ?? offset) < offset) low = middle + 1;
+    else high = middle;
+  }
+  return offset - low;
 }

@@ -1,9 +1,17 @@
 // Reads a document that has an `items` list, so that each item keeps the text it was written in.
-import { asFields, asList, InputError, isList, type Value } from "../data/mod.ts";
+import {
+  asFields,
+  asList,
+  InputError,
+  isList,
+  LIMITS,
+  TOO_MUCH_INPUT,
+  type Value,
+} from "../data/mod.ts";
 import { readsAs } from "./edit.ts";
-import type { Diagnostic } from "./error.ts";
-import type { Entry } from "./node.ts";
-import { countLines, readDocument, type Reading, readSpan, readTree } from "./read.ts";
+import { type Diagnostic, YamlError } from "./error.ts";
+import type { Entry, Reading } from "./node.ts";
+import { countLines, readDocument, readSpan, readTree } from "./read.ts";
 import { columnAt } from "./splice.ts";
 import type { IsHostKey } from "./tree.ts";
 
@@ -24,6 +32,8 @@ export interface Listing extends Omit<Reading, "value"> {
   readonly frame?: readonly [head: string, tail: string];
 }
 
+/** The document, its list, and an item. */
+const ITEM_DEPTH = 3;
 const STAND_IN = "items: here\n";
 
 /** Cuts a block list apart by its dashes. The items' texts are slices of `text`, all of one indent. */
@@ -62,6 +72,8 @@ export function sliceItems(text: string, isHostKey?: IsHostKey): Listing | undef
       const entry = read(start, index + 1);
       if (!isList(entry) || entry.length !== 1) return undefined;
       items.push({ value: entry[0] ?? null, text: text.slice(start, index + 1), hasDash: true });
+      checkItemCount(items);
+      if (text.length + growth > LIMITS.inputBytes) throw new InputError(TOO_MUCH_INPUT);
       start = index + 1;
       isLast = found.length <= 1;
     }
@@ -76,22 +88,30 @@ export function sliceItems(text: string, isHostKey?: IsHostKey): Listing | undef
     const value = { ...before, ...after, items: items.map((item) => item.value) };
     return { value, items, warnings, growth, frame: [text.slice(0, first), text.slice(start)] };
   } catch (error) {
-    if (error instanceof InputError) return undefined;
+    if (error instanceof YamlError) return undefined;
     throw error;
   }
 }
 
 /** Parses the document whole. Each item's text is a document of its own, moved to the margin. */
 export function parseItems(text: string, isHostKey?: IsHostKey): Listing {
-  const { root, warnings, growth } = readTree(text, isHostKey);
+  const { root, warnings, growth } = readTree(text, isHostKey, ITEM_DEPTH);
   const list = root.entries.findLast(({ key }) => key === "items")?.node;
-  const items = asList(asFields(root.value).items).map((value, i): Fragment => {
+  const values = asList(asFields(root.value).items);
+  checkItemCount(values);
+  const items = values.map((value, i): Fragment => {
     const [entry, next] = [list?.entries[i], list?.entries[i + 1]];
     const own = entry &&
       (list?.style === "block" ? blockItem(text, entry, next) : flowItem(text, entry));
     return { value, text: own && readsAs(own, value, isHostKey) ? own : undefined, hasDash: false };
   });
   return { value: root.value, items, warnings, growth };
+}
+
+export function checkItemCount(items: readonly unknown[]): void {
+  if (items.length > LIMITS.items) {
+    throw new InputError(`the list has over ${LIMITS.items} items, which is the limit`);
+  }
 }
 
 function flowItem(text: string, { node }: Entry): string {

@@ -2,7 +2,14 @@
 export { lostComments } from "./comments.ts";
 export { editYaml } from "./edit.ts";
 export { formatDiagnostic, YamlError } from "./error.ts";
-export { asListItem, type Fragment, type Listing, parseItems, sliceItems } from "./items.ts";
+export {
+  asListItem,
+  checkItemCount,
+  type Fragment,
+  type Listing,
+  parseItems,
+  sliceItems,
+} from "./items.ts";
 export {
   countLines,
   type DocumentText,

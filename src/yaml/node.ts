@@ -1,5 +1,6 @@
 // A document as a tree in which every node knows its value and its place in the text.
-import type { Value } from "../data/mod.ts";
+import { LIMITS, type Value } from "../data/mod.ts";
+import type { Diagnostic } from "./error.ts";
 
 export interface Node {
   readonly kind: "scalar" | "alias" | "list" | "map";
@@ -27,4 +28,20 @@ export interface Entry {
   readonly node: Node;
 }
 
+export interface Reading {
+  readonly value: Value;
+  readonly warnings: readonly Diagnostic[];
+  /** What aliases and `shortfall` add to the length of the text, toward the limit on input. */
+  readonly growth: number;
+}
+
+export interface Tree extends Omit<Reading, "value"> {
+  readonly root: Node;
+}
+
 export const NO_ENTRIES: readonly Entry[] = [];
+
+/** What a text lacks of the size that its values count for. `{},` is short, but is not small in memory. */
+export function shortfall(values: number, length: number): number {
+  return Math.max(0, values * LIMITS.valueBytes - length);
+}

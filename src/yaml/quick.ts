@@ -2,20 +2,24 @@
 // one-line scalars and `|` text, which takes in JSON too. It reports no errors. At anything else it gives up,
 // and the full parser decides. A property test holds the two to one result.
 import { define, type Fields, InputError, LIMITS, type Value } from "../data/mod.ts";
-import { type Entry, NO_ENTRIES, type Node } from "./node.ts";
+import { type Entry, NO_ENTRIES, type Node, type Reading, shortfall, type Tree } from "./node.ts";
 import { GIVE_UP, Scanner } from "./scanner.ts";
 
 const UNUSUAL_CHARACTER = /[^\t\n\x20-\x7e\xa0-\u2027\u202a-\ufefe\uff00-\ufffd]/;
 
-/** The value of the document from `start` to `end`, or undefined if it needs the full parser. */
-export function quickValue(text: string, start = 0, end = text.length): Value | undefined {
-  return attempt(new QuickReader(text, start, end, false));
+/** The document from `start` to `end`, or undefined if it needs the full parser. */
+export function quickRead(text: string, start = 0, end = text.length): Reading | undefined {
+  const reader = new QuickReader(text, start, end, 0);
+  const value = attempt(reader);
+  if (value === undefined) return undefined;
+  return { value, warnings: [], growth: shortfall(reader.values, end - start) };
 }
 
-/** The same as a tree, which only an edit needs. */
-export function quickTree(text: string): Node | undefined {
-  const reader = new QuickReader(text, 0, text.length, true);
-  return attempt(reader) === undefined ? undefined : reader.node;
+/** The same as a tree. Lists and maps that are more than `depth` deep get no entries. */
+export function quickTree(text: string, depth = Infinity): Tree | undefined {
+  const reader = new QuickReader(text, 0, text.length, depth);
+  const root = attempt(reader) === undefined ? undefined : reader.node;
+  return root && { root, warnings: [], growth: shortfall(reader.values, text.length) };
 }
 
 function attempt(reader: QuickReader): Value | undefined {
@@ -41,9 +45,10 @@ function trimmed(items: Value[]): Value[] {
 class QuickReader extends Scanner {
   /** If a tree is wanted: the node of the value that was read last. */
   node: Node | undefined;
+  values = 0;
   private depth = 0;
 
-  constructor(text: string, start: number, end: number, private readonly wantsTree: boolean) {
+  constructor(text: string, start: number, end: number, private readonly treeDepth: number) {
     super(text, start, end);
   }
 
@@ -165,7 +170,7 @@ class QuickReader extends Scanner {
   /** Starts a list or map, and gives the place for its entries if a tree is wanted. */
   private enter(): Entry[] | undefined {
     if (++this.depth > LIMITS.depth / 2) throw GIVE_UP;
-    return this.wantsTree ? [] : undefined;
+    return this.depth <= this.treeDepth ? [] : undefined;
   }
 
   private note(
@@ -174,6 +179,7 @@ class QuickReader extends Scanner {
     afterIndicator?: number,
     key?: string,
   ): void {
+    if (++this.values > LIMITS.documentValues) throw GIVE_UP;
     if (this.node) entries?.push({ start, afterIndicator, key, node: this.node });
   }
 
@@ -185,7 +191,7 @@ class QuickReader extends Scanner {
     end: number,
     entries = NO_ENTRIES,
   ): Value {
-    if (this.wantsTree) this.node = { kind, style, value, start, end, entries };
+    if (this.treeDepth > 0) this.node = { kind, style, value, start, end, entries };
     return value;
   }
 }

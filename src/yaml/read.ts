@@ -1,20 +1,15 @@
 import { InputError, LIMITS, type Value } from "../data/mod.ts";
-import { type Diagnostic, YamlError } from "./error.ts";
-import { quickTree, quickValue } from "./quick.ts";
-import { type IsHostKey, parseTree, type Tree } from "./tree.ts";
+import { respell } from "./dialect.ts";
+import { YamlError } from "./error.ts";
+import type { Reading, Tree } from "./node.ts";
+import { quickRead, quickTree } from "./quick.ts";
+import { type IsHostKey, parseTree } from "./tree.ts";
 import { escapeForGo } from "./write.ts";
 
 /** One document of a stream, without its markers. */
 export interface DocumentText {
   readonly text: string;
   readonly linesBefore: number;
-}
-
-export interface Reading {
-  readonly value: Value;
-  readonly warnings: readonly Diagnostic[];
-  /** What aliases add to the length of the text. */
-  readonly growth: number;
 }
 
 /** Reads one document as Kubernetes does. Throws an InputError if it cannot. */
@@ -24,16 +19,15 @@ export function readDocument(text: string, isHostKey?: IsHostKey): Reading {
 
 /** Reads some lines of `text` as a document. Warnings count lines from `start`. */
 export function readSpan(text: string, start: number, end: number, isHostKey?: IsHostKey): Reading {
-  const value = quickValue(text, start, end);
-  if (value !== undefined) return { value, warnings: [], growth: 0 };
+  const quick = quickRead(text, start, end);
+  if (quick) return quick;
   const { root, warnings, growth } = parseTree(text.slice(start, end), isHostKey);
   return { value: root.value, warnings, growth };
 }
 
-/** Reads one document, with the place of each value in the text. */
-export function readTree(text: string, isHostKey?: IsHostKey): Tree {
-  const root = quickTree(text);
-  return root ? { root, warnings: [], growth: 0 } : parseTree(text, isHostKey);
+/** Reads one document, with the place in the text of each value, at least down to `depth`. */
+export function readTree(text: string, isHostKey?: IsHostKey, depth?: number): Tree {
+  return quickTree(text, depth) ?? parseTree(text, isHostKey);
 }
 
 /** The value of the first document of any YAML or JSON text. Throws an InputError if it has none. */
@@ -61,14 +55,29 @@ export function normalize(source: string): string {
   return escapeForGo(unescaped.endsWith("\n") ? unescaped : `${unescaped}\n`);
 }
 
+/** Throws an InputError rather than parse a text that has too many values. */
 export function isJson(text: string): boolean {
   if (!/^\s*[{[]/.test(text)) return false;
+  if (mayHaveTooManyValues(text)) {
+    if (text.search(MARKER) >= 0) return false;
+    // This counts them exactly, and builds none.
+    respell(text, LIMITS.documentValues);
+  }
   try {
     JSON.parse(text);
     return true;
   } catch {
     return false;
   }
+}
+
+/** In JSON, each value follows a comma or an opening bracket. */
+function mayHaveTooManyValues(text: string): boolean {
+  if (text.length <= LIMITS.documentValues) return false;
+  const separator = /[,[{]/g;
+  let count = 0;
+  while (count <= LIMITS.documentValues && separator.test(text)) count++;
+  return count > LIMITS.documentValues;
 }
 
 // A marker at the start of a line is one wherever it stands, even inside a scalar. Files joined

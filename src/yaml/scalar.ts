@@ -51,6 +51,24 @@ function parseDouble(text: string): number | undefined {
   return FLOAT.test(text) && Number.isFinite(Number(text)) ? Number(text) : undefined;
 }
 
+/** The key that a scalar becomes in JSON. Go writes a float as `%g` does, in single precision. */
+export function resolveKey(value: Scalar, written: string): string {
+  if (typeof value !== "number") return String(value);
+  // What is written may start with an anchor.
+  const isInteger = parseInteger(written.replace(/^.*\s|_/gs, "")) !== undefined;
+  if (isInteger) return String(value);
+  const single = Math.fround(value);
+  if (single === 0) return Object.is(single, -0) ? "-0" : "0";
+  if (!Number.isFinite(single)) return single > 0 ? ".inf" : "-.inf";
+  let digits = 1;
+  while (Math.fround(Number(single.toPrecision(digits))) !== single) digits++;
+  const shortest = Number(single.toPrecision(digits));
+  const size = Math.abs(shortest);
+  return size >= 1e-4 && size < 1e6
+    ? String(shortest)
+    : shortest.toExponential().replace(/e([-+])(\d)$/, (_, sign, digit) => `e${sign}0${digit}`);
+}
+
 const TAG_CHECKS = new Map<string, (value: Scalar) => boolean>([
   ["!!null", (value) => value === null],
   ["!!bool", (value) => typeof value === "boolean"],

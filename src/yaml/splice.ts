@@ -24,14 +24,27 @@ export interface NewEntry {
 
 /** Splices at one place take effect in the order given. */
 export function applySplices(text: string, splices: readonly Splice[]): string {
+  const sorted = splices.toSorted((a, b) => a.start - b.start);
   // Unlike `join`, this copies no characters, so items share the text that was added to them all.
-  let result = "";
+  let result = text.slice(0, sorted[0]?.start);
   let done = 0;
-  for (const splice of splices.toSorted((a, b) => a.start - b.start)) {
-    result += text.slice(done, Math.max(done, splice.start)) + splice.text;
+  for (const [i, splice] of sorted.entries()) {
     done = Math.max(done, splice.end);
+    const kept = text.slice(done, sorted[i + 1]?.start);
+    result += splice.text + afterSplice(text, splice, kept);
   }
-  return result + text.slice(done);
+  return result;
+}
+
+/** Go lets a `#` or a tab follow a quote or a bracket, but not always a plain word or a dash. */
+function afterSplice(text: string, splice: Splice, kept: string): string {
+  const last = splice.text.at(-1) ?? text.charAt(splice.start - 1);
+  if (kept[0] === "#") return /\S/.test(last) ? ` ${kept}` : kept;
+  const [blanks = ""] = /^[ \t\n]*/.exec(kept) ?? [];
+  // A document in brackets, such as JSON, may have tabs anywhere.
+  const hasBadTab = blanks.includes("\t") && (last === "-" || blanks.includes("\n")) &&
+    !/^\s*\{/.test(text);
+  return hasBadTab ? blanks.replaceAll("\t", " ") + kept.slice(blanks.length) : kept;
 }
 
 /** Gives the entry of `parent` another value. */
@@ -135,10 +148,10 @@ function fillFlowGap(page: Page, { previous, removed, added, next }: Gap): Splic
   });
   const removedEnd = removed.at(-1)?.node.end;
   if (previous) {
-    const { start: valueStart, end: start } = previous.node;
-    // Go would read the comma of `{a:, b: 1}` as part of the key.
-    const comma = valueStart === start ? " , " : ", ";
-    return { start, end: removedEnd ?? start, text: texts.map((text) => comma + text).join("") };
+    // Without the blank after its colon, `{a: }` would have the key "a:".
+    const { end } = previous.node;
+    const start = /^:\s/.test(page.text.slice(end - 1, end + 1)) ? end + 1 : end;
+    return { start, end: removedEnd ?? start, text: texts.map((text) => `, ${text}`).join("") };
   }
   const start = (removed[0] ?? next)?.start ?? 0;
   if (next) return { start, end: next.start, text: texts.map((text) => `${text}, `).join("") };

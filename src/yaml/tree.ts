@@ -3,7 +3,6 @@ import {
   type AliasEvent,
   COLLECTION_STYLE,
   EVENT_ID,
-  getScalarValue,
   type MappingEvent,
   SCALAR_STYLE,
   type ScalarEvent,
@@ -21,10 +20,18 @@ import {
   presentEntries,
   type Value,
 } from "../data/mod.ts";
+import { isBlockScalar, scalarContent } from "./content.ts";
+import { skipBlanks } from "./dialect.ts";
 import { type Diagnostic, diagnosticAt, syntaxError } from "./error.ts";
 import { readEvents, TOO_DEEP } from "./events.ts";
-import { type Entry as PlacedEntry, NO_ENTRIES, type Node as PlacedNode } from "./node.ts";
-import { resolvePlain, resolveTagged, type Scalar } from "./scalar.ts";
+import {
+  type Entry as PlacedEntry,
+  NO_ENTRIES,
+  type Node as PlacedNode,
+  shortfall,
+  type Tree,
+} from "./node.ts";
+import { resolveKey, resolvePlain, resolveTagged, type Scalar } from "./scalar.ts";
 
 /** A node with the measures by which aliases are kept within limits. */
 interface Node extends PlacedNode {
@@ -37,22 +44,14 @@ interface Entry extends PlacedEntry {
   readonly node: Node;
 }
 
-export interface Tree {
-  readonly root: PlacedNode;
-  readonly warnings: readonly Diagnostic[];
-  /** What aliases add to the length of the text. */
-  readonly growth: number;
-}
-
 /** Keys that a host has put into the user's text, and that an alias therefore does not carry. */
 export type IsHostKey = (key: string) => boolean;
 
-const BLANK = /[ \t\n]+|#[^\n]*/y;
 const MAX_WARNINGS = 20;
 
 /** Parses one document that has no `---` marker. */
 export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
-  const events = readEvents(text);
+  const { events, values } = readEvents(text);
   const anchors = new Map<string, Node | undefined>();
   const warnings: Diagnostic[] = [];
   let next = 1;
@@ -60,11 +59,7 @@ export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
   // Events give no place for indicators, closing brackets or empty values, so this follows along.
   let cursor = 0;
 
-  function nextToken(): number {
-    let at = BLANK.lastIndex = cursor;
-    while (BLANK.test(text)) at = BLANK.lastIndex;
-    return at;
-  }
+  const nextToken = () => skipBlanks(text, cursor);
 
   function skip(char: string): number | undefined {
     const at = nextToken();
@@ -124,8 +119,7 @@ export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
   function scalar(event: ScalarEvent): Node {
     const propertiesEnd = Math.max(event.anchorEnd, event.tagEnd);
     const start = event.valueStart < 0 && propertiesEnd < 0 ? cursor : nextToken();
-    const isBlock = event.style === SCALAR_STYLE.LITERAL_BLOCK ||
-      event.style === SCALAR_STYLE.FOLDED_BLOCK;
+    const isBlock = isBlockScalar(event);
     const isQuoted = !isBlock && event.style !== SCALAR_STYLE.PLAIN;
     if (isBlock) cursor = event.valueEnd - (text[event.valueEnd - 1] === "\n" ? 1 : 0);
     else cursor = Math.max(cursor, propertiesEnd, event.valueEnd + (isQuoted ? 1 : 0));
@@ -141,13 +135,13 @@ export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
     const isMap = event.type === EVENT_ID.MAPPING;
     const bracketed = text[event.start] === (isMap ? "{" : "[") ? "flow" : "pair";
     const style = event.style === COLLECTION_STYLE.BLOCK ? "block" : bracketed;
-    cursor = event.start + (style === "flow" ? 1 : 0);
+    if (style !== "pair") cursor = event.start + (style === "flow" ? 1 : 0);
 
     const entries: Entry[] = [];
-    let weight = 2;
+    let weight: number = LIMITS.valueBytes;
     let height = 1;
     while (events[next]?.type !== EVENT_ID.POP) {
-      const entry = isMap ? pair() : item(style);
+      const entry = isMap ? pair(style) : item(style);
       entries.push(entry);
       weight += entry.node.weight + (entry.key?.length ?? 0);
       height = Math.max(height, entry.node.height + 1);
@@ -176,9 +170,11 @@ export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
     return { start, afterIndicator, key: undefined, node: node() };
   }
 
-  function pair(): Entry {
+  function pair(style: Node["style"]): Entry {
     const start = nextToken();
-    if (text[start] === "?" && /\s/.test(text[start + 1] ?? "")) cursor = start + 1;
+    const isExplicit = text[start] === "?" &&
+      (style !== "block" || /\s/.test(text.charAt(start + 1)));
+    if (isExplicit) cursor = start + 1;
     const keyNode = node();
     const { value } = keyNode;
     if (typeof value === "object") {
@@ -188,11 +184,17 @@ export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
         `a key cannot be ${value === null ? "null" : "a list or a map"}`,
       );
     }
-    const isMerge = value === "<<" && /^<<$|!!merge/.test(text.slice(keyNode.start, keyNode.end));
+    const written = text.slice(keyNode.start, keyNode.end);
+    const { start: from, end: to } = keyNode.target ?? keyNode;
+    const isMerge = value === "<<" && /^<<$|!!merge/.test(written);
+    const afterIndicator = skip(":");
+    if (afterIndicator && !isExplicit && written.includes("\n")) {
+      throw syntaxError(text, start, "a key runs over several lines; is a comma or quote missing?");
+    }
     return {
       start,
-      afterIndicator: skip(":"),
-      key: isMerge ? undefined : String(value),
+      afterIndicator,
+      key: isMerge ? undefined : resolveKey(value, text.slice(from, to)),
       keyNode,
       node: node(),
     };
@@ -225,7 +227,7 @@ export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
   if (next + 1 < events.length) {
     throw syntaxError(text, nextToken(), "a second document starts here");
   }
-  return { root, warnings, growth };
+  return { root, warnings, growth: growth + shortfall(values, text.length) };
 }
 
 function leaf(style: Node["style"], value: Scalar, start: number, end: number): Node {
@@ -242,26 +244,12 @@ function leaf(style: Node["style"], value: Scalar, start: number, end: number): 
 }
 
 function scalarValue(text: string, event: ScalarEvent): Scalar {
-  const content = scalarText(text, event);
+  const content = scalarContent(text, event);
   if (event.tagStart >= 0) {
     const tag = text.slice(event.tagStart, event.tagEnd);
     return resolveTagged(content, tag.replace(/^!<tag:yaml\.org,2002:(\w+)>$/, "!!$1"));
   }
   return event.style === SCALAR_STYLE.PLAIN ? resolvePlain(content) : content;
-}
-
-function scalarText(text: string, event: ScalarEvent): string {
-  const content = getScalarValue(text, event);
-  if (event.style === SCALAR_STYLE.PLAIN) return content;
-  const source = text.slice(event.valueStart, event.valueEnd);
-  if (event.style === SCALAR_STYLE.LITERAL_BLOCK || event.style === SCALAR_STYLE.FOLDED_BLOCK) {
-    // Go does not make up a last line break that the text lacks.
-    return source.endsWith("\n") ? content : content.replace(/\n$/, "");
-  }
-  if (!source.includes("\u0085")) return content;
-  // To Go, U+0085 is a line break, which folds like any other.
-  const whole = { ...event, valueStart: 0, valueEnd: source.length, fast: false };
-  return getScalarValue(source.replaceAll("\u0085", "\n"), whole);
 }
 
 /** What `<<` brings in: a map, or a list of maps of which the first wins. */

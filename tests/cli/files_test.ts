@@ -93,8 +93,8 @@ const REFUSED = {
   ],
   "too many documents": ["---\n".repeat(300_000), "over 200000 documents"],
   "too many values for the full parser": [
-    `${CLEAN}a: &a [${"1,".repeat(3_000_001)}]\n`,
-    "lines and commas",
+    `${CLEAN}a: &a [${"1,".repeat(1_000_001)}]\n`,
+    "too many list items and fields",
   ],
   "deep nesting": [`${CLEAN}x: ${nested(100_000)}\n`, "nested more than 200"],
   "deep nesting through aliases": [

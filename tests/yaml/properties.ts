@@ -5,7 +5,7 @@ import { InputError } from "../../src/data/error.ts";
 import { equal } from "../../src/data/value.ts";
 import { editYaml } from "../../src/yaml/edit.ts";
 import { asListItem, parseItems, sliceItems } from "../../src/yaml/items.ts";
-import { quickTree, quickValue } from "../../src/yaml/quick.ts";
+import { quickRead, quickTree } from "../../src/yaml/quick.ts";
 import { normalize, parseYaml } from "../../src/yaml/read.ts";
 import { parseTree } from "../../src/yaml/tree.ts";
 import { writeFlow, writeJson, writeYaml } from "../../src/yaml/write.ts";
@@ -80,12 +80,11 @@ export const PROPERTIES = {
   ),
 
   "the quick reader agrees with the full parser, or gives up": fc.property(anyText, (text) => {
-    const quick = quickValue(text);
+    const quick = quickRead(text);
     if (quick === undefined) return;
-    const { root, warnings } = parseTree(text);
-    assert.deepEqual(quick, root.value);
-    assert.deepEqual(placesIn(quickTree(text)), placesIn(root));
-    assert.deepEqual(warnings, []);
+    const { root, warnings, growth } = parseTree(text);
+    assert.deepEqual(quick, { value: root.value, warnings, growth });
+    assert.deepEqual(placesIn(quickTree(text).root), placesIn(root));
   }),
 
   "the quick reader sees nothing outside its span": fc.property(
@@ -95,7 +94,7 @@ export const PROPERTIES = {
     (text, a, b) => {
       const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
       const [start, end] = [a, b].map((n) => starts[n % starts.length]).sort((x, y) => x - y);
-      assert.deepEqual(quickValue(text, start, end), quickValue(text.slice(start, end)));
+      assert.deepEqual(quickRead(text, start, end), quickRead(text.slice(start, end)));
     },
   ),
 

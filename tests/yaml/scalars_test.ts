@@ -23,9 +23,6 @@ Deno.test("what Go refuses is refused cleanly, unless it has one sensible readin
     "😀",
     "a/b",
     "\ta\n",
-    "a\u0085b",
-    "a\u2028b",
-    "a\u2028b\n",
     "a\u007fb",
     ["a?b"],
   ]);
