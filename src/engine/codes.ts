@@ -25,6 +25,8 @@ export const CODES = [
 
   "check/later-function",
 
+  "diff/ignored-kustomization",
+
   "flink/default-account",
   "flink/ignored-field",
   "flink/job-manager-replicas",

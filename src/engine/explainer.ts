@@ -1,4 +1,5 @@
 // What a function tells `diff` and `graph` about its output, so that they need not know its formats.
+import type { Path } from "../data/mod.ts";
 import type { ObjectIndex, ObjectRef, Reference, Resource } from "../kube/mod.ts";
 
 export interface Explainer {
@@ -8,6 +9,8 @@ export interface Explainer {
   references?(resource: Resource): readonly Reference[];
   /** The objects that go into what it generates from `source`, and that its output does not name. */
   inputs?(source: Resource, index: ObjectIndex): readonly Resource[];
+  /** The fields of an object in which it keeps checksums. */
+  checksums?(resource: Resource, index: ObjectIndex): readonly Checksum[];
   /** The parts of its sources that a graph draws, among all the objects of a render. */
   flow?(resources: readonly Resource[]): Flow;
 }
@@ -20,6 +23,12 @@ export interface Lineage {
   readonly namedAfter: "content" | "source" | "inputs";
   /** A value inside it that changes with its name, and only then. */
   readonly derivedId?: string;
+}
+
+/** A field that changes when other objects do, so that a workload rolls. */
+export interface Checksum {
+  readonly path: Path;
+  readonly inputs: readonly Resource[];
 }
 
 export interface Flow {

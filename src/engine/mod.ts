@@ -1,6 +1,6 @@
 // One render: settings, the context of a function, ownership and messages.
 export type { Code } from "./codes.ts";
-export type { Flow, GraphEdge, GraphNode, Lineage } from "./explainer.ts";
+export type { Checksum, Flow, GraphEdge, GraphNode, Lineage } from "./explainer.ts";
 export type { Context, Exec, ExecRequest, KrmFunction, View } from "./function.ts";
 export { IGNORE, withoutIgnored } from "./ignore.ts";
 export {

@@ -1,6 +1,6 @@
 // Asks the functions about their output.
 import { formatPath } from "../data/mod.ts";
-import { type Flow, generatedBy, getSource, type Lineage } from "../engine/mod.ts";
+import { type Checksum, type Flow, generatedBy, getSource, type Lineage } from "../engine/mod.ts";
 import {
   type ObjectIndex,
   type ObjectRef,
@@ -28,6 +28,10 @@ export function getOriginal(output: Resource): ObjectRef {
 /** The objects that go into whatever is generated from `source`. */
 export function findInputs(source: Resource, index: ObjectIndex): Resource[] {
   return [...EXPLAINERS.values()].flatMap(({ inputs }) => inputs?.(source, index) ?? []);
+}
+
+export function findChecksums(resource: Resource, index: ObjectIndex): Checksum[] {
+  return [...EXPLAINERS.values()].flatMap(({ checksums }) => checksums?.(resource, index) ?? []);
 }
 
 const findInTable = referenceFinder(referenceFields("graph"));

@@ -1,5 +1,12 @@
 // The five functions, their order, and what they can tell of their output.
-export { findFlows, findInputs, findReferences, getLineage, getOriginal } from "./explain.ts";
+export {
+  findChecksums,
+  findFlows,
+  findInputs,
+  findReferences,
+  getLineage,
+  getOriginal,
+} from "./explain.ts";
 export { flinkJob } from "./flink/mod.ts";
 export { FUNCTION_NAMES, FUNCTIONS } from "./pipeline.ts";
 export { recommend } from "./recommend.ts";

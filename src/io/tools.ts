@@ -3,16 +3,16 @@ import { InputError, type StringMap } from "../data/mod.ts";
 import { describeFileError } from "./files.ts";
 
 /** Runs a program of the PATH to its end. Gives undefined if it is not installed. */
-export async function runTool(
+export function runTool(
   program: string,
   args: readonly string[],
   env: StringMap,
-): Promise<Deno.CommandOutput | undefined> {
+): Deno.CommandOutput | undefined {
   // With leave to run only some programs, Deno will not pass these on.
   const noLibraries = { LD_LIBRARY_PATH: "", LD_PRELOAD: "" };
   try {
-    return await new Deno.Command(program, { args: [...args], env: { ...env, ...noLibraries } })
-      .output();
+    return new Deno.Command(program, { args: [...args], env: { ...env, ...noLibraries } })
+      .outputSync();
   } catch (error) {
     if (!(error instanceof Deno.errors.NotFound)) throw error;
     return undefined;
@@ -24,13 +24,13 @@ export function getEnv(name: string): string | undefined {
 }
 
 /** Gives `work` a new directory, and removes it afterwards. */
-export async function inTempDir<T>(work: (dir: string) => Promise<T>): Promise<T> {
+export function inTempDir<T>(work: (dir: string) => T): T {
   const dir = makeTempDir();
   // A supervisor sends this to the tool too. By outliving the tool, we can still clean up.
   const outlive = (): void => {};
   Deno.addSignalListener("SIGTERM", outlive);
   try {
-    return await work(dir);
+    return work(dir);
   } finally {
     Deno.removeSync(dir, { recursive: true });
     Deno.removeSignalListener("SIGTERM", outlive);

@@ -1,90 +1,138 @@
 // What applying one render in place of another would change.
-import { equal, type Fields, formatPath } from "../data/mod.ts";
+import { asText, formatPath, getIn, memoized } from "../data/mod.ts";
 import type { Item } from "../engine/mod.ts";
-import { getOriginal } from "../functions/mod.ts";
 import { isApplied } from "../hosts/mod.ts";
-import { displayName } from "../kube/mod.ts";
-import { comparedContent, masked } from "./content.ts";
-import { immutableChanges, willRoll } from "./effects.ts";
+import {
+  CONFIG_MAP,
+  displayName,
+  isKind,
+  objectId,
+  ObjectIndex,
+  type Resource,
+} from "../kube/mod.ts";
+import { type Difference, findDifferences } from "./causes.ts";
+import { changedPaths, comparedContent } from "./content.ts";
 import { diffLines, type Hunk } from "./hunks.ts";
-import { latest, type Pair, pairUp, shownName } from "./pairs.ts";
-import { explainRenames, type Reason, type Rename } from "./renames.ts";
+import { ACCEPTED, judgeUpdate, type Refusal, type Verdict } from "./immutable.ts";
+import { allChecksums } from "./moves.ts";
+import { isRenamed, latest, pairUp, shownName, stableName } from "./pairs.ts";
+import { judgeRollout, rolloutsByWorkload } from "./rolling.ts";
+import { masked, SecretValues, withoutCiphertext } from "./secrets.ts";
 
 export const ACTIONS = ["added", "changed", "renamed", "removed"] as const;
 
 /** One object that differs. Nothing in it is secret. */
 export interface Change {
   readonly action: typeof ACTIONS[number];
-  /** A renamed object goes by its source's name. */
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly namespace: string | undefined;
+  readonly name: string;
+  readonly previousName: string | undefined;
+  /** As people know it: a renamed object goes by its name without the hash. */
   readonly title: string;
+  /** False for a source that only precast reads. */
+  readonly isApplied: boolean;
+  /** Whether it only follows from other changes. It then has no hunks. */
+  readonly isFolded: boolean;
+  readonly fields: readonly string[];
+  /** Its own edits, without moved names and checksums. */
   readonly hunks: readonly Hunk[];
-  readonly rename?: {
-    readonly from: string;
-    readonly to: string;
-    readonly reasons: readonly Reason[];
-  };
-  readonly willRoll?: boolean;
-  /** The changed fields that an update cannot change. */
-  readonly immutable?: readonly string[];
+  readonly rolls: Verdict;
+  readonly refusal: Refusal;
 }
 
-/** Each side is all that a render gave. The changes come in the new side's order. */
-export function diffRenders(before: readonly Item[], after: readonly Item[]): Change[] {
-  const pairs = pairUp(before.filter(isApplied), after.filter(isApplied));
-  const renames = explainRenames(
-    pairs.flatMap(({ before, after }) =>
-      before && after && before.name !== after.name ? { before, after } : []
-    ),
-    { before, after },
+/** A change that stands for itself, with those that follow from it. */
+export interface Entry {
+  readonly change: Change;
+  readonly consequences: readonly Change[];
+}
+
+export interface Comparison {
+  /** Those with consequences come first. */
+  readonly entries: readonly Entry[];
+  /** Of all that is applied, folded or not. */
+  readonly changes: readonly Change[];
+}
+
+/** Each side is all that a render gave. */
+export function diffRenders(before: readonly Item[], after: readonly Item[]): Comparison {
+  const indexes = { before: new ObjectIndex(before), after: new ObjectIndex(after) };
+  const isSource = (item: Item) => !isApplied(item);
+  const pairs = [isApplied, isSource].flatMap((test) =>
+    pairUp(before.filter(test), after.filter(test))
   );
-  const changes = pairs.flatMap((pair) => describeChange(pair, renames.get(latest(pair))) ?? []);
-  return withoutRepeatedHunks(changes);
-}
+  const differences = findDifferences(pairs, indexes);
+  const applied = differences.filter(({ pair }) => isApplied(latest(pair)));
+  if (applied.length === 0) return { entries: [], changes: [] };
 
-function describeChange(pair: Pair, rename: Rename | undefined): Change | undefined {
-  const { before, after } = pair;
-  const [old, current] = [
-    rename?.adjusted ?? (before && comparedContent(before)),
-    after && comparedContent(after),
-  ];
-  if (!rename && equal(old, current)) return undefined;
-
-  const hunks = maskedHunks(old, current);
-  const title = displayName({ ...latest(pair), name: shownName(latest(pair)) });
-  if (!before || !after) return { action: before ? "removed" : "added", title, hunks };
-  if (rename) {
-    return {
-      action: "renamed",
-      title: displayName({ ...after, name: getOriginal(after).name }),
-      hunks,
-      rename: { from: before.name, to: after.name, reasons: rename.reasons },
-    };
+  const secrets = new SecretValues([...before, ...after]);
+  for (const { pair } of differences) {
+    for (const side of ["before", "after"] as const) {
+      for (const sum of secretChecksums(pair[side], indexes[side])) secrets.add(sum);
+    }
   }
+  const rollouts = rolloutsByWorkload(after);
+  const describe = memoized((difference: Difference) =>
+    describeChange(difference, secrets, rollouts)
+  );
+
+  const links = applied.flatMap((effect) => [...effect.causes].map((cause) => ({ cause, effect })));
+  const byCause = Map.groupBy(links, ({ cause }) => cause);
+  const shown = [
+    ...differences.filter((difference) => byCause.has(difference)),
+    ...applied.filter((difference) => !difference.isFolded && !byCause.has(difference)),
+  ];
   return {
-    action: "changed",
-    title,
-    hunks,
-    willRoll: willRoll(before, after),
-    // An object with no name is made anew each time.
-    immutable: after.name ? immutableChanges(before, after).map(formatPath) : [],
+    entries: shown.map((cause) => ({
+      change: describe(cause),
+      consequences: (byCause.get(cause) ?? []).map(({ effect }) => describe(effect)),
+    })),
+    changes: applied.map((difference) => describe(difference)),
   };
 }
 
-function maskedHunks(old: Fields | undefined, current: Fields | undefined): Hunk[] {
-  return diffLines(old && masked(old, current, "old"), current && masked(current, old, "new"));
+/** Guesses at a password can be tried against a checksum, so that is a secret too. */
+function secretChecksums(resource: Resource | undefined, index: ObjectIndex): string[] {
+  return (resource ? allChecksums(resource, index) : [])
+    .filter(({ inputs }) =>
+      inputs.length === 0 || inputs.some((input) => !isKind(input, CONFIG_MAP))
+    )
+    .flatMap(({ path }) => asText(getIn(resource?.object, path)) ?? []);
 }
 
-/** A snapshot repeats its source, so the lines that the source's change shows are not shown again. */
-function withoutRepeatedHunks(changes: readonly Change[]): Change[] {
-  const edits = ({ lines }: Hunk) => lines.filter((line) => !line.startsWith(" "));
-  const shown = new Map(
-    changes.filter(({ action }) => action === "changed")
-      .map(({ title, hunks }) => [title, new Set(hunks.flatMap(edits))]),
-  );
-  return changes.map((change) => {
-    const seen = change.rename && shown.get(change.title);
-    if (!seen) return change;
-    const hunks = change.hunks.filter((hunk) => !edits(hunk).every((line) => seen.has(line)));
-    return { ...change, hunks };
-  });
+function describeChange(
+  { pair, adjusted, isFolded }: Difference,
+  secrets: SecretValues,
+  rollouts: ReadonlyMap<string, Resource>,
+): Change {
+  const { before, after } = pair;
+  const resource = latest(pair);
+  const current = after && comparedContent(after);
+  const action = !before ? "added" : !after ? "removed" : isRenamed(pair) ? "renamed" : "changed";
+  const isUpdate = action === "changed" && before && after;
+  const refusal = isUpdate ? judgeUpdate(before, after) : ACCEPTED;
+  const name = shownName(resource);
+  return {
+    action,
+    apiVersion: withoutCiphertext(resource.apiVersion),
+    kind: withoutCiphertext(resource.kind),
+    namespace: resource.namespace && withoutCiphertext(resource.namespace),
+    name: withoutCiphertext(name),
+    previousName: action === "renamed" ? before?.name : undefined,
+    title: withoutCiphertext(
+      displayName({ ...resource, name: action === "renamed" ? stableName(resource) : name }),
+    ),
+    isApplied: isApplied(resource),
+    isFolded,
+    fields: before && after ? changedPaths(comparedContent(before), current).map(formatPath) : [],
+    hunks: isFolded ? [] : diffLines(
+      adjusted && masked(adjusted, current, "old", secrets),
+      current && masked(current, adjusted, "new", secrets),
+    ),
+    rolls: isUpdate && refusal.verdict !== "yes"
+      ? judgeRollout(before, after, rollouts.get(objectId(after)))
+      : "no",
+    refusal,
+  };
 }

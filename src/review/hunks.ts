@@ -1,7 +1,9 @@
 // The lines in which two objects differ.
-import { structuredPatch } from "diff";
+import { diffArrays } from "diff";
 import {
+  type Fields,
   formatPath,
+  getIn,
   isFields,
   isList,
   type Path,
@@ -10,34 +12,35 @@ import {
 } from "../data/mod.ts";
 import { compareUtf8 } from "../go/mod.ts";
 import { isBlock, writeFlow, writeScalar } from "../yaml/mod.ts";
+import { changedPaths } from "./content.ts";
 
 export interface Hunk {
   /** The field of its first changed line. Empty for a whole object. */
   readonly field: string;
   /** Each starts with `-`, `+` or a space. */
   readonly lines: readonly string[];
+  /** Whether the field was too costly to compare. There are then no lines. */
+  readonly gaveUp: boolean;
 }
 
-/** The search for the shortest diff is quadratic in its length, so past this it is given up. */
-const MOST_EDITS = 2000;
+const CONTEXT = 3;
 
-export function diffLines(before: Value | undefined, after: Value | undefined): Hunk[] {
-  const [olds, news] = [toLines(before), toLines(after)];
-  const options = { context: 3, maxEditLength: MOST_EDITS };
-  const patch = before === undefined || after === undefined
-    ? undefined
-    : structuredPatch("", "", joined(olds), joined(news), "", "", options);
-  if (!patch) {
-    const lines = [...olds.map(({ text }) => `-${text}`), ...news.map(({ text }) => `+${text}`)];
-    return [{ field: "", lines }];
+/** The search for the shortest diff is quadratic in its length, so past this it is given up. */
+const MOST_EDITS = 3000;
+
+export function diffLines(before: Fields | undefined, after: Fields | undefined): Hunk[] {
+  if (!before || !after) {
+    const lines = toLines(before ?? after).map(({ text }) => (before ? "-" : "+") + text);
+    return [{ field: "", lines, gaveUp: false }];
   }
-  return patch.hunks.map(({ lines, oldStart, newStart }) => {
-    const lead = lines.findIndex((line) => !line.startsWith(" "));
-    const first = lines[lead]?.startsWith("-")
-      ? olds[oldStart - 1 + lead]
-      : news[newStart - 1 + lead];
-    return { field: formatPath(first?.path ?? []), lines };
-  });
+  // One text that cannot be compared must not hide the changes in other fields.
+  return findHunks(toLines(before), toLines(after)) ??
+    changedPaths(before, after).flatMap((path) => {
+      const [olds = [], news = []] = [before, after].map((object) =>
+        toLines({ [String(path.at(-1))]: getIn(object, path) }).map(({ text }) => ({ text, path }))
+      );
+      return findHunks(olds, news) ?? { field: formatPath(path), lines: [], gaveUp: true };
+    });
 }
 
 interface Line {
@@ -45,8 +48,61 @@ interface Line {
   readonly path: Path;
 }
 
-function joined(lines: readonly Line[]): string {
-  return lines.map(({ text }) => `${text}\n`).join("");
+interface SignedLine extends Line {
+  readonly sign: "-" | "+" | " ";
+}
+
+function findHunks(olds: readonly Line[], news: readonly Line[]): Hunk[] | undefined {
+  const lines = align(olds, news);
+  if (!lines) return undefined;
+  const spans: { first: Line; start: number; end: number }[] = [];
+  for (const [i, line] of lines.entries()) {
+    if (line.sign === " ") continue;
+    const [start, end] = [Math.max(0, i - CONTEXT), i + 1 + CONTEXT];
+    const last = spans.at(-1);
+    if (last && start <= last.end) last.end = end;
+    else spans.push({ first: line, start, end });
+  }
+  return spans.map(({ first, start, end }) => ({
+    field: formatPath(first.path),
+    lines: lines.slice(start, end).map(({ sign, text }) => sign + text),
+    gaveUp: false,
+  }));
+}
+
+/** Both versions as one list. Undefined if that takes too long to find. */
+function align(olds: readonly Line[], news: readonly Line[]): SignedLine[] | undefined {
+  // A line that only one side has is plainly an edit. Leaving those out makes most searches trivial.
+  const [oldShared, newShared] = [alsoIn(olds, news), alsoIn(news, olds)];
+  const texts = (lines: readonly Line[]) => lines.map(({ text }) => text);
+  const parts = diffArrays(texts(oldShared), texts(newShared), { maxEditLength: MOST_EDITS });
+  if (!parts) return undefined;
+
+  const kept = new Set<Line | undefined>();
+  let [i, j] = [0, 0];
+  for (const { added, removed, count } of parts) {
+    for (let k = 0; k < count && !added && !removed; k++) {
+      kept.add(oldShared[i + k]).add(newShared[j + k]);
+    }
+    if (!added) i += count;
+    if (!removed) j += count;
+  }
+
+  const lines: SignedLine[] = [];
+  for ([i, j] = [0, 0];;) {
+    const [old, current] = [olds[i], news[j]];
+    const sign = old && !kept.has(old) ? "-" : current && !kept.has(current) ? "+" : " ";
+    const line = sign === "+" ? current : old;
+    if (!line) return lines;
+    lines.push({ ...line, sign });
+    if (sign !== "+") i++;
+    if (sign !== "-") j++;
+  }
+}
+
+function alsoIn(lines: readonly Line[], others: readonly Line[]): Line[] {
+  const texts = new Set(others.map(({ text }) => text));
+  return lines.filter(({ text }) => texts.has(text));
 }
 
 /**

@@ -3,7 +3,14 @@ import { asFields, asText } from "../data/mod.ts";
 import { type Item, SOURCE } from "../engine/mod.ts";
 import { getLineage } from "../functions/mod.ts";
 import { marshal } from "../go/mod.ts";
-import { annotationText, objectId, type Resource } from "../kube/mod.ts";
+import {
+  annotationText,
+  CONFIG_MAP,
+  isAnyOf,
+  objectId,
+  type Resource,
+  SECRET,
+} from "../kube/mod.ts";
 
 /** An object in two renders. One that was added has no `before`, and one removed no `after`. */
 export type Pair =
@@ -48,9 +55,23 @@ export function shownName({ name, object }: Resource): string {
   return name || `${asText(asFields(object.metadata).generateName) ?? ""}*`;
 }
 
+export function isRenamed({ before, after }: Pair): boolean {
+  return before !== undefined && after !== undefined && before.name !== after.name;
+}
+
+/** What kustomize's generators add to a name. It is hexadecimal, with five digits swapped for letters. */
+const GENERATOR_HASH = /-[24-9bcdfghkmt]{10}$/;
+
+/** The name that all versions of a content-named object stand for. Any other object's own. */
+export function stableName(resource: Resource): string {
+  const name = getLineage(resource)?.original.name ?? resource.name;
+  return isAnyOf(resource, [CONFIG_MAP, SECRET]) ? name.replace(GENERATOR_HASH, "") : name;
+}
+
 /** What all versions of a content-named object share. Undefined for any other object. */
 function seriesId(resource: Resource): string | undefined {
-  const lineage = getLineage(resource);
-  const name = `${annotationText(resource, SOURCE)} ${lineage?.original.name}`;
-  return lineage && objectId({ ...resource, name });
+  const name = stableName(resource);
+  if (name === resource.name) return undefined;
+  const source = annotationText(resource, SOURCE)?.replace(GENERATOR_HASH, "");
+  return objectId({ ...resource, name: `${source} ${name}` });
 }

@@ -1,6 +1,12 @@
 import assert from "node:assert/strict";
-import { PRECAST, precast, spawn, testWith } from "../support/process.ts";
-import { assertMentions } from "../support/run.ts";
+import * as fc from "fast-check";
+import { setIn } from "../../src/data/path.ts";
+import { newItem, NOWHERE } from "../../src/engine/item.ts";
+import { diffRenders } from "../../src/review/diff.ts";
+import { diffLines } from "../../src/review/hunks.ts";
+import { writeMarkdown } from "../../src/review/markdown.ts";
+import { PRECAST, precast, ROOT, spawn, testWith } from "../support/process.ts";
+import { assertMentions, precastConfig } from "../support/run.ts";
 import {
   configMap,
   diff,
@@ -12,27 +18,57 @@ import {
   workspace,
 } from "./support.ts";
 
-/** The lines that name an object, with hashes taken out. */
+/** The lines that name objects, with hashes taken out. */
 const headlines = ({ stdout }) =>
-  stdout.match(/^[-+~] .*/gm).map((line) => line.replace(/-[a-z\d]{10,16}\b/g, "-…"));
+  stdout.match(/^([-+~] | {2}(Adds|Renames|Moves|Removes) ).*/gm)
+    .map((line) => line.replace(/-[a-z\d]{10,16}\b/g, "-…"));
 const edits = ({ stdout }) => stdout.match(/^ {4}[-+].*/gm).map((line) => line.slice(4));
 
 const mounting = (...names) => ({ volumes: names.map((name) => ({ name, configMap: { name } })) });
 const calling = (name) => ({ templates: [{ steps: [[{ templateRef: { name } }]] }] });
 
-Deno.test("a script's edit is shown once, with the reason for each new name", async () => {
+const cron = (name) =>
+  object("argoproj.io/v1alpha1", "CronWorkflow", name, {
+    spec: { workflowSpec: { workflowTemplateRef: { name } } },
+  });
+const LOCAL = { annotations: { "config.kubernetes.io/local-config": "true" } };
+
+Deno.test("a script's edit is shown once, with what follows from it", async () => {
   using dir = workspace({ ...example("snapshot", "old/"), ...example("snapshot", "new/") });
   dir.edit("new/scripts.yaml", "set -eu", "set -eux");
   const result = await dir.precast("diff", "old", "new");
   assert.deepEqual([result.code, result.stderr], [1, ""]);
   assert.deepEqual(headlines(result), [
-    "~ WorkflowTemplate ci/build",
-    "~ ConfigMap ci/scripts: scripts-… → scripts-…, because it changed (job.sh)",
-    "~ WorkflowTemplate ci/build: build-… → build-…, because ConfigMap scripts changed (job.sh)",
     "~ ConfigMap ci/scripts",
+    "  Renames ConfigMap ci/scripts to scripts-…, WorkflowTemplate ci/build to build-…",
+    "  Moves a name or checksum in WorkflowTemplate ci/build",
   ]);
-  assert.deepEqual(edits(result).slice(2), ["-    set -eu", "+    set -eux"]);
+  assert.deepEqual(edits(result), ["-    set -eu", "+    set -eux"]);
   assert.match(result.stdout, /@@ data\["job.sh"\] @@\n.*\n4 objects: 2 changed, 2 renamed\n$/s);
+});
+
+Deno.test("an edit that moves 30 pins is in the first dozen lines of a report of under 60", async () => {
+  const names = Array.from({ length: 30 }, (_, i) => `job-${i}`);
+  const version = (line) => [
+    ...names.flatMap((name) => [
+      cron(name),
+      template(name, mounting("scripts")),
+      workload("Deployment", name, mounting("scripts")),
+    ]),
+    configMap("scripts", { "job.sh": `a\nb\nc\nd\n${line}\ne\nf\ng\nh\n` }),
+  ];
+  const variants = [
+    [],
+    ["-o", "markdown"],
+    ["--set", "snapshot.pinSources=true", "--set", "snapshot.naming=source"],
+  ];
+  for (const flags of variants) {
+    const selector = ["--set", "snapshot.workloadSelector={}"];
+    const { stdout } = await diff(version("old"), version("EDIT"), ...selector, ...flags);
+    const lines = stdout.split("\n");
+    assert.ok(lines.length < 60 && lines.slice(0, 12).join().includes("EDIT"), stdout);
+    assert.equal(stdout.split("EDIT").length, 2);
+  }
 });
 
 Deno.test("a change is followed through library templates, cycles and patches", async () => {
@@ -44,51 +80,108 @@ Deno.test("a change is followed through library templates, cycles and patches", 
     template("build", { ...calling("library"), ...mounting("flags") }),
   ];
   const result = await diff(version("a"), version("b"));
-  const because = "tpl-… → tpl-…, because ConfigMap scripts changed (job.sh)";
   assert.deepEqual(headlines(result), [
     "~ ConfigMap ci/scripts",
-    "~ ConfigMap ci/scripts: act-… → act-…, because it changed (job.sh)",
-    `~ WorkflowTemplate ci/base: ${because}`,
-    `~ WorkflowTemplate ci/library: ${because} via WorkflowTemplate base`,
-    "~ ConfigMap ci/flags: act-… → act-…, because WorkflowTemplate build has a new name",
-    `~ WorkflowTemplate ci/build: ${because} via WorkflowTemplate library`,
+    "  Renames ConfigMap ci/scripts to act-…, WorkflowTemplate ci/base to tpl-…, " +
+    "WorkflowTemplate ci/library to tpl-… and 2 more",
   ]);
   assert.deepEqual(edits(result), ["-  job.sh: a", "+  job.sh: b"]);
 });
 
-Deno.test("the copies of one ConfigMap are each paired with their own", async () => {
-  const users = [template("a", mounting("shared")), template("b", mounting("shared"))];
-  const result = await diff(
-    [configMap("shared", { key: "1" }), ...users],
-    [configMap("shared", { key: "2" }), ...users.toReversed()],
-  );
-  assertMentions(result.stdout, "5 objects: 1 changed, 4 renamed");
-  assert.deepEqual(edits(result), ['-  key: "1"', '+  key: "2"']);
+Deno.test("an edit beside a moved name is shown, and so is a pin that was moved by hand", async () => {
+  const version = (key, image, name) => [
+    configMap("flags", { key }),
+    configMap("other", {}),
+    workload("Deployment", "web", { ...mounting("flags"), hostname: image }),
+    workload("Deployment", "api", mounting(name)),
+  ];
+  const selector = ["--set", "snapshot.workloadSelector={}"];
+  const result = await diff(version("a", "x", "flags"), version("b", "z", "other"), ...selector);
+  const shown = edits(result).join("\n");
+  assert.match(shown, /^- +hostname: x\n\+ +hostname: z$/m);
+  assert.match(shown, /^\+ +name: other-\w+$/m);
+  assert.doesNotMatch(shown, /^\+ +name: flags-/m);
 });
 
-Deno.test("a copy shows the change itself when its source is not applied", async () => {
-  const annotations = { "config.kubernetes.io/local-config": "true" };
-  const version = (key) => [
-    object("v1", "ConfigMap", "flags", { metadata: { annotations }, data: { key } }),
-    workload("Deployment", "web", mounting("flags")),
+Deno.test("copies fold under their source, or under the first of them if that is absent", async () => {
+  const version = (key) =>
+    stream(
+      object("v1", "ConfigMap", "shared", { metadata: LOCAL, data: { key } }),
+      ...["a", "b"].map((name) => template(name, mounting("shared"))),
+    );
+  using dir = workspace({ "old.yaml": version("a"), "new.yaml": version("b") });
+  const settings = ["--set", "snapshot.configMapSelector={}"];
+  const ofSources = await dir.precast("diff", "old.yaml", "new.yaml", ...settings);
+  assert.equal(headlines(ofSources)[0], "~ ConfigMap ci/shared (not applied itself)");
+
+  for (const file of ["old.yaml", "new.yaml"]) {
+    dir.write({ [file]: (await dir.precast("render", file, ...settings)).stdout });
+  }
+  const ofOutput = await dir.precast("diff", "old.yaml", "new.yaml", "--set", "functions=step");
+  assert.equal(headlines(ofOutput)[0], "~ ConfigMap ci/shared: act-… → act-…");
+  for (const result of [ofSources, ofOutput]) {
+    assert.deepEqual(edits(result), ["-  key: a", "+  key: b"]);
+    assertMentions(result.stdout, "4 objects: 4 renamed");
+  }
+});
+
+Deno.test("a new template's snapshot is not shown again, and a new naming is not lost", async () => {
+  const [scripts, build] = [configMap("scripts", { a: "a" }), template("a", mounting("scripts"))];
+  assert.deepEqual(headlines(await diff([scripts], [scripts, build])), [
+    "+ WorkflowTemplate ci/a",
+    "  Adds ConfigMap ci/act-…, WorkflowTemplate ci/tpl-…",
+  ]);
+  const settings = (naming) => precastConfig({ snapshot: { naming } });
+  const version = (naming) => [settings(naming), template("a", {}), cron("a")];
+  assert.deepEqual(headlines(await diff(version(undefined), version("source"))), [
+    "~ WorkflowTemplate ci/a: tpl-… → a-…",
+    "  Moves a name or checksum in CronWorkflow ci/a",
+  ]);
+});
+
+Deno.test("each checksum folds under what it covers, and that of a Secret is hidden", async () => {
+  const secret = (token) => object("v1", "Secret", "login", { stringData: { token } });
+  const uses = { volumes: [{ secret: { secretName: "login" } }, { configMap: { name: "flags" } }] };
+  const version = (value) => [
+    configMap("flags", { value }),
+    secret(value),
+    workload("Deployment", "web", uses),
   ];
-  const result = await diff(version("a"), version("b"), "--set", "snapshot.workloadSelector={}");
-  assert.equal(
-    headlines(result)[0],
-    "~ ConfigMap ci/flags: flags-… → flags-…, because it changed (key)",
-  );
-  assert.deepEqual(edits(result).slice(0, 2), ["-  key: a", "+  key: b"]);
+  const flags = ["workloadSelector={}", "secretSelector={}", "workloadMode=checksum"]
+    .flatMap((setting) => ["--set", `snapshot.${setting}`]);
+  const result = await diff(version("a"), version("b"), ...flags);
+  const moves = "  Moves a name or checksum in Deployment ci/web";
+  assert.deepEqual(headlines(result), ["~ ConfigMap ci/flags", moves, "~ Secret ci/login", moves]);
   assert.match(result.stdout, /^Will roll:\n {2}Deployment ci\/web$/m);
+  const { stdout } = await diff([], version("a"), ...flags);
+  assert.match(stdout, /configmap-checksum: "?[\da-f]{64}"?\n.*secret-checksum: hidden\n/);
+
+  const chart = (value, sum) => [
+    configMap("flags", { value }),
+    setIn(workload("Deployment", "web", uses), ["spec", "template", "metadata", "annotations"], {
+      "checksum/config": sum,
+    }),
+  ];
+  const [old, current] = [chart("a", "sum-1"), chart("b", "sum-2")];
+  assert.deepEqual(headlines(await diff(old, current)), ["~ ConfigMap ci/flags", moves]);
+  assert.deepEqual(headlines(await diff(old, chart("a", "sum-2"))), ["~ Deployment ci/web"]);
+});
+
+Deno.test("the agent's checksum folds under its ConfigMap", async () => {
+  using dir = workspace({ ...example("agent", "old/"), ...example("agent", "new/") });
+  dir.edit("new/agent.yaml", /^ {2}config:\n/m, "  config:\n    extra: 1\n");
+  const [cause, moves, ...others] = headlines(await dir.precast("diff", "old", "new"));
+  assert.match(`${cause}${moves}`, /^~ ConfigMap .*aperture-agent +Moves .* Deployment/);
+  assert.deepEqual(others, []);
 });
 
 Deno.test("a synthesis Pod is renamed because of its input, and its UUID is no news", async () => {
   using dir = workspace({ ...example("synthesis", "old/"), ...example("synthesis", "new/") });
   dir.edit("new/orders-db.yaml", "50Gi", "60Gi");
   const result = await dir.precast("diff", "old", "new");
-  assertMentions(
-    headlines(result),
-    "Pod shop/orders-db: ",
-    "ConfigMap db-sizing changed (storage)",
+  assert.match(
+    headlines(result).join("\n"),
+    /^~ ConfigMap shop\/db-sizing\n +Renames Pod shop\/orders-db /,
   );
   assert.deepEqual(edits(result), ["-  storage: 50Gi", "+  storage: 60Gi"]);
   assert.doesNotMatch(result.stdout, /Cannot be updated/);
@@ -164,33 +257,29 @@ Deno.test("a script keeps its lines, whatever is in them, and cannot drive the t
   assert.deepEqual(edits(result), ["-    plain", String.raw`+    \u001b[2J\u000d\u202e`]);
 });
 
-Deno.test("a change too large to align is still shown", async () => {
-  const script = (word) => [
-    configMap("a", { run: Array.from({ length: 1500 }, (_, i) => word + i).join("\n") }),
+Deno.test("a large text gets a real diff, or a note that hides no other field", async () => {
+  const script = (line, small = "a") => [
+    configMap("a", { run: Array.from({ length: 12_000 }, (_, i) => line(i)).join("\n"), small }),
   ];
-  const lines = edits(await diff(script("old"), script("new")));
-  assert.ok(lines.includes("-    old1499") && lines.includes("+    new1499"));
+  const before = script((i) => `line ${i}`);
+  const tenth = edits(await diff(before, script((i) => `${i % 10 ? "line" : "new"} ${i}`)));
+  assert.equal(tenth.length, 2400);
+  assert.deepEqual(tenth.slice(-2), ["-    line 11990", "+    new 11990"]);
+
+  const reversed = await diff(before, script((i) => `line ${11_999 - i}`, "b"));
+  assertMentions(reversed.stdout, "data.run", "gave up");
+  assert.deepEqual(edits(reversed), ["-small: a", "+small: b"]);
 });
 
-Deno.test("the values of Secrets are hidden, and a change in one is still a change", async () => {
-  const secret = (name, value) =>
-    object("v1", "Secret", name, {
-      metadata: { annotations: { "kubectl.kubernetes.io/last-applied-configuration": value } },
-      data: { same: "TOPSECRET", token: value },
-      stringData: value,
-    });
-  const holder = (value) => object("example.com/v1", "Bundle", "a", { of: [secret("in", value)] });
-  const before = [secret("a", "TOPSECRET1"), secret("gone", "TOPSECRET"), holder("TOPSECRET1")];
-  const after = [secret("a", "TOPSECRET2"), secret("new", "TOPSECRET"), holder("TOPSECRET2")];
-  for (const format of ["text", "markdown"]) {
-    const { code, stdout, stderr } = await diff(before, after, "-o", format);
-    assert.equal(code, 1);
-    assert.doesNotMatch(stdout + stderr, /TOPSECRET/);
-    assert.match(
-      stdout,
-      /same: hidden\n *- {2}token: .?hidden \(old\).?\n *\+ {2}token: .?hidden \(new\)/,
-    );
-  }
+Deno.test("the hunks of any two texts turn the one into the other", () => {
+  const text = fc.array(fc.constantFrom(..."abcdef"), { minLength: 1, maxLength: 3 });
+  fc.assert(fc.property(text, text, (old, current) => {
+    const lines = diffLines({ list: old }, { list: current }).flatMap(({ lines }) => lines);
+    const side = (sign) =>
+      lines.filter((line) => !line.startsWith(sign)).map((line) => line.slice(3));
+    const expected = old.join() === current.join() ? [[], []] : [old, current];
+    assert.deepEqual([side("+").slice(1), side("-").slice(1)], expected);
+  }));
 });
 
 Deno.test("only the workloads whose controller replaces Pods will roll", async () => {
@@ -202,6 +291,11 @@ Deno.test("only the workloads whose controller replaces Pods will roll", async (
     workload("StatefulSet", "waits", podSpec, { updateStrategy: { type: "OnDelete" } }),
     workload("ReplicaSet", "stays", podSpec),
     object("v1", "Pod", "bare", { spec: podSpec }),
+    workload("Deployment", "resumed", {}, { paused: replicas === 1 }),
+    workload("Deployment", "lent", podSpec, { replicas: 0 }),
+    object("argoproj.io/v1alpha1", "Rollout", "borrows", {
+      spec: { workloadRef: { apiVersion: "apps/v1", kind: "Deployment", name: "lent" } },
+    }),
   ];
   const { stdout } = await diff(version({}, 1), version({ hostname: "a" }, 2));
   assert.equal(
@@ -212,8 +306,12 @@ Deno.test("only the workloads whose controller replaces Pods will roll", async (
 Will roll:
   Deployment ci/rolls
   DaemonSet ci/rolls
+  Deployment ci/lent
 
-7 objects: 7 changed
+May roll:
+  Deployment ci/resumed
+
+9 objects: 9 changed
 `,
   );
 });
@@ -230,18 +328,71 @@ Deno.test("Markdown keeps all of the user's text inside code", async () => {
     stdout.replace(/(?<=^`````diff\n).*(?=^`````$)/ms, ""),
     [
       "**1 object: 1 added**",
-      "#### Added",
-      "`` ConfigMap ci/a`b|<img>\\u000a@team` ``",
-      "<details><summary>11 lines</summary>",
-      "`````diff\n`````",
-      "</details>\n",
+      "Added `` ConfigMap ci/a`b|<img>\\u000a@team` ``\n<details><summary>11 lines</summary>",
+      "`````diff\n`````\n</details>\n",
     ].join("\n\n"),
   );
   assert.deepEqual(await diff([], [], "-o", "markdown"), {
     code: 0,
     stdout: "**No changes.**\n",
-    stderr: "warning: the input has no objects\n",
+    stderr: "warning: the input has no objects [input/empty]\n",
   });
+});
+
+Deno.test("Markdown fits any size, closes its blocks, and says what was cut", () => {
+  const version = (word) =>
+    Array.from({ length: 20 }, (_, i) => [
+      configMap(`c${i}`, { text: `${word}é\n`.repeat(i * 20) }),
+      workload("Deployment", `d${i}`, { hostname: word }),
+    ]).flat().map((each) => newItem(each, NOWHERE));
+  const diffs = ["a", "b"].map((path) => ({
+    path,
+    ...diffRenders(version("old"), version("new")),
+  }));
+  const whole = writeMarkdown(diffs);
+  const size = (text) => new TextEncoder().encode(text).length;
+  assert.equal(writeMarkdown(diffs, size(whole)), whole);
+  for (const limit of [300, 500, 1000, 5000, 30_000, 65_000, size(whole) - 1]) {
+    const text = writeMarkdown(diffs, limit);
+    assert.ok(size(text) <= limit && size(text) > limit * 0.8 - 500, `${size(text)} for ${limit}`);
+    assert.equal(text.split("```").length % 2, 1);
+    assert.match(
+      text,
+      /^\*\*78 objects in 2 of 2 environments.*_Cut to fit \d+ bytes, and left out: \d/s,
+    );
+  }
+});
+
+Deno.test("JSON has every change, in the documented shape", async () => {
+  const version = (key) => [
+    object("v1", "ConfigMap", "flags", { metadata: LOCAL, data: { key } }),
+    workload("Deployment", "web", mounting("flags")),
+  ];
+  const flags = ["--set", "snapshot.workloadSelector={}", "-o", "json"];
+  const { code, stdout } = await diff(version("a"), version("\u009b"), ...flags);
+  const { summary, environments: [{ changes, sources }] } = JSON.parse(stdout);
+  assert.deepEqual([code, summary], [1, { added: 0, changed: 1, renamed: 1, removed: 0 }]);
+  assert.deepEqual(changes.find(({ kind }) => kind === "Deployment"), {
+    action: "changed",
+    apiVersion: "apps/v1",
+    kind: "Deployment",
+    namespace: "ci",
+    name: "web",
+    previousName: null,
+    fields: ["spec.template.spec.volumes[0].configMap.name"],
+    folded: true,
+    causes: [{ apiVersion: "v1", kind: "ConfigMap", namespace: "ci", name: "flags" }],
+    hunks: [],
+    rolls: "yes",
+    refused: "no",
+    refusedFields: [],
+  });
+  const page = Deno.readTextFileSync(`${ROOT}/docs/review.md`);
+  for (const key of [...Object.keys(sources[0]), ...Object.keys(sources[0].hunks[0])]) {
+    assert.ok(page.includes(`\`${key}\``), key);
+  }
+  const same = await diff(version("a"), version("a"), ...flags);
+  assert.deepEqual([same.code, JSON.parse(same.stdout).environments[0].changes], [0, []]);
 });
 
 testWith(["script"], "a terminal gets colour, unless NO_COLOR is set", async () => {
@@ -264,6 +415,9 @@ Deno.test("bad input and bad usage are trouble, not a difference", async () => {
     [["good.yaml"], "two paths"],
     [["-", "-"], "only one"],
     [["-o", "html", "good.yaml", "good.yaml"], "text or markdown"],
+    [["HEAD", "."], "use --base"],
+    [["--max-size", "5000", "good.yaml", "good.yaml"], "needs --output markdown"],
+    [["--max-size", "1e4", "-o", "markdown", "good.yaml", "good.yaml"], "at least 300"],
   ];
   for (const [args, ...words] of cases) {
     const { code, stdout, stderr } = await dir.precast("diff", ...args);

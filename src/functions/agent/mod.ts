@@ -6,6 +6,7 @@ import { readAgent } from "./agent.ts";
 import { AGENT, chooseAgent, mayHideAgent } from "./choose.ts";
 import { emitConfigMaps } from "./config-map.ts";
 import { reviewEdits } from "./edits.ts";
+import { checksums } from "./explain.ts";
 import { makeInjector } from "./inject.ts";
 import { FUNCTION_NAME } from "./marks.ts";
 import { dependencyFinder, warnOfLateDependencies } from "./order.ts";
@@ -22,6 +23,7 @@ export const agent: KrmFunction<Settings, Undone | undefined> = {
   summary: "Inject the Aperture agent into workloads as a sidecar",
   settings,
   kinds: [AGENT, NAMESPACE, ...WORKLOADS],
+  explain: { checksums },
   undo,
   // Under a selector, workloads that were left out may still mount the ConfigMap.
   discards: (_, { view }, undone) => undone !== undefined && view !== "selection",

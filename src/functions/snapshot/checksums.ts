@@ -12,7 +12,7 @@ import {
   unsetIn,
   withChanges,
 } from "../../data/mod.ts";
-import { checkField, type Context, type View } from "../../engine/mod.ts";
+import { checkField, type Checksum, type Context, type View } from "../../engine/mod.ts";
 import { compareUtf8, marshal } from "../../go/mod.ts";
 import {
   annotationText,
@@ -21,6 +21,7 @@ import {
   deferred,
   getAnnotations,
   isAnyOf,
+  isKind,
   isLocalConfig,
   JOB,
   type Kind,
@@ -208,4 +209,18 @@ export function findChecksumInputs(workload: Resource, index: ObjectIndex): Reso
       .getOrInsertComputed(index, () => indexSecrets(index.resources, index.defaultNamespace))
       .resolveAll(objectRef(SECRET, workload.namespace, name)).map(({ source }) => source);
   });
+}
+
+/** The checksums of a rendered workload, each with the objects that went into it. */
+export function listChecksums(workload: Resource, index: ObjectIndex): Checksum[] {
+  const inputs = findChecksumInputs(workload, index);
+  const template = podTemplatePath(workload);
+  return CHECKSUMS.flatMap(([kind, key]) =>
+    template
+      ? {
+        path: [...template, ...ANNOTATIONS, key],
+        inputs: inputs.filter((input) => isKind(input, CONFIG_MAP) === (kind === CONFIG_MAP)),
+      }
+      : []
+  );
 }

@@ -8,7 +8,7 @@ import {
   WORKFLOW_TEMPLATE,
 } from "../../kube/mod.ts";
 import { CHOICE, SNAPSHOT_NAME } from "./annotations.ts";
-import { type EarlierDigests, findChecksumInputs } from "./checksums.ts";
+import { type EarlierDigests, findChecksumInputs, listChecksums } from "./checksums.ts";
 import { indexTargets, isTemplate, REFERRERS } from "./kinds.ts";
 import { lineage } from "./names.ts";
 import { Outputs } from "./outputs.ts";
@@ -69,6 +69,7 @@ export const snapshot: KrmFunction<Settings, EarlierDigests> = {
     lineage,
     references: (resource) => findAllTargets(resource),
     inputs: findChecksumInputs,
+    checksums: listChecksums,
   },
 
   undo(context) {

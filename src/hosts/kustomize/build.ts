@@ -9,11 +9,11 @@ import type { Layer } from "./layers.ts";
 const GIT_PROTOCOLS = "https:http:ssh";
 
 /** Gives the built YAML. Throws an InputError with kustomize's message if it fails. */
-export function build(checkout: Checkout, layers: readonly Layer[]): Promise<string> {
-  return inTempDir(async (scratch) => {
+export function build(checkout: Checkout, layers: readonly Layer[]): string {
+  return inTempDir((scratch) => {
     const copy = `${scratch}/repository`;
     copyLayers(checkout, layers, copy);
-    const output = await runTool("kustomize", ["build", joinPaths(copy, checkout.appDir)], {
+    const output = runTool("kustomize", ["build", joinPaths(copy, checkout.appDir)], {
       GIT_ALLOW_PROTOCOL: getEnv("GIT_ALLOW_PROTOCOL") ?? GIT_PROTOCOLS,
       GIT_TERMINAL_PROMPT: "0",
       TMPDIR: scratch,

@@ -41,7 +41,7 @@ export async function renderKustomization(
     : withoutSettings(top, options);
   if (hasErrors(ofSettings)) return { items: [], results: ofSettings };
 
-  const built = await build(checkout, layers.with(-1, withProbes(top)));
+  const built = build(checkout, layers.with(-1, withProbes(top)));
   const read = readManifests(built, "kustomize build", LIMITS.inputBytes);
   if (read.size > LIMITS.inputBytes) throw new InputError(TOO_MUCH_INPUT);
 

@@ -1,0 +1,201 @@
+// diff --base, with real git and kustomize.
+import assert from "node:assert/strict";
+import { settings } from "../hosts/kustomize_package.ts";
+import { output, precast, ROOT, testWith } from "../support/process.ts";
+import { assertMentions } from "../support/run.ts";
+import { configMap, example, stream, workload, workspace } from "./support.ts";
+
+const test = (name, fn) => testWith(["git", "kustomize"], name, fn);
+
+const CONFIG = ["user.name=test", "user.email=test@example.com", "protocol.file.allow=always"];
+
+/** A repository whose one commit, on `main`, has these files and links. */
+async function repository(files, links = {}) {
+  const dir = workspace(files);
+  for (const [path, target] of Object.entries(links)) {
+    Deno.symlinkSync(target, `${dir.path}/${path}`);
+  }
+  const git = (...args) =>
+    output("git", [...CONFIG.flatMap((setting) => ["-c", setting]), ...args], { cwd: dir.path });
+  const commit = async () => {
+    await git("add", "--all");
+    await git("commit", "--no-gpg-sign", "--message=test");
+  };
+  await git("init", "--initial-branch=main");
+  await commit();
+  const diff = (...args) => dir.precast("diff", "--base", "main", ...args);
+  return Object.assign(dir, { git, commit, diff });
+}
+
+const flags = (value) => stream(configMap("flags", { value }));
+const edits = ({ stdout, stderr }) => stdout.match(/(?<=^ {4})[-+].*/gm) ?? assert.fail(stderr);
+const overlay = (name) => `resources: [../../base]\nnamespace: ${name}\n`;
+
+const OVERLAYS = {
+  "base/kustomization.yaml":
+    "resources: [web.yaml]\nconfigMapGenerator: [{name: flags, namespace: ci, files: [flags.txt]}]\n",
+  "base/flags.txt": "level=1\n",
+  "base/web.yaml": stream(
+    workload("Deployment", "web", { volumes: [{ configMap: { name: "flags" } }] }),
+  ),
+  "overlays/dev/kustomization.yaml": overlay("dev"),
+  "overlays/prod/kustomization.yaml": overlay("prod"),
+  "overlays/prod/precast.yaml": settings({
+    functions: ["snapshot"],
+    snapshot: { workloadSelector: {} },
+  }),
+};
+
+test("an edit to a base shows in each overlay, with the generator's new name folded", async () => {
+  using repo = await repository(OVERLAYS);
+  assert.deepEqual(await repo.diff("overlays/prod"), { code: 0, stdout: "", stderr: "" });
+  repo.edit("base/flags.txt", "1", "2");
+  const result = await repo.diff("overlays/dev", "overlays/prod");
+  assert.equal(result.code, 1);
+  assert.deepEqual(edits(result), ["-    level=1", "+    level=2", "-    level=1", "+    level=2"]);
+  assert.match(
+    result.stdout,
+    /^=== overlays\/dev ===.*Deployment dev\/web.*=== overlays\/prod ===/s,
+  );
+  assertMentions(result.stdout, "5 objects in 2 of 2 environments: 2 changed, 3 renamed");
+  assert.equal((await repo.diff()).stdout, result.stdout);
+
+  const inside = await precast(["diff", "--base=main"], { cwd: `${repo.path}/overlays/dev` });
+  const outside = await precast(["diff", "--base=main", `${repo.path}/overlays/dev`], { cwd: "/" });
+  for (const each of [inside, outside]) assert.deepEqual(edits(each), edits(result).slice(2));
+});
+
+test("a path may be absent on one side, but not on both", async () => {
+  using repo = await repository(OVERLAYS);
+  repo.remove("overlays/dev");
+  repo.write({ "overlays/test/kustomization.yaml": overlay("test") });
+  for (const paths of [["overlays"], ["overlays/dev", "overlays/prod", "overlays/test/"]]) {
+    const { stdout } = await repo.diff(...paths);
+    assertMentions(stdout, "4 objects in 2 of 3 environments: 2 added, 2 removed");
+  }
+  const fromNew = await precast(["diff", "--base=main", ".", "../prod"], {
+    cwd: `${repo.path}/overlays/test`,
+  });
+  assertMentions(fromNew.stdout, "2 objects in 1 of 2 environments: 2 added");
+  const { code, stderr } = await repo.diff("overlays/typo");
+  assert.equal(code, 2);
+  assertMentions(stderr, "overlays/typo is neither in the work tree nor in main");
+});
+
+test("nothing in the repository is written, and none of its hooks or filters run", async () => {
+  using repo = await repository({
+    ...OVERLAYS,
+    ".gitattributes": "* filter=a diff=a export-ignore",
+  });
+  const trap = `touch ${repo.path}/ran`;
+  for (const key of ["filter.a.smudge", "filter.a.clean", "diff.a.textconv", "core.fsmonitor"]) {
+    await repo.git("config", key, trap);
+  }
+  repo.edit("base/flags.txt", "1", "2");
+  const state = async () => [
+    repo.files(),
+    await output("find", [repo.path, "-newer", `${repo.path}/base/flags.txt`]),
+  ];
+  const before = await state();
+  assert.equal(edits(await repo.diff("overlays/prod")).length, 2);
+  assert.deepEqual(await state(), before);
+});
+
+test("links lead within the revision, and never out of the repository", async () => {
+  using outside = workspace({ "kustomization.yaml": "resources: []\n" });
+  using repo = await repository(
+    {
+      "-v1/a.yaml": flags("a"),
+      "v2/a.yaml": flags("b"),
+      "out/kustomization.yaml": "resources: [x]",
+    },
+    { current: "-v1", loop: "loop", "out/x": outside.path },
+  );
+  repo.remove("current");
+  Deno.symlinkSync("v2", `${repo.path}/current`);
+  assert.deepEqual(edits(await repo.diff("current")), ["-  value: a", "+  value: b"]);
+  assert.equal((await repo.diff("--", "-v1", "v2/a.yaml")).code, 0);
+  assert.equal((await repo.precast("diff", "--", "-v1", "v2")).code, 1);
+  assertMentions((await repo.diff("loop")).stderr, "neither");
+  repo.write({ "out/kustomization.yaml": "resources: []" });
+  assertMentions((await repo.diff("out")).stderr, "main:out/kustomization.yaml", "leads out");
+});
+
+test("a submodule is read at the commit that the revision has for it", async () => {
+  using library = await repository({
+    "kustomization.yaml": "resources: [a.yaml]",
+    "a.yaml": flags("a"),
+  });
+  using repo = await repository({ "app/kustomization.yaml": "resources: [../vendor]" });
+  await repo.git("submodule", "add", library.path, "vendor");
+  await repo.commit();
+  repo.write({ "vendor/a.yaml": flags("b") });
+  await repo.git("-C", "vendor", "commit", "--no-gpg-sign", "--all", "--message=test");
+  await repo.git("add", "vendor");
+  assert.deepEqual(edits(await repo.diff("app")), ["-  value: a", "+  value: b"]);
+
+  await repo.git("submodule", "deinit", "--force", "vendor");
+  assertMentions((await repo.diff("vendor")).stderr, "submodule vendor has changed");
+  await repo.git("reset");
+  assert.equal((await repo.diff("vendor")).code, 0);
+});
+
+test("--config is the revision's own where it has one, and else serves both sides", async () => {
+  const on = settings({ snapshot: { workloadSelector: {} } });
+  using repo = await repository({ ...OVERLAYS, "settings.yaml": settings({}) });
+  repo.write({ "settings.yaml": on, "untracked.yaml": on });
+  assert.equal((await repo.diff("--config=settings.yaml", "overlays/dev")).code, 1);
+  assert.equal((await repo.diff("--config=untracked.yaml", "overlays/dev")).code, 0);
+  const piped = await precast(["diff", "--base=main", "--config=-"], { cwd: repo.path, stdin: on });
+  assert.doesNotMatch(piped.stderr, /error/);
+});
+
+test("a revision that cannot be read is trouble, with the cause", async () => {
+  using repo = await repository({ "a.yaml": flags("a") });
+  repo.write({ "a.yaml": flags("b") });
+  await repo.commit();
+  await repo.git("config", "uploadpack.allowFilter", "true");
+  using clones = workspace({ "plain/a.yaml": flags("a") });
+  await repo.git("clone", "--depth=1", `file://${repo.path}`, `${clones.path}/shallow`);
+  await repo.git("clone", "--filter=blob:none", `file://${repo.path}`, `${clones.path}/partial`);
+  const before = clones.files();
+  const cases = [
+    ["shallow", "HEAD~1", "no commit", "shallow"],
+    ["partial", "HEAD~1", "without --filter"],
+    ["partial", "mian", 'no commit "mian"'],
+    ["partial", "^HEAD", "no commit"],
+    ["partial", "--output=x", "starts with a dash"],
+    ["plain", "HEAD", "not in a Git repository"],
+  ];
+  for (const [dir, ref, ...words] of cases) {
+    const { code, stdout, stderr } = await precast(["diff", `--base=${ref}`], {
+      cwd: `${clones.path}/${dir}`,
+    });
+    assert.deepEqual([code, stdout], [2, ""]);
+    assertMentions(stderr, ...words);
+  }
+  assert.deepEqual(clones.files(), before);
+});
+
+test("a kustomization beside a Kptfile is warned of only when it has changed", async () => {
+  using repo = await repository({ ...example("snapshot"), "motd.txt": "a" });
+  repo.edit("kustomization.yaml", /$/, "configMapGenerator: [{name: motd, files: [a=motd.txt]}]\n");
+  const warned = await repo.diff();
+  assert.deepEqual([warned.code, warned.stdout], [0, ""]);
+  assertMentions(warned.stderr, "warning", "--kustomize", "[diff/ignored-kustomization]");
+  assertMentions((await repo.diff("--kustomize")).stdout, "+ ConfigMap motd-");
+
+  await repo.commit();
+  repo.edit("scripts.yaml", "set -eu", "set -eux");
+  repo.edit("kustomization.yaml", /$/, "# a comment\n");
+  assert.equal((await repo.diff()).stderr, "");
+  repo.write({ "motd.txt": "b" });
+  assertMentions((await repo.diff()).stderr, "[diff/ignored-kustomization]");
+});
+
+testWith(["actionlint"], "the GitHub Actions job of docs/review.md passes actionlint", async () => {
+  const [, stdin] = /```yaml\n(# \.github\/workflows[^]*?)```/.exec(
+    Deno.readTextFileSync(`${ROOT}/docs/review.md`),
+  );
+  assert.equal(await output("actionlint", ["-"], { stdin }), "");
+});
