@@ -3,10 +3,11 @@ import { asText } from "../data/mod.ts";
 import { firstSource, HELM_TEMPLATE, type Item, type Outcome } from "../engine/mod.ts";
 import { DISK } from "../io/mod.ts";
 import { withAnnotation } from "../kube/mod.ts";
-import { type RenderOptions, renderPaths } from "./directory/render.ts";
+import { renderFiles, type RenderOptions } from "./directory/render.ts";
+import { findFiles } from "./directory/walk.ts";
 
 export async function postRender(options: RenderOptions): Promise<Outcome> {
-  const outcome = await renderPaths(DISK, ["-"], {
+  const outcome = await renderFiles(DISK, findFiles(DISK, ["-"]), {
     ...options,
     appliedBy: "helm",
     isUnattended: true,

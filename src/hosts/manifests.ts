@@ -116,18 +116,19 @@ function looksLikeManifest(value: Value): boolean {
   return presentKeys(asFields(value)).some((key) => /^\W*(apiVersion|kind)$/i.test(key));
 }
 
-function addFragment(found: Manifests, fragment: Fragment, file: string): void {
+function addFragment(found: Manifests, fragment: Fragment, file: string, list?: Fields): void {
   const { value, text } = fragment;
   if (isFields(value) && isListKind(value)) {
     checkItemCount(asList(value.items));
     const items = text === undefined
       ? asList(value.items).map((item) => ({ value: item, text, hasDash: false }))
       : parseItems(text, isHostKey).items;
-    for (const item of items) addFragment(found, item, file);
+    for (const item of items) addFragment(found, item, file, value);
     return;
   }
   try {
-    const item = readItem(fragment, { file, packageDir: undefined });
+    const typed = { ...fragment, value: list ? withListType(value, list) : value };
+    const item = { ...readItem(typed, { file, packageDir: undefined }), fragment };
     if (
       item.name === "" && !asText(asFields(item.object.metadata).generateName) && isApplied(item)
     ) {
@@ -140,10 +141,19 @@ function addFragment(found: Manifests, fragment: Fragment, file: string): void {
   }
 }
 
-function isListKind({ kind, items }: Fields): boolean {
+function isListKind({ kind, items, spec }: Fields): boolean {
   return kind === "List"
     ? isList(items ?? [])
-    : isList(items) && (asText(kind)?.endsWith("List") ?? false);
+    : (isList(items) || items === null && spec === undefined) &&
+      (asText(kind)?.endsWith("List") ?? false);
+}
+
+/** As in kubectl, an item of a `SecretList` that has neither kind nor apiVersion is a Secret. */
+function withListType(item: Value, { apiVersion, kind }: Fields): Value {
+  const itemKind = asText(kind)?.replace(/List$/, "");
+  return itemKind && isFields(item) && !item.kind && !item.apiVersion
+    ? { ...item, apiVersion, kind: itemKind }
+    : item;
 }
 
 /** Whether an object is for the cluster, rather than for the tools that render. */

@@ -205,3 +205,23 @@ Deno.test("links are followed once, and never out of the tree", async () => {
 Deno.test("input with no objects warns, as it may be what a failed command left", async () => {
   assertMentions((await precast(["render", "-"], { stdin: "" })).stderr, "warning", "no objects");
 });
+
+Deno.test("the items of a typed List take their kind from it, and keep their text", async () => {
+  const { stdout } = await render({
+    "a.yaml": "apiVersion: v1\nkind: SecretList\nitems:\n- metadata: {name: a} # kept\n",
+  });
+  assert.deepEqual(objects(stdout), [{
+    apiVersion: "v1",
+    kind: "Secret",
+    metadata: { name: "a" },
+  }]);
+  assert.match(stdout, /# kept/);
+});
+
+Deno.test("a file with a line break or a control character in its name is read, and named safely", async () => {
+  assert.deepEqual(namesIn(await render({ "a\nb.yaml": CLEAN })), ["a"]);
+  const { stderr } = await render({
+    "a\n\u009b\u202e.yaml": 'apiVersion: v1\nmetadata: {name: "b\\u009b\\u202e"}\n',
+  });
+  assertMentions(stderr, String.raw`a\n\u009b\u202e.yaml`, String.raw`b\u009b\u202e`, "kind");
+});

@@ -36,9 +36,17 @@ export function readApplication(): Application {
   }
   return {
     namespace,
-    overrides: parameters.filter(({ name }) => name !== "strict").flatMap(toOverrides),
+    overrides: parameters.filter((each) => each.name !== "strict" && !isBlank(each)).flatMap(
+      toOverrides,
+    ),
     strict: strict?.string === "true",
   };
+}
+
+/** What Argo CD's form sends for an announced parameter that the user has cleared. */
+function isBlank({ name, string, array = [], map }: Parameter): boolean {
+  return ["functions", "defaultNamespace"].includes(name) && !string && !map &&
+    array.every((entry) => entry === "");
 }
 
 function parseParameters(json: string): Parameter[] {

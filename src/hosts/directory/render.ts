@@ -15,7 +15,7 @@ import { decodeText, describeFileError, type FileSystem, readStdin } from "../..
 import { isKptfile, readMutators } from "../kpt/kptfile.ts";
 import { planPipelines, STDIN, withPackages } from "../kpt/pipelines.ts";
 import { type Manifests, readManifests, renderManifests } from "../manifests.ts";
-import { findFiles, type FoundFiles } from "./walk.ts";
+import type { FoundFiles } from "./walk.ts";
 
 /** What the user has said, apart from the files. */
 export interface RenderOptions
@@ -27,21 +27,6 @@ export interface RenderOptions
 export interface Rendering extends Outcome {
   /** What the files held. */
   readonly inputs: readonly Item[];
-}
-
-/** Renders files, directories and `-`, where there is to be no kustomization. */
-export function renderPaths(
-  fs: FileSystem,
-  paths: readonly string[],
-  options: RenderOptions,
-): Promise<Rendering> {
-  const found = findFiles(fs, paths);
-  const refusals = found.kustomizations.filter(({ isBuilt }) => isBuilt).map(({ dir }) =>
-    errorResult("this is a kustomization, which is rendered only by itself; give it as the path", {
-      file: joinPaths(dir),
-    })
-  );
-  return renderFiles(fs, { ...found, results: [...found.results, ...refusals] }, options);
 }
 
 /** A `full` view removes the work of sources that are gone. */

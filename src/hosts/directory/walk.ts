@@ -6,12 +6,25 @@ import { compareUtf8 } from "../../go/mod.ts";
 import { decodeText, describeFileError, type FileSystem } from "../../io/mod.ts";
 
 /** The last two are what macOS and Emacs leave beside a file. */
-const MANIFEST = /^Kptfile$|^(?!\._|\.#).*\.(ya?ml|json)$/i;
+const MANIFEST = /^Kptfile$|^(?!\._|\.#).*\.(ya?ml|json)$/is;
 const KUSTOMIZATION = /^(kustomization\.ya?ml|Kustomization)$/;
+
+/** What a walk takes. */
+export interface WalkRules {
+  /** The real path that no link may leave. By default, that of the directory being walked. */
+  readonly root?: string;
+  readonly takesFile: (name: string) => boolean;
+  readonly takesDirectory: (entry: { name: string; isSymlink: boolean }) => boolean;
+}
+
+const USUAL_RULES: WalkRules = {
+  takesFile: (name) => MANIFEST.test(name),
+  takesDirectory: ({ name }) => !name.startsWith("."),
+};
 
 /** Where a walk stands. */
 interface Place {
-  /** The real path of the directory that the user gave, which no link may leave. */
+  /** The real path that no link may leave. */
   readonly root: string;
   readonly isInPackage: boolean;
   readonly ignores: readonly { readonly dir: string; readonly rules: Ignore }[];
@@ -31,6 +44,7 @@ export function findFiles(
   fs: FileSystem,
   paths: readonly string[],
   prefersKustomize = false,
+  { root, takesFile, takesDirectory }: WalkRules = USUAL_RULES,
 ): FoundFiles {
   const files: string[] = paths.includes("-") ? ["-"] : [];
   const kustomizations: { dir: string; isBuilt: boolean }[] = [];
@@ -39,8 +53,7 @@ export function findFiles(
   const fail = (file: string, message: string) =>
     results.push(errorResult(message, { file: joinPaths(file) }));
 
-  function visit(path: string, isDirectory: boolean, place: Place): void {
-    const real = fs.realPath(path);
+  function visit(path: string, real: string, isDirectory: boolean, place: Place): void {
     if (!isWithin(real, place.root)) {
       fail(
         path,
@@ -48,12 +61,12 @@ export function findFiles(
       );
     } else if (!seen.has(real)) {
       seen.add(real);
-      if (isDirectory) visitDirectory(path, place);
+      if (isDirectory) visitDirectory(path, real, place);
       else files.push(path);
     }
   }
 
-  function visitDirectory(dir: string, outer: Place): void {
+  function visitDirectory(dir: string, realDir: string, outer: Place): void {
     const entries = [...fs.readDir(dir)].sort((a, b) => compareUtf8(a.name, b.name));
     const has = (wanted: string) => entries.some(({ name }) => name === wanted);
     // As in kpt, what a package ignores has no bearing on the inside of a subpackage.
@@ -80,12 +93,11 @@ export function findFiles(
       const path = `${dir}/${entry.name}`;
       guarded(path, () => {
         const isDirectory = entry.isSymlink ? leadsToDirectory(fs, path) : entry.isDirectory;
-        const isWanted = isDirectory
-          ? !entry.name.startsWith(".")
-          : (entry.isFile || entry.isSymlink) &&
-            MANIFEST.test(entry.name) && !KUSTOMIZATION.test(entry.name);
+        const isWanted = isDirectory ? takesDirectory(entry) : (entry.isFile || entry.isSymlink) &&
+          takesFile(entry.name) && !KUSTOMIZATION.test(entry.name);
         if (isWanted && !isIgnored(isDirectory ? `${path}/` : path)) {
-          visit(path, isDirectory, place);
+          const real = entry.isSymlink ? fs.realPath(path) : joinPaths(realDir, entry.name);
+          visit(path, real, isDirectory, place);
         }
       });
     }
@@ -104,7 +116,8 @@ export function findFiles(
       // A path that is no directory may be a pipe, as from `<(command)`, which has no real path.
       const { isDirectory, isFile } = fs.stat(path);
       if (isDirectory || isFile) {
-        visit(path, isDirectory, { root: fs.realPath(path), isInPackage: false, ignores: [] });
+        const real = fs.realPath(path);
+        visit(path, real, isDirectory, { root: root ?? real, isInPackage: false, ignores: [] });
       } else files.push(path);
     });
   }

@@ -18,8 +18,14 @@ import { isKind } from "../../kube/mod.ts";
 import { packageFinder } from "./files.ts";
 import { interleave } from "./interleave.ts";
 import { isPackageFile } from "./kptfile.ts";
-import { type CommonOptions, findConfig, mutatorPass, mutatorSubject } from "./passes.ts";
-import { deepestFirst, type Package, readOnlyTest, readPackages } from "./subpackages.ts";
+import {
+  type CommonOptions,
+  findConfig,
+  mutatorPass,
+  mutatorSubject,
+  type Tree,
+} from "./passes.ts";
+import { deepestFirst, readOnlyTest, readPackages } from "./subpackages.ts";
 
 export interface TreeOptions extends CommonOptions {
   /** Settings files that a Kptfile names but `.krmignore` hides. */
@@ -74,28 +80,27 @@ export function planPipelines(items: readonly Item[], options: TreeOptions): Inp
     return { items: flat, passes: [outside], results };
   }
 
-  const rendered = renderedDirs(packages.values());
-  const loose = items.filter(({ packageDir }) => !rendered.has(packageDir));
+  const loose = outsidePipelines(items, packages);
   const [config, ...others] = loose.filter((item) => isKind(item, PRECAST));
   for (const other of others) {
     const message =
       `${config?.file} has settings too; choose one with --config, or name it in a Kptfile`;
     results.push(errorResult(message, itemSubject(other)));
   }
-  if (others.length === 0 && (loose.length > 0 || rendered.size === 0)) {
+  if (others.length === 0 && (loose.length > 0 || items.length === 0)) {
     const isReadOnly = packages.size > 0 ? readOnlyTest(packages, undefined) : undefined;
     passes.push({ ...outside, config, isReadOnly });
   }
   return { items, passes, results };
 }
 
-/** The packages whose Kptfile lists precast, and all below them. */
-function renderedDirs(packages: Iterable<Package>): Set<string | undefined> {
-  const dirs = new Set<string | undefined>();
-  for (const { dir, parent, mutators } of deepestFirst(packages).reverse()) {
-    if (dirs.has(parent?.dir) || mutators.some(({ isPrecast }) => isPrecast)) dirs.add(dir);
+/** The items that are neither in nor below a package whose Kptfile lists precast. */
+export function outsidePipelines(items: readonly Item[], packages: Tree["packages"]): Item[] {
+  const rendered = new Set<string | undefined>();
+  for (const { dir, parent, mutators } of deepestFirst(packages.values()).reverse()) {
+    if (rendered.has(parent?.dir) || mutators.some(({ isPrecast }) => isPrecast)) rendered.add(dir);
   }
-  return dirs;
+  return items.filter(({ packageDir }) => !rendered.has(packageDir));
 }
 
 function otherFunction({ isUnattended }: TreeOptions): Finding {

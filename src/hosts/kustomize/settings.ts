@@ -56,13 +56,15 @@ export function readObjects(checkout: Checkout, file: string, wanted?: RegExp): 
   }
 }
 
+export const MENTIONS_PRECAST = /kind\W+Precast\b/;
+
 /** The Precasts in the directory being rendered, and the faults of files that seem to hold one. */
 export function looseSettings(checkout: Checkout): Pick<Manifests, "items" | "results"> {
   const files = checkout.list(checkout.appDir)
-    .filter((name) => /^[^.].*\.(ya?ml|json)$/i.test(name))
+    .filter((name) => /^[^.].*\.(ya?ml|json)$/is.test(name))
     .map((name) => checkout.find(checkout.appDir, name))
     .flatMap(({ type, path }) => type === "file" ? path : []);
-  const read = [...new Set(files)].map((file) => readObjects(checkout, file, /kind\W+Precast\b/));
+  const read = [...new Set(files)].map((file) => readObjects(checkout, file, MENTIONS_PRECAST));
   return {
     items: read.flatMap(({ items }) => items).filter((item) => isKind(item, PRECAST)),
     results: read.flatMap(({ results }) => results).filter(({ severity }) => severity === "error"),
