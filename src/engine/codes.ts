@@ -53,6 +53,7 @@ export const CODES = [
 
   "settings/unlisted-function",
 
+  "snapshot/dangling-name",
   "snapshot/early-hook",
   "snapshot/local-template",
   "snapshot/missing-reference",

@@ -36,6 +36,8 @@ export function createContext(
   const { items } = workingSet;
   const owner: Owner = { fn: stage.fn.name, root: state.root };
   const isReadOnly = (item: Item) => state.isReadOnly(item, stage);
+  const [resources, readOnly]: [Item[], Item[]] = [[], []];
+  for (const item of items) (isReadOnly(item) ? readOnly : resources).push(item);
   const index = new ObjectIndex(items, stage.defaultNamespace);
 
   const writable = (resource: Resource): Item => {
@@ -50,8 +52,8 @@ export function createContext(
     defaultNamespace: stage.defaultNamespace,
     appliedBy: stage.appliedBy,
     view: state.view,
-    resources: items.filter((item) => !isReadOnly(item)),
-    readOnly: items.filter(isReadOnly),
+    resources,
+    readOnly,
     discarded,
     exec: state.exec,
 

@@ -2,22 +2,15 @@
 //
 // A pass undoes the earlier work of the functions that will run, last first, and then runs them.
 import { InputError, LimitError } from "../data/mod.ts";
-import { annotationText, getAnnotations, ObjectIndex } from "../kube/mod.ts";
+import { annotationText, ObjectIndex } from "../kube/mod.ts";
 import { createContext, type PassState } from "./context.ts";
 import type { Exec, KrmFunction, View } from "./function.ts";
 import { checkIgnored, withoutIgnored } from "./ignore.ts";
-import { type Item, itemSubject } from "./item.ts";
+import type { Item } from "./item.ts";
 import { ItemsByPackage, type Scope } from "./items-by-package.ts";
-import {
-  CONSUMED_BY,
-  findSource,
-  GENERATED_BY,
-  generatedBy,
-  getOwners,
-  PRECAST_PREFIX,
-  released,
-} from "./ownership.ts";
-import { errorResult, hasErrors, type Result, warningResult } from "./results.ts";
+import { CONSUMED_BY, findSource, generatedBy, getOwners, released } from "./ownership.ts";
+import { keepLaterEdits, unselectedOutput } from "./partial-view.ts";
+import { errorResult, hasErrors, type Result } from "./results.ts";
 import { type ConfigSources, planStages, type Stage } from "./settings.ts";
 import { oversized } from "./size.ts";
 import { misspelledKinds } from "./spelling.ts";
@@ -125,10 +118,17 @@ async function runPass(
       reported.push(errorResult(error.message));
     }
     for (const result of withOptOutHint([...misspelled, ...reported], stage)) results.push(result);
+    if (view !== "full") {
+      for (const note of keepLaterEdits(functions, state, stage, discarded)) results.push(note);
+    }
     if (pass.isSelective) results.push(...unselectedOutput(before, workingSet.items, stage));
   }
   const after = workingSet.items;
-  const all = hasErrors(results) ? results : [...results, ...oversized(after)];
+  // What a subpackage has rendered, its own pass has weighed.
+  const own = pass.isReadOnly && stages.length > 0
+    ? after.filter((item) => stages.some((stage) => !isReadOnly(item, stage)))
+    : after;
+  const all = hasErrors(results) ? results : [...results, ...oversized(own)];
   return { items: after, results: withoutIgnored(all, after, ignored), ignored };
 }
 
@@ -168,23 +168,4 @@ function withOptOutHint(results: readonly Result[], { fn, isNamed }: Stage): rea
   const hint =
     `to leave the ${fn.name} function out, list the others under "functions" in the settings`;
   return results.with(first, { ...error, message: `${error.message} (${hint})` });
-}
-
-/** kpt appends a second copy of any earlier output that its selectors did not pick. */
-function unselectedOutput(
-  before: readonly Item[],
-  after: readonly Item[],
-  { fn: { name } }: Stage,
-): Result[] {
-  const isOutput = ({ object }: Item) => generatedBy(object) === name;
-  const wasRendered = (source: Item | undefined) =>
-    Object.entries(getAnnotations(source?.original ?? {})).some(([key, value]) =>
-      key === CONSUMED_BY ? value === name : key.startsWith(`${PRECAST_PREFIX}${name}-`)
-    );
-  if (before.some(isOutput)) return [];
-  const source = after.filter(isOutput).map(({ source }) => source).find(wasRendered);
-  const message =
-    "this was rendered before, but no output of it is selected, so kpt may keep both copies; " +
-    `add the selector "annotations: {${GENERATED_BY}: ${name}}"`;
-  return source ? [warningResult("kpt/unselected-output", message, itemSubject(source))] : [];
 }

@@ -143,3 +143,8 @@ spec:
   "limits.json":
     '{"apiVersion": "v1", "kind": "LimitRange", "metadata": {"name": "limits", "namespace": "shop"}}\n',
 };
+
+/** A generated Pod gets the agent only if it asks. */
+export const INJECTED_PIPELINE = `${pipeline("flow", 1)}    metadata:
+      annotations: {sidecar.fluxninja.com/injection: "true"}
+`;

@@ -1,5 +1,6 @@
-import { output } from "./process.ts";
-import { objects } from "./run.ts";
+import { writeYaml } from "../../src/yaml/write.ts";
+import { output, spawn } from "./process.ts";
+import { objects, precastConfig } from "./run.ts";
 
 /** A Kptfile whose mutators are these flow maps. */
 export function kptfile(...mutators) {
@@ -23,3 +24,23 @@ export function objectsIn(files) {
     name.endsWith(".yaml") ? objects(text) : []
   );
 }
+
+/** Renders in place, where that may fail. Gives the exit code, and the messages as `stderr`. */
+export function tryKptRender(dir) {
+  return spawn("kpt", ["fn", "render", "--allow-exec", "--truncate-output=false"], {
+    cwd: dir.path,
+  });
+}
+
+/** A Kptfile and a Precast with this `spec` under `prefix`, and these mutators after precast. */
+export function packageFiles(prefix, spec, ...later) {
+  return {
+    [`${prefix}Kptfile`]: kptfile("{exec: precast, configPath: precast.yaml}", ...later),
+    [`${prefix}precast.yaml`]: stream({
+      ...precastConfig(spec),
+      metadata: { name: "settings", annotations: { "config.kubernetes.io/local-config": "true" } },
+    }),
+  };
+}
+
+export const stream = (...items) => items.map((item) => writeYaml(item)).join("---\n");

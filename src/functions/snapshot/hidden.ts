@@ -1,4 +1,4 @@
-// A source that is absent was not always deleted. A kpt selector can hide anything, and rendered
+// A source that is absent was not always deleted. Part of a package can lack anything, and rendered
 // output that is fed back in has lost its local-config ConfigMaps.
 import { filterFields, withChanges } from "../../data/mod.ts";
 import { type Context, PRECAST_PREFIX, type View } from "../../engine/mod.ts";
@@ -18,7 +18,8 @@ import { NAMINGS } from "./settings.ts";
 /** Whether the source of `output` can still exist, although the input does not hold it. */
 export function mayBeHidden(output: Resource | undefined, view: View): boolean {
   if (view !== "list") return view === "selection";
-  return output !== undefined && annotationText(output, LOCAL_SOURCE) !== undefined;
+  // With the output absent too, the input is just some of the files.
+  return output === undefined || annotationText(output, LOCAL_SOURCE) !== undefined;
 }
 
 /** Lets a template's last copy of a hidden ConfigMap stand in for it, so that its name holds. */

@@ -4,11 +4,13 @@ import {
   annotationText,
   CLUSTER_WORKFLOW_TEMPLATE,
   CONFIG_MAP,
+  type Resource,
   withoutAnnotation,
   WORKFLOW_TEMPLATE,
 } from "../../kube/mod.ts";
 import { CHOICE, SNAPSHOT_NAME } from "./annotations.ts";
 import { type EarlierDigests, findChecksumInputs, listChecksums } from "./checksums.ts";
+import { checkGeneratedNames } from "./dangling.ts";
 import { indexTargets, isTemplate, REFERRERS } from "./kinds.ts";
 import { lineage } from "./names.ts";
 import { Outputs } from "./outputs.ts";
@@ -59,7 +61,12 @@ export { checkChoice, isSnapshot, isSource, mayBeSource } from "./selection.ts";
 export { type Settings, settings } from "./settings.ts";
 export { writtenTest } from "./written.ts";
 
-export const snapshot: KrmFunction<Settings, EarlierDigests> = {
+interface Undone {
+  readonly pinned: readonly Resource[];
+  readonly digests: EarlierDigests;
+}
+
+export const snapshot: KrmFunction<Settings, Undone> = {
   name: "snapshot",
   summary: "Freeze Argo templates and ConfigMaps under names made from their content",
   settings,
@@ -73,21 +80,20 @@ export const snapshot: KrmFunction<Settings, EarlierDigests> = {
   },
 
   undo(context) {
-    unpinAll(context);
-    const earlier = undoWorkloads(context);
-    // Under a selector, the workload that uses a ConfigMap's copy may be hidden.
-    if (context.view === "selection") return earlier;
+    const undone = { pinned: unpinAll(context), digests: undoWorkloads(context) };
+    // In part of a package, the workload that uses a ConfigMap's copy may be hidden.
+    if (context.view === "selection") return undone;
     for (const resource of context.resources) {
       // A template's annotation leads to its last copies, so it stays until `run` replaces it.
       if (annotationText(resource, SNAPSHOT_NAME) === undefined || isTemplate(resource)) continue;
       context.edit(resource, (object) => withoutAnnotation(object, SNAPSHOT_NAME));
     }
-    return earlier;
+    return undone;
   },
 
   discards: (_output, { view }) => view !== "selection",
 
-  run(context, earlier) {
+  run(context, undone) {
     const { discarded, readOnly, resources, defaultNamespace } = context;
     const index = indexTargets([...discarded, ...readOnly, ...resources], defaultNamespace);
     const outputs = new Outputs(context, index);
@@ -96,8 +102,9 @@ export const snapshot: KrmFunction<Settings, EarlierDigests> = {
     const isWritten = writtenTest([...readOnly, ...resources], index);
     const names = freezeTemplates(context, index, outputs, isWritten);
     const referrerUses = pinReferrers(context, index, names, isWritten);
-    freezeWorkloads(context, index, outputs, earlier, isWritten, referrerUses);
-    outputs.keepWhatIsUsed();
+    freezeWorkloads(context, index, outputs, undone?.digests, isWritten, referrerUses);
+    const kept = outputs.keepWhatIsUsed();
+    checkGeneratedNames(context, index, outputs, [...undone?.pinned ?? [], ...kept]);
     if (context.appliedBy === "argocd") arrangeWaves(context, outputs.generated);
   },
 };

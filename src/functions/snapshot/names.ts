@@ -96,6 +96,17 @@ export function isGeneratedName(name: string): boolean {
   return /.-[a-z2-7]{16}$/.test(name);
 }
 
+/** What stands before the hash: `tpl`, `act`, or the source's name, which may have been shortened. */
+export function nameStem(name: string): string {
+  return name.slice(0, -1 - LENGTH);
+}
+
+/** Whether a generated name has the name of `source` in it. */
+export function isNamedAfter(name: string, source: string): boolean {
+  const stem = nameStem(name);
+  return stem === source || stem === shortened(source, LABEL_LENGTH - 1 - LENGTH);
+}
+
 /** A hash that ends a word. The first group is that word. */
 const HASHED_WORD = /-[a-z\d]{16}(?!-?[a-z\d])(?<=([a-z\d.-]{18,253}))/g;
 

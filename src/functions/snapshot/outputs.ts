@@ -39,17 +39,22 @@ export class Outputs {
     return [...this.#generated.values()];
   }
 
+  get(target: ObjectRef): Resource | undefined {
+    return this.#generated.get(this.index.key(target));
+  }
+
   has(target: ObjectRef): boolean {
     return this.#generated.has(this.index.key(target));
   }
 
-  /** Puts back the old output that was not made again, but that something still names. */
-  keepWhatIsUsed(): void {
+  /** Puts back the old output that was not made again, but that something still names, and gives it. */
+  keepWhatIsUsed(): Resource[] {
     const { context } = this;
     const unused = new Set(context.discarded.filter((old) => !this.#replaced.has(old)));
-    if (unused.size === 0) return;
+    if (unused.size === 0) return [];
     const meantBy = usageFinder([...unused], context.defaultNamespace);
     const users = [...context.resources, ...context.readOnly, ...this.#generated.values()];
+    const count = users.length;
     for (const user of users) {
       for (const old of findAllTargets(user).flatMap(meantBy)) {
         if (!unused.delete(old)) continue;
@@ -57,6 +62,7 @@ export class Outputs {
         users.push(old);
       }
     }
+    return users.slice(count);
   }
 }
 

@@ -23,8 +23,10 @@ import { isJson } from "../../yaml/mod.ts";
 import { PINS } from "./annotations.ts";
 import { mayBeHidden } from "./hidden.ts";
 import { indexTargets, isTemplate, specPath } from "./kinds.ts";
+import { isGeneratedName, isNamedAfter, nameStem } from "./names.ts";
 import { withNames } from "./patches.ts";
-import { findAllTargets, isToConfigMap, type TargetReference } from "./references.ts";
+import { findAllTargets, isExternal, isToConfigMap, type TargetReference } from "./references.ts";
+import type { Settings } from "./settings.ts";
 
 /** A reference, and the name that it is to have. */
 export type Pin = readonly [reference: TargetReference, name: string];
@@ -35,12 +37,15 @@ export function pin(context: Context, resource: Resource, pins: readonly Pin[]):
   rewrite(context, resource, pins, { ...readPins(context, resource), ...added });
 }
 
-/** Puts back the names that pins replaced, except where the source may only be hidden. */
-export function unpinAll(context: Context): void {
+/**
+ * Puts back the names that pins replaced, except where the source may only be hidden. Gives the
+ * objects that were pinned.
+ */
+export function unpinAll(context: Context<Settings>): Resource[] {
   const pinned = context.resources.filter(({ object }) =>
     getAnnotations(object)[PINS] !== undefined
   );
-  if (pinned.length === 0) return;
+  if (pinned.length === 0) return [];
   const index = indexTargets(
     [...context.readOnly, ...context.resources],
     context.defaultNamespace,
@@ -51,7 +56,8 @@ export function unpinAll(context: Context): void {
     if (!record) continue;
     const restored: Pin[] = [];
     const kept: [string, string][] = [];
-    for (const reference of findAllTargets(resource, specPath(resource))) {
+    const references = findAllTargets(resource, specPath(resource));
+    for (const reference of references) {
       const name = own(record, reference.name);
       if (name === undefined) continue;
       const output = index.resolve(reference);
@@ -62,8 +68,36 @@ export function unpinAll(context: Context): void {
       if (isHidden) kept.push([reference.name, name]);
       else restored.push([reference, name]);
     }
-    rewrite(context, resource, restored, Object.fromEntries(kept));
+    const strays = references.filter((reference) =>
+      own(record, reference.name) === undefined && isGeneratedName(reference.name) &&
+      !index.resolve(reference) && !isExternal(reference, context.settings)
+    );
+    const mended = context.view === "selection" ? [] : mend(context, resource, strays, restored);
+    rewrite(context, resource, [...restored, ...mended], Object.fromEntries(kept));
   }
+  return pinned;
+}
+
+/**
+ * A merge can bring in a reference that another branch pinned to a version which is now gone. Its
+ * name tells the source. That the object has a sound pin to that source too tells it from a rollback
+ * by hand, which must stay.
+ */
+function mend(
+  context: Context,
+  resource: Resource,
+  strays: readonly TargetReference[],
+  sound: readonly Pin[],
+): Pin[] {
+  return strays.flatMap((stray): Pin[] => {
+    const siblings = sound.filter(([{ kind, name }, source]) =>
+      kind === stray.kind && nameStem(name) === nameStem(stray.name) && isNamedAfter(name, source)
+    );
+    const [source, rival] = new Set(siblings.map(([, name]) => name));
+    if (source === undefined || rival !== undefined) return [];
+    context.info(resource, `${stray.name} is gone, so this follows ${source} again`, stray.path);
+    return [[stray, source]];
+  });
 }
 
 /** The object with the names that its author wrote, as far as its record can be read. */
@@ -108,6 +142,6 @@ const recordSchema = z.prefault(
   "{}",
 );
 
-function readPins(context: Context, resource: Resource): StringMap | undefined {
+export function readPins(context: Context, resource: Resource): StringMap | undefined {
   return context.parse(resource, recordSchema, ["metadata", "annotations", PINS]);
 }
