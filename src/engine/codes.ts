@@ -42,6 +42,7 @@ export const CODES = [
   "input/repeated-object",
 
   "kpt/other-function",
+  "kpt/stale-subpackage",
   "kpt/unselected-output",
 
   "kustomize/renamed-across-namespaces",

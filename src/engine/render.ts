@@ -63,7 +63,8 @@ export async function renderInput(
     const outcome = await runPass(functions, shown, pass);
     const hasFailed = hasErrors(outcome.results);
     if (pass.trial) {
-      if (!hasFailed) results.push(pass.trial(shown, outcome.items));
+      const found = hasFailed ? [] : pass.trial(shown, outcome.items);
+      results.push(withoutIgnored(found, input.items, [...ignored]));
       continue;
     }
     results.push(outcome.results);

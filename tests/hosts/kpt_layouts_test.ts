@@ -161,3 +161,11 @@ for (const [name, [files, ...words]] of Object.entries(REFUSED)) {
     assert.equal(code, 1);
   });
 }
+
+test("parents first with no annotation in sight, and another function, is warned about", async () => {
+  using dir = scratch({ ...STARTED_FROM_ABOVE, ...running("sub/", ["snapshot"], "{exec: cat}") });
+  assert.doesNotMatch((await tryKptRender(dir)).stderr, /warning/);
+  dir.write({ "sub/build.yaml": dir.read("sub/build.yaml").replace("k: v", "k: edited") });
+  const { stderr } = await renderParentsFirst(dir);
+  assertMentions(stderr, "CronWorkflow ci/nightly", "render again", "kpt/stale-subpackage");
+});

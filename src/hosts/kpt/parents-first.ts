@@ -1,7 +1,14 @@
 // With kpt.dev/bfs-rendering, kpt renders a parent before its subpackages. The parent would pin to
 // snapshots that a subpackage is about to replace, so it renders the subpackages itself beforehand.
 import { equal } from "../../data/mod.ts";
-import { errorResult, type Item, itemSubject, type Pass, type Result } from "../../engine/mod.ts";
+import {
+  errorResult,
+  type Item,
+  itemSubject,
+  type Pass,
+  type Result,
+  warningResult,
+} from "../../engine/mod.ts";
 import { findReferences, getLineage } from "../../functions/mod.ts";
 import {
   annotationText,
@@ -37,15 +44,17 @@ export function prepareSubpackages(top: Package, tree: Tree): Preparation {
   for (const pkg of deepestFirst(below)) {
     if (pkg.renderer !== pkg || !needed.has(pkg)) continue;
     const planned = subpackagePasses(tree, pkg);
-    const isPredictable = pkg.mutators.every(({ isPrecast }) => isPrecast) &&
-      !(isParentsFirst ? hasOtherMutatorAbove(pkg, top) : findLaterMutator(pkg, top));
-    if (planned && isPredictable) {
+    const user = users.get(pkg);
+    const hasObstacle = isParentsFirst ? hasOtherMutator(pkg, top) : findLaterMutator(pkg, top);
+    const tryEach = (trial: Pass["trial"]) =>
+      planned?.forEach(({ pass }) => trials.push({ ...pass, trial }));
+    if (planned && !hasObstacle) {
       passes.push(...planned.flatMap(({ pass, tree }) => interleave(pass, tree)));
-      if (!isParentsFirst) continue;
-      trials.push(...planned.map(({ pass }) => ({ ...pass, trial: undoneWork(pkg) })));
-    } else if (isParentsFirst) {
-      const user = users.get(pkg);
-      if (user) results.push(errorResult(unknownNames(pkg), itemSubject(user)));
+      if (isParentsFirst) tryEach(undoneWork(pkg));
+    } else if (user && isParentsFirst) {
+      results.push(errorResult(unknownNames(pkg), itemSubject(user)));
+    } else if (user) {
+      tryEach(movingNames(pkg, user));
     }
   }
   return { passes, trials, results };
@@ -81,12 +90,11 @@ function isBelow({ parent }: Package, above: Package): boolean {
   return parent !== undefined && (parent === above || isBelow(parent, above));
 }
 
-/** Whether another function will change the subpackage between this run and its own. */
-function hasOtherMutatorAbove({ parent }: Package, top: Package): boolean {
-  if (!parent) return false;
-  const from = parent === top ? top.mutators.findIndex(({ isPrecast }) => isPrecast) : -1;
-  return parent.mutators.some(({ isPrecast, index }) => !isPrecast && index > from) ||
-    parent !== top && hasOtherMutatorAbove(parent, top);
+/** Whether another function can change the subpackage between the run for `top` and its own. */
+function hasOtherMutator(pkg: Package, top: Package): boolean {
+  const from = pkg === top ? top.mutators.findIndex(({ isPrecast }) => isPrecast) : -1;
+  return pkg.mutators.some(({ isPrecast, index }) => !isPrecast && index > from) ||
+    pkg !== top && pkg.parent !== undefined && hasOtherMutator(pkg.parent, top);
 }
 
 function unknownNames({ dir }: Package): string {
@@ -103,5 +111,16 @@ function undoneWork({ dir }: Package): Pass["trial"] {
     const index = new ObjectIndex(after);
     const changed = before.find((item) => !equal(item.object, index.get(item)?.object));
     return changed ? [errorResult(message, itemSubject(changed))] : [];
+  };
+}
+
+function movingNames({ dir }: Package, user: Item): Pass["trial"] {
+  const message = `uses the subpackage ${dir}, whose snapshots are out of date at this point and ` +
+    "will be replaced; render again, and to need only one render, make precast the last mutator";
+  return (before, after) => {
+    const index = new ObjectIndex(before);
+    return after.some((item) => getLineage(item) && !index.get(item))
+      ? [warningResult("kpt/stale-subpackage", message, itemSubject(user))]
+      : [];
   };
 }
