@@ -53,6 +53,12 @@ export function mayRunWithoutRelease(resource: Resource): boolean {
   return hookPhases(resource).some((phase) => BARE_PHASES.includes(phase));
 }
 
+/** Whether `hook` is one that can run before an ordinary object in the wave of `other` is applied. */
+export function mayRunBefore(hook: Resource, other: Resource): boolean {
+  return mayRunWithoutRelease(hook) ||
+    (hookPhases(hook).includes("Sync") && syncWave(hook) < syncWave(other));
+}
+
 /** The object as an ordinary one, without the annotations that make it a hook or govern one. */
 export function withoutHook(object: Fields): Fields {
   return presentKeys(getAnnotations(object))

@@ -49,6 +49,17 @@ export class ObjectIndex<T extends Resource = Resource> {
       : found.filter(({ formerNames }) => formerNames.includes(ref.name));
   }
 
+  /**
+   * A base that is used twice, under two prefixes, leaves two objects with one former name.
+   * kustomize then takes the one that it renamed along with the referrer, and so does this.
+   */
+  renamedWith(referrer: Resource, ref: ObjectRef): ObjectRef {
+    const candidates = referrer.formerNames.map((former) =>
+      this.get({ ...ref, name: referrer.name.replace(former, () => ref.name) })
+    );
+    return candidates.find((target) => target?.formerNames.includes(ref.name)) ?? ref;
+  }
+
   /** The objects of this kind and name, whatever their namespace. */
   inAnyNamespace(ref: ObjectRef): readonly T[] {
     const key = (ref: ObjectRef) => objectId({ ...ref, namespace: "" });

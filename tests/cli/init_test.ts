@@ -82,6 +82,16 @@ Deno.test("init chooses checksums where copies would break, and lists what is mi
   }
 });
 
+Deno.test("init suggests the namespace that objects without one seem to be applied to", async () => {
+  using dir = workspace({
+    "app.yaml": stream({ ...configMap("conf"), metadata: { name: "conf" } }, WEB),
+  });
+  await init(dir);
+  assert.doesNotMatch(dir.read("precast.yaml"), /external/);
+  dir.edit("precast.yaml", "# defaultNamespace", "defaultNamespace");
+  await assertGreen(dir);
+});
+
 testWith(
   ["kpt"],
   "init says what a Kptfile needs, and a subpackage's settings are its own",

@@ -92,6 +92,18 @@ Deno.test("both the workload and the Secret must be selected", async () => {
   assertMentions(idle.infos, "secretSelector", "no workload is selected");
 });
 
+Deno.test("a Secret that is missed only for want of a namespace is warned about", async () => {
+  const sources = [{ ...secret("db"), metadata: { name: "db" } }, WEB];
+  assertMentions(
+    (await snapshot(sources)).warnings,
+    "set defaultNamespace",
+    "[snapshot/near-miss]",
+  );
+  assert.ok(await sum(sources, { ...ALL, defaultNamespace: "default" }));
+  assert.deepEqual((await snapshot(sources, { ...ALL, external: ["Secret/db"] })).warnings, []);
+  assert.deepEqual((await snapshot([WEB])).warnings, []);
+});
+
 Deno.test("a SealedSecret stands for its Secret, with the labels of its template", async () => {
   const sealed = (password, team = "shop") =>
     object("bitnami.com/v1alpha1", "SealedSecret", "db", {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { assertMentions } from "../support/run.ts";
+import { APPLIERS } from "../../src/kube/appliers.ts";
+import { assertMentions, run } from "../support/run.ts";
 import {
   annotated,
   configMap,
@@ -46,8 +47,9 @@ Deno.test("a hook that can run before a copy is applied keeps the live ConfigMap
       assert.deepEqual([named.name, items.length, warnings], ["sql", 2, []]);
     }
   }
-  const { named } = await render(argo("Sync", "-1"), argo("PreSync"));
-  assert.equal(named.name, "sql");
+  const earlyWave = { "argocd.argoproj.io/sync-wave": "-1" };
+  assert.equal((await render(argo("Sync", "-1"))).named.name, "sql");
+  assert.equal((await render(earlyWave, argo("PreSync"))).named.name, "sql");
 });
 
 Deno.test("a later hook names a copy, which is no hook", async () => {
@@ -82,4 +84,24 @@ Deno.test("an early hook's local-config ConfigMap must be a hook, and then its c
   const cured = await render(argo("PreSync"), { ...LOCAL, ...argo("PreSync", "-1") });
   assert.match(cured.named.name, /^sql-/);
   assert.deepEqual([hookKeys(cured.named), cured.warnings], [["argocd.argoproj.io/hook"], []]);
+});
+
+Deno.test("under each applier the hook is untouched, and a Deployment's copy comes first", async () => {
+  const sources = [
+    annotated(configMap("sql"), argo("PreSync", "-1")),
+    annotated(job("migrate", withConfigMap("sql")), argo("PreSync")),
+    deployment("web", withConfigMap("sql")),
+  ];
+  for (const appliedBy of APPLIERS) {
+    const settings = { workloadSelector: {}, naming: "source" };
+    const { one, items } = await run("snapshot", sources, { settings, spec: { appliedBy } });
+    assert.deepEqual(one("Job"), sources[1]);
+    const { metadata } = one("ConfigMap", configMapName(one("Deployment")));
+    assert.deepEqual(hookKeys(metadata), []);
+    assert.equal(metadata.annotations["argocd.argoproj.io/sync-wave"], "-1");
+    assert.deepEqual(
+      (await run("snapshot", items, { settings, spec: { appliedBy } })).items,
+      items,
+    );
+  }
 });

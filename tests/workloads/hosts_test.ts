@@ -147,6 +147,26 @@ testWith(["kustomize"], "kustomize: prefixes and generators hide nothing", async
   }
 });
 
+testWith(["kustomize"], "kustomize: of two instances of a base, each follows its own", async () => {
+  using dir = scratch({
+    "base/app.yaml": stream(...SOURCES),
+    "base/kustomization.yaml": "resources: [app.yaml]\n",
+    "a/kustomization.yaml": "resources: [../base]\nnamePrefix: a-\n",
+    "b/kustomization.yaml": "resources: [../base]\nnamePrefix: b-\npatches: [{path: db.yaml}]\n",
+    "b/db.yaml": stream(secret("db", "other")),
+    ...settingsFile(EVERYTHING),
+    "kustomization.yaml": "resources: [a, b]\ntransformers: [precast.yaml]\n",
+  });
+  for (const items of [objects(await kustomizeBuild(dir)), await HOSTS.render(dir)]) {
+    const find = (name) => items.find(({ metadata }) => metadata.name === name);
+    for (const [prefix, password] of [["a", "hunter2"], ["b", "other"]]) {
+      const alone = await snapshot(SOURCES.with(0, secret("db", password)));
+      assert.equal(checksum(find(`${prefix}-web`)), checksum(alone.one("Deployment")));
+      assert.match(find(`${prefix}-main`).spec.configMaps[0], new RegExp(`^${prefix}-conf-`));
+    }
+  }
+});
+
 Deno.test("graph and diff follow a row and a checksum", async () => {
   using dir = workspace({
     "old/app.yaml": stream(...SOURCES),

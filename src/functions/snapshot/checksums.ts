@@ -24,7 +24,6 @@ import {
   isKind,
   isLocalConfig,
   JOB,
-  type Kind,
   objectId,
   type ObjectIndex,
   objectRef,
@@ -42,6 +41,8 @@ import { isJson } from "../../yaml/mod.ts";
 import { CHECKSUM_INPUTS, CONFIG_MAP_CHECKSUM, SECRET_CHECKSUM } from "./annotations.ts";
 import { podTemplatePath, REFERRERS, specPath } from "./kinds.ts";
 import { storedData } from "./manifests.ts";
+import { nearMiss } from "./near-miss.ts";
+import { isExternal } from "./references.ts";
 import { indexSecrets, SECRET_SOURCES, type SecretOutline } from "./secrets.ts";
 import { isChosen } from "./selection.ts";
 import type { Settings } from "./settings.ts";
@@ -70,6 +71,7 @@ type Digests = Readonly<Record<string, Digest>>;
 /** What workloads had recorded before their checksums were taken off, by `objectId`. */
 export type EarlierDigests = ReadonlyMap<string, Digests>;
 
+const ANNOTATIONS = ["metadata", "annotations"];
 const CHECKSUMS = [[CONFIG_MAP, CONFIG_MAP_CHECKSUM], [SECRET, SECRET_CHECKSUM]] as const;
 
 export function removeChecksums(context: Context): EarlierDigests {
@@ -87,8 +89,6 @@ export function removeChecksums(context: Context): EarlierDigests {
   return earlier;
 }
 
-const ANNOTATIONS = ["metadata", "annotations"];
-
 const digestsSchema = deferred(() => z.record(z.string(), digestSchema));
 
 /** A record that a merge has spoilt counts as empty, since the next one is made from the objects. */
@@ -99,7 +99,10 @@ function recordedDigests(workload: Resource): Digests {
 }
 
 /** The ConfigMap's part in a checksum. */
-export function configMapInput(reference: Reference, configMap?: Resource): ChecksumInput {
+export function configMapInput(
+  reference: Reference,
+  configMap: Resource | undefined,
+): ChecksumInput {
   return {
     reference,
     name: configMap?.name ?? reference.name,
@@ -116,20 +119,27 @@ export function secretInputFinder(
   const { secretSelector } = context.settings;
   if (!secretSelector) return () => [];
   const index = indexSecrets([...context.readOnly, ...context.resources], context.defaultNamespace);
-  const digests = new Map<string, Digest>();
+  const digests = new Map<Resource, Digest>();
+  const isSelected = (secret: Resource) => isChosen(secret, secretSelector);
 
   return (workload) =>
     findSecrets(workload, specPath(workload)).flatMap((reference): ChecksumInput | [] => {
-      const found = index.resolveAll(reference);
-      const name = found[0]?.name ?? reference.name;
-      if (found.length === 0) return { reference, name, digest: undefined };
-      const chosen = found.filter((secret) => isChosen(secret, secretSelector));
+      const found = index.resolveAll(index.renamedWith(workload, reference));
+      const [first] = found;
+      if (!first) {
+        const near = index.possibleTargets(reference).find(isSelected);
+        if (near && !isExternal(reference, context.settings)) {
+          context.report([nearMiss(reference, near)], workload);
+        }
+        return { reference, name: reference.name, digest: undefined };
+      }
+      const chosen = found.filter(isSelected);
       if (chosen.length === 0) return [];
       const digest = digests.getOrInsertComputed(
-        index.key(reference),
+        first,
         () => toDigest(chosen.map(({ content }) => content), chosen.map(({ source }) => source)),
       );
-      return { reference, name, digest };
+      return { reference, name: first.name, digest };
     });
 }
 
@@ -142,8 +152,10 @@ function toDigest(contents: readonly Fields[], sources: readonly Resource[]): Di
   };
 }
 
-/** These read their configuration when they start, and cannot or need not be changed after. */
-const NEVER_ROLLED: readonly Kind[] = [POD, JOB, ...REFERRERS, ...SECRET_SOURCES];
+/** A Pod would not restart, a Job cannot be changed, and the others have no pods that live on. */
+export function takesChecksums(workload: Resource): boolean {
+  return ![[POD, JOB], REFERRERS, SECRET_SOURCES].some((kinds) => isAnyOf(workload, kinds));
+}
 
 export function addChecksums(
   context: Context,
@@ -151,7 +163,7 @@ export function addChecksums(
   inputs: readonly ChecksumInput[],
   earlier: EarlierDigests | undefined,
 ): void {
-  if (inputs.length === 0 || isAnyOf(workload, NEVER_ROLLED)) return;
+  if (inputs.length === 0) return;
   const digests = collectDigests(inputs, earlier?.get(objectId(workload)) ?? {}, context.view);
   const [first] = digests.keys();
   if (first === undefined) return;
@@ -178,7 +190,10 @@ export function addChecksums(
 
 const podMetadata = z.optional(deferred(() => z.object({ annotations: z.optional(anyFields) })));
 
-/** In the order of the references' paths, which no host changes, so that a swap of two counts. */
+/**
+ * Sorted by the references' paths, which no host changes. Sorting by digest would hide that two
+ * Secrets have swapped their contents.
+ */
 function collectDigests(
   inputs: readonly ChecksumInput[],
   earlier: Digests,

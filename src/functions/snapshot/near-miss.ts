@@ -1,7 +1,14 @@
 // A referrer may well start a template that is applied from elsewhere. But if a template of the input
 // nearly fits, the reference is more likely a slip.
 import { distance } from "fastest-levenshtein";
-import { isClusterScoped, type ObjectRef, type Resource } from "../../kube/mod.ts";
+import { type Finding, warning } from "../../engine/mod.ts";
+import {
+  displayName,
+  isClusterScoped,
+  type ObjectRef,
+  type Reference,
+  type Resource,
+} from "../../kube/mod.ts";
 
 /** Gives a look-up of the one of `templates` that a reference which leads nowhere nearly names. */
 export function nearMissFinder(
@@ -47,4 +54,13 @@ function isTypo(a: string, b: string): boolean {
   const sorted = (name: string) => [...name].sort().join("");
   return Math.max(a.length, b.length) > 3 && letters(a) !== letters(b) &&
     (distance(a, b) === 1 || sorted(a) === sorted(b));
+}
+
+export function nearMiss(reference: Reference, near: Resource): Finding {
+  let cure = "give both a namespace, or set defaultNamespace";
+  if (near.kind !== reference.kind) cure = "correct clusterScope";
+  if (near.name !== reference.name) cure = "correct the name";
+  const message = `${displayName(reference)} is not in the input, but ${displayName(near)} is; ` +
+    `${cure}, or list it under external`;
+  return warning("snapshot/near-miss", message, reference.path);
 }

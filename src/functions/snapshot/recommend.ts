@@ -1,6 +1,7 @@
 // The settings that suit most teams. They are not the defaults, which keep the names of old packages.
 import type { Recommendation, RecommendedSetting } from "../../engine/mod.ts";
 import {
+  dnsLabelFault,
   dnsSubdomainFault,
   hookPhases,
   isAnyOf,
@@ -31,6 +32,7 @@ export function recommendSnapshot(resources: readonly Resource[]): Recommendatio
     settings: [
       ...templates.length > 0 ? FOR_TEMPLATES : [],
       ...workloads.length > 0 ? [...FOR_WORKLOADS, chooseMode(workloads, index)] : [],
+      ...suggestNamespace(applied, index),
       ...suggestExternal([...templates, ...workloads], index),
     ],
   };
@@ -77,6 +79,24 @@ function chooseMode(workloads: readonly Resource[], index: ObjectIndex): Recomme
   return { comment, line, isSuggestion: true };
 }
 
+/** For a name that leads nowhere only because one side has a namespace and the other has none. */
+function suggestNamespace(users: readonly Resource[], index: ObjectIndex): RecommendedSetting[] {
+  const [namespace] = users.flatMap((user) => findTargets(user))
+    .filter((reference) => !reference.isAnyNamespace && !index.resolve(reference))
+    .flatMap((reference) =>
+      index.possibleTargets(reference).flatMap((target) =>
+        target.namespace ?? reference.namespace ?? []
+      )
+    )
+    .filter((name) => dnsLabelFault(name) === undefined);
+  if (namespace === undefined) return [];
+  return [{
+    comment: "Some objects have no namespace. If they are applied to this one, say so.",
+    line: `defaultNamespace: "${namespace}"`,
+    isSuggestion: true,
+  }];
+}
+
 /** Past this, the directory is more likely a part of what is deployed than the whole. */
 const MAX_EXTERNAL = 8;
 
@@ -86,6 +106,7 @@ function suggestExternal(users: readonly Resource[], index: ObjectIndex): Recomm
     return [...freezable(references), ...references.filter((each) => !isToConfigMap(each))];
   }).filter((reference) =>
     !reference.isOptional && !reference.isAnyNamespace && !index.resolve(reference) &&
+    index.possibleTargets(reference).length === 0 &&
     dnsSubdomainFault(reference.name) === undefined
   );
   const entries = [...new Set(missing.map(({ kind, name }) => `${kind}/${name}`))].sort();

@@ -2,19 +2,17 @@
 import { type Context, type Finding, warning } from "../../engine/mod.ts";
 import {
   annotationText,
-  displayName,
-  hookPhases,
   isKind,
-  mayRunWithoutRelease,
+  mayRunBefore,
   type ObjectIndex,
   type Reference,
   type Resource,
-  syncWave,
 } from "../../kube/mod.ts";
 import { PINS } from "./annotations.ts";
+import type { Use } from "./copies.ts";
 import { SENSOR } from "./kinds.ts";
 import { isGeneratedName } from "./names.ts";
-import { nearMissFinder } from "./near-miss.ts";
+import { nearMiss, nearMissFinder } from "./near-miss.ts";
 import { withOpenPatches } from "./patches.ts";
 import { type Pin, pin } from "./pins.ts";
 import {
@@ -27,7 +25,6 @@ import {
 import { checkUnselected, isFrozenWithTemplates, isReferrer, isWorkload } from "./selection.ts";
 import { isSetByEvent, submittedTemplates, triggerAround } from "./sensors.ts";
 import type { Settings } from "./settings.ts";
-import type { Use } from "./workloads.ts";
 import type { IsWritten } from "./written.ts";
 
 /**
@@ -112,26 +109,11 @@ function ownUses(
     const configMap = index.resolve(reference);
     if (!configMap || isWritten(configMap) || mayRunBefore(referrer, configMap)) return [];
     if (isFrozenWithTemplates(configMap, settings)) {
-      return [{ workload: referrer, reference, configMap, treatment: "copy" }];
+      return [{ user: referrer, reference, configMap }];
     }
     context.report(checkUnselected(configMap, reference, settings), referrer);
     return [];
   });
-}
-
-/** Whether it is a hook that would wait for ever for the snapshot or copy of `source`. */
-function mayRunBefore(referrer: Resource, source: Resource): boolean {
-  return mayRunWithoutRelease(referrer) ||
-    (hookPhases(referrer).includes("Sync") && syncWave(referrer) < syncWave(source));
-}
-
-function nearMiss(reference: TargetReference, near: Resource): Finding {
-  let cure = "give both a namespace, or set defaultNamespace";
-  if (near.kind !== reference.kind) cure = "correct clusterScope";
-  if (near.name !== reference.name) cure = "correct the name";
-  const message = `${displayName(reference)} is not in the input, but ${displayName(near)} is; ` +
-    `${cure}, or list it under external`;
-  return warning("snapshot/near-miss", message, reference.path);
 }
 
 /** Argo Events looks the run up under the name that it submitted, so that name is left as it is. */
