@@ -113,6 +113,22 @@ testWith(
   },
 );
 
+testWith(
+  ["kpt"],
+  "kpt: a selector that hides the Secret and the ConfigMap rolls nothing",
+  async () => {
+    using dir = scratch({
+      Kptfile: kptfile(MUTATOR),
+      "app.yaml": stream(...SOURCES),
+      ...settingsFile(EVERYTHING),
+    });
+    const { Kptfile: _, ...rendered } = await kptRender(dir);
+    const Kptfile = kptfile(MUTATOR.replace("}", ", exclude: [{kind: Secret}, {name: conf}]}"));
+    dir.write({ Kptfile });
+    assert.deepEqual(await kptRender(dir), { Kptfile, ...rendered });
+  },
+);
+
 Deno.test("a subpackage's copy that cannot record a parent's kind is warned about", async () => {
   using dir = workspace({
     Kptfile: kptfile(MUTATOR),

@@ -39,7 +39,7 @@ export function findReferencedWorkloads(
   for (const rollout of rollouts) {
     const reference = readWorkloadRef(rollout);
     if (!reference) continue;
-    const workload = index.resolve(reference);
+    const workload = index.resolve(index.renamedWith(rollout, reference));
     if (workload) found.set(workload, rollout.name);
     else reportMissing(context, rollout, [reference]);
   }
@@ -73,7 +73,7 @@ export function forgetRollouts(context: Context): void {
   }
 }
 
-/** Marks those of the referenced workloads that have work on them to lose. */
+/** Marks each that was pinned or has a checksum, so that it stays so if a selector hides its Rollout. */
 export function recordRollouts(context: Context, referenced: ReadonlyMap<Resource, string>): void {
   for (const [workload, rollout] of referenced) {
     if ([PINS, CHECKSUM_INPUTS].every((key) => annotationText(workload, key) === undefined)) {
