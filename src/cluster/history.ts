@@ -27,7 +27,7 @@ import {
   type ObjectRef,
 } from "../kube/mod.ts";
 import { inventoryReader } from "./inventory.ts";
-import { isSharedCopy, type NamedTarget, type Referrer } from "./referrers.ts";
+import { isSharedCopy, type Referrer, type TargetLookUp } from "./referrers.ts";
 import { newestFirst } from "./retention.ts";
 import type { ClusterSettings } from "./settings.ts";
 
@@ -97,7 +97,7 @@ function toNamed({ kind, namespace, name }: Named): Named {
  */
 function findCurrent(
   objects: readonly Referrer[],
-  meantBy: (target: NamedTarget) => readonly Referrer[],
+  meantBy: TargetLookUp,
   settings: Settings,
 ): Set<Referrer> {
   const current = new Set<Referrer>();

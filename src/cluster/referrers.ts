@@ -52,6 +52,9 @@ export interface Referrer extends Live {
   readonly sourceName: string | undefined;
 }
 
+/** Gives the objects that a name may mean. */
+export type TargetLookUp = (target: NamedTarget) => readonly Referrer[];
+
 export function toReferrer(live: Live, settings: Settings): Referrer {
   const annotations = filterFields(
     getAnnotations(live.object),

@@ -11,7 +11,7 @@ import { formatDuration } from "../go/mod.ts";
 import type { Scope } from "../io/kubernetes/mod.ts";
 import { annotationText, displayName, groupKind, WORKFLOW_TEMPLATE } from "../kube/mod.ts";
 import type { Inventory } from "./inventory.ts";
-import { isSharedCopy, type NamedTarget, type Referrer } from "./referrers.ts";
+import { isSharedCopy, type Referrer, type TargetLookUp } from "./referrers.ts";
 
 export interface Policy {
   readonly scope: Scope;
@@ -57,7 +57,7 @@ export function decide(inventory: Inventory, policy: Policy): Decision[] {
 function reasonsToKeep(
   inventory: Inventory,
   candidates: ReadonlySet<Referrer>,
-  meantBy: (target: NamedTarget) => readonly Referrer[],
+  meantBy: TargetLookUp,
   policy: Policy,
 ): Map<Referrer, string> {
   const { objects } = inventory;
@@ -77,12 +77,12 @@ function reasonsToKeep(
     }
   };
   for (const object of objects) if (!candidates.has(object)) keepWhatIsNamed(object);
-  const doubts = reasonsToDoubt([...candidates].filter(isSharedCopy), reasons, inventory);
+  const doubts = reasonsToDoubt([...candidates].filter(isSharedCopy), meantBy, inventory);
   for (const [object, reason] of [...doubts, ...ownReasons(candidates, byUid, policy)]) {
     reasons.getOrInsert(object, reason);
   }
-  // This loop also visits what it adds.
   const keepWhatIsNeeded = () => {
+    // This loop also visits what it adds.
     for (const kept of reasons.keys()) {
       keepWhatIsNamed(kept);
       for (const owned of dependents.get(kept.uid) ?? []) {
@@ -98,23 +98,26 @@ function reasonsToKeep(
   // Last, so that an object with a better reason shows that one.
   for (const object of candidates) {
     if (policy.planned?.has(object.uid) === false) {
-      reasons.getOrInsert(object, "was not unused at the first look");
+      reasons.getOrInsert(object, "unused only since the first look");
     }
   }
   keepWhatIsNeeded();
   return reasons;
 }
 
-/** The copies whose users may be out of sight. `named` has those with a user in sight. */
+/** The copies whose users may be out of sight. */
 function* reasonsToDoubt(
   copies: readonly Referrer[],
-  named: ReadonlyMap<Referrer, string>,
-  { forbidden, hasBlindSpots }: Inventory,
+  meantBy: TargetLookUp,
+  { objects, forbidden, hasBlindSpots }: Inventory,
 ): Generator<[Referrer, string]> {
   const unseen = new Set(forbidden.map(({ kind }) => groupKind(kind)));
+  // A Pod that names one copy does not tell which copy its unseen owner names by now.
+  const workloads = objects.filter((object) => object.owners.length === 0 && !isTarget(object));
+  const inUse = new Set(workloads.flatMap(({ targets }) => targets.flatMap(meantBy)));
   const bySource = Map.groupBy(copies, ({ namespace, sourceName }) => `${namespace}/${sourceName}`);
   for (const versions of bySource.values()) {
-    const isInUse = versions.some((copy) => named.has(copy));
+    const isInUse = versions.some((copy) => inUse.has(copy));
     for (const copy of versions) {
       const users = recordedUsers(copy);
       const kind = users.find((kind) => unseen.has(kind));

@@ -55,10 +55,9 @@ export class Credentials {
     });
   }
 
-  /** Forgets what the server has refused. Gives whether `get` may now give something else. */
-  discard(refused: https.RequestOptions): boolean {
+  /** Forgets what the server has refused. The plugin will be run, or the files read, again. */
+  discard(refused: https.RequestOptions): void {
     if (this.#given.get(refused) === this.#login) this.#login = undefined;
-    return this.#plugin !== undefined;
   }
 
   async #logIn(): Promise<Login> {

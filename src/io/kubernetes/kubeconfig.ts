@@ -56,7 +56,7 @@ const pluginSchema = z.object({
   args: listOf(z.string()),
   env: listOf(z.object({ name: z.string(), value: z._default(z.string(), "") })),
   installHint: optionalText,
-  interactiveMode: z.optional(z.enum(["Never", "IfAvailable", "Always"])),
+  interactiveMode: z.optional(z.enum(["Never", "IfAvailable", "Always", ""])),
   provideClusterInfo: z.optional(z.boolean()),
 });
 

@@ -63,8 +63,9 @@ export function transportFor(context: KubeContext, patience: Patience): Send {
       announced(sendWithRetries(request, options), `the cluster to ${request.purpose}`, patience);
     const options = await credentials.get();
     let response = await send(options);
-    // A credential can lapse before the time that its plugin gave, or on its way to the server.
-    if (response.status === STATUS.unauthorized && credentials.discard(options)) {
+    // A credential can lapse unannounced, and its plugin or its file may have a new one.
+    if (response.status === STATUS.unauthorized) {
+      credentials.discard(options);
       response = await send(await credentials.get());
     }
     return readAnswer(response, request, origin);

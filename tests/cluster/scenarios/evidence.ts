@@ -69,8 +69,11 @@ async function syncAndRollBack({ sync }, source, user, change = (item) => item) 
   return [...names];
 }
 
+/** As the first release rendered it and kubectl applied it, so that it holds its own name as text. */
 function withoutRecord(item) {
-  delete item.metadata.annotations["precast.dev/used-by"];
+  const { annotations } = item.metadata;
+  delete annotations["precast.dev/used-by"];
+  annotations["kubectl.kubernetes.io/last-applied-configuration"] = JSON.stringify(item);
   return item;
 }
 
@@ -120,7 +123,10 @@ export const EVIDENCE = {
     const recorded = await syncAndRollBack(world, "recorded", controller("recorded"));
     const bare = await syncAndRollBack(world, "bare", delivery("bare"), withoutRecord);
     const [used, ...unused] = await syncAndRollBack(world, "web", deployment("web", ["web"]));
-    await world.put(snapshot("old"));
+    const { apiVersion, kind, metadata: { name, uid } } = await world.get(delivery("bare"));
+    const { spec } = deployment("lagging", [bare[3]]).spec.template;
+    const ownerReferences = [{ apiVersion, kind, name, uid }];
+    await world.put(snapshot("old"), object("v1", "Pod", "lagging", { spec }, { ownerReferences }));
     const { api, kubeconfig } = await apiWithRules(world, FIRST_RULES);
 
     const { entries, messages } = await world.prune({ api });
@@ -128,6 +134,7 @@ export const EVIDENCE = {
     assert.deepEqual(entries, {
       ...all(recorded, "may be used by a ReplicationController, which you may not list"),
       ...all(bare, "may be used by a kind that could not be listed"),
+      [bare[3]]: "named by Pod lagging",
       [used]: "named by Deployment web",
       ...all([...unused, "old"], "deleted"),
     });

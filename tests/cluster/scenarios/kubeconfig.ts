@@ -198,6 +198,19 @@ export const KUBECONFIG = {
     await assert.rejects(listPods(await apiFor(world)), /refused the credentials/);
   },
 
+  async "kubeconfig: a certificate that is rotated on disk is read again"(world) {
+    const { dir, cluster: { certificates } } = world;
+    configure(world, {
+      "client-certificate": "crt",
+      "client-key": `${certificates.path}/admin.key`,
+    });
+    dir.write({ crt: certificates.read("stranger.crt") });
+    const api = await apiFor(world);
+    await assert.rejects(listPods(api), /refused the credentials/);
+    dir.write({ crt: certificates.read("admin.crt") });
+    assert.deepEqual(await listPods(api), []);
+  },
+
   async "kubeconfig: a wait for a plugin or for a reply is told of, and ends"(world) {
     const notices = [];
     const patience = {
