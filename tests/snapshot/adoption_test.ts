@@ -210,6 +210,6 @@ Deno.test("diff follows a change through names of the source style", async () =>
   using before = scratch(tree(items));
   using after = scratch(tree(replacing(items, configMap("act", { k: "new" }))));
   const { stdout } = await precast(["diff", before.path, after.path]);
-  assertMentions(stdout, "ConfigMap ci/a: a-", "because WorkflowTemplate build has a new name");
-  assertMentions(stdout, "ci/build: build-", "because ConfigMap act changed (k)");
+  assertMentions(stdout, "Renames", "ci/a to a-", "ci/act to act-", "ci/build to build-");
+  assertMentions(stdout, "4 objects: 1 changed, 3 renamed");
 });

@@ -84,6 +84,9 @@ export function editWithParameters(
 }
 
 function editFirstDocument(stream: string, value: Value): string {
+  if (stream.includes("\r\n")) {
+    return editFirstDocument(stream.replace(/\r+\n/g, "\n"), value).replaceAll("\n", "\r\n");
+  }
   const document = splitDocuments(stream)[0]?.text ?? "";
   const { text } = editYaml(document, value);
   return stream.replace(document, () => document.endsWith("\n") ? text : text.slice(0, -1));
