@@ -42,6 +42,10 @@ Deno.mkdirSync(bin, { recursive: true });
 remove(`${bin}/precast`);
 Deno.symlinkSync("../lib/precast/precast", `${bin}/precast`);
 
+// Its first run tries this Deno and records the outcome, which a read-only image could not do later.
+const firstRun = new Deno.Command(`${bin}/precast`, { args: ["--version"], stderr: "inherit" });
+if (!firstRun.outputSync().success) Deno.exit(1);
+
 console.error(`installed ${bin}/precast`);
 if (!Deno.env.get("PATH")?.split(":").includes(bin)) {
   console.error(`to run it by name: export PATH="${bin}:$PATH"`);

@@ -3,20 +3,58 @@ import assert from "node:assert/strict";
 import { VERSION } from "../../src/cli/function.ts";
 import { scratch } from "../support/files.ts";
 import { output, PRECAST, ROOT, spawn, testWith } from "../support/process.ts";
-import { assertMentions } from "../support/run.ts";
+import { template } from "../snapshot/fixtures.ts";
+import { assertMentions, resourceList } from "../support/run.ts";
 import { assertWorks, freshClone, pathWith } from "./machine.ts";
 
 const read = (file) => Deno.readTextFileSync(`${ROOT}/${file}`);
 const npmInstall = (prefix, source) =>
   output("npm", ["install", "--global", "--prefix", prefix, "--no-audit", source]);
 
-testWith(["npm", "git"], "npm installs the tarball of a fresh clone", async () => {
-  using dir = scratch();
+testWith(["npm", "git"], "npm installs the tarball of a fresh clone", async (t) => {
+  using dir = scratch({ "home/.keep": "" });
   const clone = await freshClone(`${dir.path}/clone`);
-  await output("npm", ["pack", "--pack-destination", dir.path], { cwd: clone });
+  await output("npm", ["pack", "--pack-destination", ".."], { cwd: clone });
   dir.remove("clone");
   await npmInstall(`${dir.path}/my prefix`, `${dir.path}/precast-${VERSION}.tgz`);
-  await assertWorks(`${dir.path}/my prefix/bin/precast`);
+  const installed = `${dir.path}/my prefix/lib/node_modules/precast`;
+
+  await t.step(
+    "the first render needs no home and no registry, and downloads nothing",
+    async () => {
+      const requests = [];
+      await using registry = Deno.serve(
+        { hostname: "127.0.0.1", port: 0, onListen() {} },
+        ({ url }) => {
+          requests.push(url);
+          return new Response(null, { status: 404 });
+        },
+      );
+      await assertWorks(`${dir.path}/my prefix/bin/precast`, {
+        clearEnv: true,
+        env: {
+          HOME: `${dir.path}/home`,
+          NPM_CONFIG_REGISTRY: `http://127.0.0.1:${registry.addr.port}`,
+        },
+      });
+      assert.deepEqual(requests, []);
+    },
+  );
+
+  await t.step("the files in functions/ run", async () => {
+    const stdin = resourceList([template("t")]);
+    const stdout = await output(`${installed}/functions/snapshot.ts`, [], { stdin, cwd: dir.path });
+    assert.match(stdout, /name: tpl-/);
+  });
+
+  await t.step("a program can link to the library", async () => {
+    dir.write({
+      "program/deno.json": JSON.stringify({ links: [installed] }),
+      "program/main.ts": `import { render } from "precast";
+        console.log((await render([${JSON.stringify(template("t"))}])).objects[1].metadata.name);`,
+    });
+    assert.match(await output("deno", ["run", "main.ts"], { cwd: `${dir.path}/program` }), /^tpl-/);
+  });
 });
 
 testWith(["npm", "git"], "npm installs from a Git URL", async () => {
@@ -62,6 +100,46 @@ Deno.test("without Deno the launcher says so", async () => {
   });
   assert.deepEqual({ code, stdout }, { code: 1, stdout: "" });
   assertMentions(stderr, "needs Deno");
+});
+
+testWith(["npm"], "too old a Deno gets one line", async () => {
+  using dir = scratch();
+  await output("npm", ["install", "--prefix", dir.path, "--ignore-scripts", "deno@2.5.7"]);
+  const [{ name }] = Deno.readDirSync(`${dir.path}/node_modules/@deno`);
+  const env = { PATH: `${dir.path}/node_modules/@deno/${name}` };
+  const stdin = resourceList([template("t")]);
+  for (const program of [PRECAST, `${ROOT}/functions/snapshot.ts`]) {
+    const { code, stdout, stderr } = await spawn(program, [], { env, stdin });
+    assert.deepEqual({ code, stdout }, { code: 1, stdout: "" });
+    assert.match(stderr, /^error: precast needs Deno 2\.9 or later, and .* is 2\.5\.7.*\n$/);
+  }
+});
+
+Deno.test("a Deno is tried once, and gets the V8 flags only if it knows them all", async () => {
+  using dir = scratch({ "precast": read("bin/precast"), "main.js": 'console.log("ran")' });
+  /** Puts a Deno beside the launcher. It notes its arguments, and changes them with `sed`. */
+  const installDeno = (script, modified) => {
+    dir.write({
+      deno: `#!/bin/sh
+        echo "$*" >>"${dir.path}/log"
+        exec "${Deno.execPath()}" $(echo "$*" | sed '${script}')`,
+    });
+    Deno.chmodSync(`${dir.path}/deno`, 0o755);
+    Deno.utimeSync(`${dir.path}/deno`, modified, modified);
+  };
+  const starts = async () => {
+    dir.write({ log: "" });
+    assert.equal(await output("sh", [`${dir.path}/precast`, "schema"]), "ran\n");
+    return dir.read("log");
+  };
+
+  installDeno("", 2000);
+  assert.match(await starts(), /^--version\neval .*\nrun .*--v8-flags=.*\n$/);
+  assert.match(await starts(), /^run .*--v8-flags=.*\n$/);
+
+  installDeno("s/maglev/dropped/", 1000);
+  assert.match(await starts(), /^--version\neval .*\nrun (?!.*--v8-flags).*\n$/);
+  assert.match(await starts(), /^run (?!.*--v8-flags).*\n$/);
 });
 
 Deno.test("the package and the image agree with the source on versions", () => {

@@ -29,11 +29,11 @@ export async function pathWith(dir, programs) {
  * Asserts that `program` renders an example outside the checkout as the checkout's own does. The
  * PATH is empty, so it has found its own Deno, and has needed no other program on the way.
  */
-export async function assertWorks(program) {
+export async function assertWorks(program, options = {}) {
   using dir = scratch(readTree(`${ROOT}/examples/platform`));
-  const env = { PATH: `${dirname(program)}/nothing` };
+  const env = { ...options.env, PATH: `${dirname(program)}/nothing` };
   assert.equal(
-    await output(program, ["render"], { cwd: dir.path, env }),
+    await output(program, ["render"], { ...options, cwd: dir.path, env }),
     await output(PRECAST, ["render"], { cwd: dir.path }),
   );
 }
