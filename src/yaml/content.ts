@@ -18,14 +18,14 @@ export function scalarContent(text: string, event: ScalarEvent): string {
   const source = text.slice(event.valueStart, event.valueEnd);
   if (isBlockScalar(event)) return blockContent(source, event);
   if (event.style === SCALAR_STYLE.DOUBLE_QUOTED) {
-    return decode(source.replace(ESCAPES_AND_BLANKS, onOneLine), event);
+    const isSimple = !BREAK.test(source) && !source.includes("\\'");
+    return decode(isSimple ? source : source.replace(ESCAPES_AND_BLANKS, onOneLine), event);
   }
   const line = BREAK.test(source) ? source.replace(BLANKS, fold) : source;
   return event.style === SCALAR_STYLE.SINGLE_QUOTED ? line.replaceAll("''", "'") : line;
 }
 
 function decode(source: string, event: ScalarEvent): string {
-  if (event.style === SCALAR_STYLE.DOUBLE_QUOTED && !source.includes("\\")) return source;
   return getScalarValue(source, { ...event, valueStart: 0, valueEnd: source.length, fast: false });
 }
 

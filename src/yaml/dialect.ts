@@ -186,12 +186,12 @@ export function respell(source: string, maxValues: number): Respelling {
 
   function flowPlain(): void {
     // A dash that a blank follows is a fault in both.
-    if (text[at] === "-" && matchEnd(INDICATOR) > at) {
-      return advance(at + 1);
-    }
+    if (text[at] === "-" && matchEnd(INDICATOR) > at) return advance(at + 1);
     let end = search(FLOW_PLAIN_END, at + 1);
     while (/[ \t\n]/.test(text.charAt(end - 1))) end--;
-    advance(end, (token) => joinLines(token).replace(/^-|:$/g, "x"));
+    // libyaml refuses `{a:[b]}`, so that can keep the meaning that YAML 1.2 gives it.
+    const symbols = /[[{]/.test(text.charAt(end)) ? /^-/ : /^-|:$/g;
+    advance(end, (token) => joinLines(token).replace(symbols, "x"));
     // With the comment between them gone, two words would look like one.
     const next = skipBlanks(text, end);
     if (/[^,:[\]{}]/.test(text.charAt(next))) {

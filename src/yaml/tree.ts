@@ -185,7 +185,7 @@ export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
       );
     }
     const written = text.slice(keyNode.start, keyNode.end);
-    const { start: from, end: to } = keyNode.target ?? keyNode;
+    const spelled = keyNode.target ?? keyNode;
     const isMerge = value === "<<" && /^<<$|!!merge/.test(written);
     const afterIndicator = skip(":");
     if (afterIndicator && !isExplicit && written.includes("\n")) {
@@ -194,7 +194,7 @@ export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
     return {
       start,
       afterIndicator,
-      key: isMerge ? undefined : resolveKey(value, text.slice(from, to)),
+      key: isMerge ? undefined : resolveKey(value, text.slice(spelled.start, spelled.end)),
       keyNode,
       node: node(),
     };

@@ -23,6 +23,8 @@ const REFUSED = {
 /** Go refuses these, but YAML 1.2 gives them the meaning that their author had in mind. */
 const ACCEPTED = {
   "v: {a\n  : b}\n": { a: "b" },
+  "v: {a:[b]}\n": { a: ["b"] },
+  "v: {a:{b: c}}\n": { a: { b: "c" } },
   "v: [a, :]\n": ["a", ":"],
   "v: [a?b]\n": ["a?b"],
   "v: [http://a/?b=1]\n": ["http://a/?b=1"],
