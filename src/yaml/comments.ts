@@ -37,16 +37,17 @@ export function withMovedComments(
   const pairs = pairItems(readTree(before).root, readTree(after).root);
   const splices = pairs.flatMap(({ old, now, hasChangedList }): Splice[] => {
     const [from, to] = [itemSpan(before, old), itemSpan(after, now)];
-    const isRewritten = hasChangedList
+    const needsOldText = hasChangedList
       ? (from.above + from.text).includes("#")
       : missing(from.text, to.text).length > 0;
-    if (!isRewritten) return [];
+    if (!needsOldText) return [];
 
     // A space in place of its dash makes the item a document.
     const body = edit(from.text.replace("-", " "), now.node.value);
     const item = `${body.slice(0, from.column)}-${body.slice(from.column + 1)}`;
     // The comments above it were left behind, and can be found only if they are like no others.
-    const above = hasChangedList && before.split(from.above).length === 2 ? from.above : "";
+    const isUnique = before.indexOf(from.above) === before.lastIndexOf(from.above);
+    const above = hasChangedList && isUnique ? from.above : "";
     const left = above ? after.indexOf(above) : -1;
     return [
       ...left < 0 ? [] : [{ start: left, end: left + above.length, text: "" }],

@@ -50,6 +50,7 @@ export function injectedValues(resource: Resource, spec: Fields, record: Injecti
     .reduce((values, { path }) => setIn(values, path, ""), values);
 }
 
+/** Users store it, so what goes into it must not change. */
 export function digestValues(values: Fields): string {
   return sha256(marshal(values)).toHex().slice(0, 12);
 }
@@ -148,10 +149,8 @@ function warnOfLoss(
   context.warn(
     workload.resource,
     "agent/lost-edit",
-    `${lead}: ${
-      names.join(", ")
-    }; to keep an edit, make it in the Agent, or take the name of its ` +
-      `field or entry out of the annotation ${RECORD}`,
+    `${lead}: ${names.join(", ")}; to keep an edit, make it in the Agent, ` +
+      `or take the name of its field or entry out of the annotation ${RECORD}`,
     [...workload.pod, "spec"],
   );
 }

@@ -1,7 +1,7 @@
 // Injects the Aperture agent as a sidecar, as the operator's webhook would in the cluster.
 import type { Context, KrmFunction } from "../../engine/mod.ts";
 import { NAMESPACE, type Resource, WORKLOADS } from "../../kube/mod.ts";
-import { checkAdmission } from "./admission.ts";
+import { checkAdmission } from "./admission/warnings.ts";
 import { readAgent } from "./agent.ts";
 import { AGENT, chooseAgent, mayHideAgent } from "./choose.ts";
 import { emitConfigMaps } from "./config-map.ts";

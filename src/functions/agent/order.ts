@@ -91,13 +91,12 @@ export function checkHook(
   const absent = findDependencies(namespace, asList(getPodSpec(workload).volumes))
     .filter((dependency) => !isEarlierHook(dependency));
   if (absent.length === 0) return true;
+  const names = listed(absent.map(displayName));
   context.warn(
     resource,
     "agent/hook",
-    `not injected, as this ${phases.join(" and ")} hook can run while the agent's ` +
-      `${
-        listed(absent.map(displayName))
-      } does not exist; provide that as an earlier hook, or ${OPT_OUT}`,
+    `not injected, as this ${phases.join(" and ")} hook can run while the agent's ${names} ` +
+      `does not exist; provide that as an earlier hook, or ${OPT_OUT}`,
   );
   return false;
 }

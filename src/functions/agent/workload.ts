@@ -10,7 +10,6 @@ import {
   type Path,
   type Value,
 } from "../../data/mod.ts";
-import type { Code } from "../../engine/mod.ts";
 import { isKind, isLocalConfig, type Resource, WORKLOADS } from "../../kube/mod.ts";
 import { entryName } from "./lists.ts";
 import { CONTAINER } from "./marks.ts";
@@ -86,19 +85,4 @@ export function lacksImage({ image }: Fields): boolean {
 
 export function allContainers(spec: Fields): Fields[] {
   return CONTAINER_GROUPS.flatMap((list) => asList(spec[list]).map(asFields));
-}
-
-/** One of the API server's reasons to refuse a pod. */
-export interface AdmissionCheck {
-  readonly code: Code;
-  /** What refuses it, such as `ResourceQuota shop/budget`. */
-  readonly judge: string;
-  readonly cure: string;
-  violations(podSpec: Fields, workload: Workload): Violation[];
-}
-
-export interface Violation {
-  /** The same for the same rule, whichever container breaks it and by how much. */
-  readonly rule: string;
-  readonly message: string;
 }

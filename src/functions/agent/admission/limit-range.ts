@@ -1,5 +1,5 @@
 // What a namespace's LimitRanges give to a pod, and what they demand of it.
-import { asFields, asList, type Fields, getIn } from "../../data/mod.ts";
+import { asFields, asList, type Fields, getIn } from "../../../data/mod.ts";
 import {
   displayName,
   formatQuantity,
@@ -7,7 +7,8 @@ import {
   type Quantity,
   type Resource,
   toNumber,
-} from "../../kube/mod.ts";
+} from "../../../kube/mod.ts";
+import type { AdmissionCheck, Violation } from "./check.ts";
 import {
   type Amounts,
   firstStated,
@@ -16,7 +17,6 @@ import {
   readRequirements,
   type Requirements,
 } from "./resources.ts";
-import type { AdmissionCheck, Violation } from "./workload.ts";
 
 export const LIMIT_RANGE: Kind = { apiVersion: "v1", kind: "LimitRange" };
 

@@ -6,41 +6,28 @@ import {
   asFields,
   asList,
   type Fields,
-  getIn,
   memoized,
   nonEmpty,
   type Value,
-} from "../../data/mod.ts";
-import type { Context } from "../../engine/mod.ts";
-import { isKind, type Kind, NAMESPACE, type Resource, WORKLOADS } from "../../kube/mod.ts";
-import type { Agent } from "./agent.ts";
+} from "../../../data/mod.ts";
+import type { Context } from "../../../engine/mod.ts";
+import { isKind, type Kind, NAMESPACE, type Resource, WORKLOADS } from "../../../kube/mod.ts";
+import type { Agent } from "../agent.ts";
+import { entryName } from "../lists.ts";
+import { CONTAINER } from "../marks.ts";
+import type { Target } from "../pod.ts";
+import { getPodSpec, isUnset, runsPods, type Workload, workloadsIn } from "../workload.ts";
+import type { AdmissionCheck, Violation } from "./check.ts";
 import { containerDefaults, LIMIT_RANGE, limitRangeCheck } from "./limit-range.ts";
-import { entryName } from "./lists.ts";
-import { CONTAINER } from "./marks.ts";
 import { podSecurityCheck } from "./pod-security.ts";
-import type { Target } from "./pod.ts";
 import { overruns, quotaCheck, RESOURCE_QUOTA } from "./quota.ts";
-import { readRequirements, type Requirements, requirementViolations } from "./resources.ts";
-import {
-  type AdmissionCheck,
-  allContainers,
-  getPodSpec,
-  isUnset,
-  runsPods,
-  type Violation,
-  type Workload,
-  workloadsIn,
-} from "./workload.ts";
+import type { Requirements } from "./resources.ts";
+import { mountsPodVolume, validationCheck } from "./validation.ts";
 
 /** Call this once the targets are injected. */
 export function checkAdmission(context: Context, agent: Agent, injected: readonly Target[]): void {
   const inNamespace = namespaceContents(context);
-  const { extraVolumes, extraVolumeMounts, initContainers } = agent.spec;
-  const mountsPodVolume = [
-    ...extraVolumeMounts,
-    ...initContainers.flatMap(({ volumeMounts }) => asList(volumeMounts)),
-  ]
-    .some((mount) => !extraVolumes.some(({ name }) => name === entryName(mount)));
+  const needsVolume = mountsPodVolume(agent);
   for (const [namespace, targets] of Map.groupBy(injected, ({ namespace }) => namespace)) {
     const ranges = inNamespace(namespace, LIMIT_RANGE);
     const quotas = inNamespace(namespace, RESOURCE_QUOTA);
@@ -54,7 +41,7 @@ export function checkAdmission(context: Context, agent: Agent, injected: readonl
 
     // Most pods have no part in whether their sidecar is valid, so the first answers for the rest.
     const isPlain = ({ pod, written }: Target) =>
-      !pod.stub && isUnset(written.resources) && !mountsPodVolume;
+      !pod.stub && isUnset(written.resources) && !needsVolume;
     const sample = targets.find(isPlain);
     const arePlainValid = sample &&
       validation.violations(getPodSpec(sample.workload), sample.workload).length === 0;
@@ -82,47 +69,6 @@ function namespaceContents(
       ),
   );
   return (namespace, kind) => byNamespace(kind).get(namespace) ?? [];
-}
-
-/** The ways in which a valid pod and a valid Agent can still add up to an invalid pod. */
-function validationCheck(defaults: Requirements): AdmissionCheck {
-  return {
-    code: "agent/invalid-pod",
-    judge: "the API server",
-    cure: "change the Agent or the pod",
-    violations(spec, { resource }) {
-      const claims = asList(getIn(resource.object, ["spec", "volumeClaimTemplates"]));
-      const volumes = [...asList(spec.volumes), ...claims.map((claim) => asFields(claim).metadata)];
-      return [
-        ...requirementViolations(readRequirements(spec, defaults)),
-        ...allContainers(spec).flatMap((container) =>
-          containerViolations(container, volumes.map(entryName))
-        ),
-      ];
-    },
-  };
-}
-
-function containerViolations(
-  container: Fields,
-  volumes: readonly (string | undefined)[],
-): Violation[] {
-  const { allowPrivilegeEscalation, capabilities } = asFields(container.securityContext);
-  const faults = [
-    ...asList(container.volumeMounts).map(entryName).filter((name) => !volumes.includes(name))
-      .map((name) => `mounts "${name}", which is no volume of the pod`),
-    ...Number(getIn(container, ["livenessProbe", "successThreshold"])) > 1
-      ? ["needs a successThreshold of 1 in its livenessProbe"]
-      : [],
-    ...allowPrivilegeEscalation === false &&
-        asList(asFields(capabilities).add).includes("CAP_SYS_ADMIN")
-      ? ["cannot add CAP_SYS_ADMIN with allowPrivilegeEscalation: false"]
-      : [],
-  ];
-  return faults.map((fault) => ({
-    rule: fault,
-    message: `container "${entryName(container)}" ${fault}`,
-  }));
 }
 
 function warnIfRefused(

@@ -6,10 +6,10 @@ import {
   InputError,
   presentEntries,
   type Value,
-} from "../../data/mod.ts";
-import { formatQuantity, parseQuantity, type Quantity } from "../../kube/mod.ts";
-import { entryName } from "./lists.ts";
-import type { Violation } from "./workload.ts";
+} from "../../../data/mod.ts";
+import { formatQuantity, parseQuantity, type Quantity } from "../../../kube/mod.ts";
+import { entryName } from "../lists.ts";
+import type { Violation } from "./check.ts";
 
 /** By the name of a resource, such as `cpu`. */
 export type Amounts = ReadonlyMap<string, Quantity>;

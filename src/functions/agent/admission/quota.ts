@@ -1,12 +1,14 @@
 // What a ResourceQuota demands of each pod, and what it allows to all of them together.
-import { asFields, asList, asText, type Fields, findEntries, getIn } from "../../data/mod.ts";
+import { asFields, asList, asText, type Fields, findEntries, getIn } from "../../../data/mod.ts";
 import {
   displayName,
   type Kind,
   parseQuantity,
   type Quantity,
   type Resource,
-} from "../../kube/mod.ts";
+} from "../../../kube/mod.ts";
+import { isUnset } from "../workload.ts";
+import type { AdmissionCheck, Violation } from "./check.ts";
 import {
   type Amounts,
   COMPUTE_RESOURCES,
@@ -17,7 +19,6 @@ import {
   readRequirements,
   type Requirements,
 } from "./resources.ts";
-import { type AdmissionCheck, isUnset, type Violation } from "./workload.ts";
 
 export const RESOURCE_QUOTA: Kind = { apiVersion: "v1", kind: "ResourceQuota" };
 
