@@ -319,3 +319,10 @@ Deno.test("a quota counts every workload of its namespace, and no other's", asyn
   assertMentions(await warningsWith("shop"), "ResourceQuota shop/policy", "500Mi", "450Mi");
   assert.deepEqual(await warningsWith("other"), []);
 });
+
+Deno.test("the pod of a CronJob must fit in a quota on its own", async () => {
+  const policies = manifests("shop", { policies: [quota({ memory: "250Mi" })] }).slice(0, -1);
+  const cronJob = workload({ kind: "CronJob", ...app("200Mi") });
+  const { warnings } = await render([agent(memory("100Mi")), ...policies, cronJob]);
+  assertMentions(warnings, "CronJob shop/web", "one pod takes 300Mi");
+});

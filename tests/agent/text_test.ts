@@ -91,3 +91,34 @@ Deno.test("injecting twice equals once, and uninject restores the text", async (
     { seed: 20240611, numRuns: 150 },
   );
 });
+
+Deno.test("a comment on any line of the sidecar stays when it changes lists", async () => {
+  const unplaced = workload.filter((text) =>
+    !text.includes("aperture-agent") && !text.includes("# flow")
+  );
+  await fc.assert(
+    fc.asyncProperty(
+      source,
+      unplaced,
+      fc.nat(),
+      fc.boolean(),
+      async (source, workload, n, isNative) => {
+        const [first, second] = isNative ? ["always", "never"] : ["never", "always"];
+        const text = await renderText(item(source) + item(workload), { nativeSidecar: first });
+        const [sidecar] = /^( *)- name: aperture-agent\n(\1 .*\n)+/m.exec(text);
+        const lines = sidecar.trimEnd().split("\n");
+        const at = n % lines.length;
+        const commented = text.replace(
+          sidecar,
+          () => `${lines.with(at, `${lines[at]} # mine`).join("\n")}\n`,
+        );
+        fc.pre(!lines[at].includes("restartPolicy"));
+
+        const moved = await renderText(commented, { nativeSidecar: second });
+        assert.ok(moved.includes(`${lines[at].trim()} # mine\n`), moved);
+        assert.equal(await renderText(moved, { nativeSidecar: second }), moved);
+      },
+    ),
+    { seed: 20240611, numRuns: 60 },
+  );
+});

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setIn } from "../../src/data/path.ts";
 import { scratch } from "../support/files.ts";
 import { output, PRECAST } from "../support/process.ts";
 import { objects, precastConfig } from "../support/run.ts";
@@ -64,6 +65,12 @@ Deno.test("a Pod that comes back keeps a later function's edit, and no other", a
   assert.deepEqual(await podOf([...items, edited]), pod);
   edited.metadata.annotations["precast.dev/agent-injected"] = "{}";
   assert.deepEqual(await podOf([...items, edited]), edited);
+
+  const inWave = (object) =>
+    setIn(object, ["metadata", "annotations", "argocd.argoproj.io/sync-wave"], "2");
+  const moved = items.map((item) => item.kind === "Composition" ? inWave(item) : item);
+  assert.deepEqual(await podOf([...moved, edited]), inWave(edited));
+  assert.deepEqual(await podOf([...items, inWave(edited)]), edited);
 });
 
 Deno.test("a subpackage's Synthesizer and objects are used, and its Compositions are not", async () => {
