@@ -1,4 +1,6 @@
 import { InputError, joinPaths, listed } from "../data/mod.ts";
+import { withResults } from "../engine/mod.ts";
+import { repeatedObjects } from "../hosts/mod.ts";
 import { declareCommand, exitingWith, outputOption } from "./command.ts";
 import { environmentsIn, PATHS, printManifests, renderAll, withPathOptions } from "./rendering.ts";
 
@@ -23,5 +25,7 @@ export const command = withPathOptions(declareCommand("render", {
         }`,
       );
     }
-    return printManifests(await renderAll(environments, flags), flags.output, flags);
+    const rendering = await renderAll(environments, flags);
+    const repeated = environments.length > 1 ? repeatedObjects(rendering.items) : [];
+    return printManifests(withResults(rendering, repeated), flags.output, flags);
   }));

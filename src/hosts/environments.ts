@@ -1,7 +1,7 @@
 // What the user's paths hold: kustomizations, each rendered by itself, and the files outside them.
 import { relative } from "node:path";
 import { InputError, joinPaths } from "../data/mod.ts";
-import { errorResult, hasErrors } from "../engine/mod.ts";
+import { errorResult } from "../engine/mod.ts";
 import type { FileSystem } from "../io/mod.ts";
 import { renderFiles, type Rendering, type RenderOptions } from "./directory/render.ts";
 import { findFiles, type FoundFiles } from "./directory/walk.ts";
@@ -60,17 +60,17 @@ export async function renderEnvironment(
 ): Promise<Rendering> {
   if (environment.type === "files") return renderFiles(environment.fs, environment, options, view);
   const { fs, dir } = environment;
-  const { config } = options;
-  if (config && hasErrors(config.results)) return { ...config, inputs: [] };
   try {
     const checkout = checkoutAround(fs, dir);
     const outcome = await renderKustomization(checkout, { ...options, appliedBy: "argocd" });
     const results = outcome.results.map((result) => {
       const path = result.file?.path;
-      if (path !== undefined && path === config?.items[0]?.file) return result;
-      return { ...result, file: { path: userPath(checkout, dir, path) } };
+      const isOfConfig = options.config?.results.includes(result) ||
+        (path !== undefined && path === options.config?.items[0]?.file);
+      return isOfConfig ? result : { ...result, file: { path: userPath(checkout, dir, path) } };
     });
-    return { ...outcome, inputs: [], results };
+    const items = outcome.items.map((item) => ({ ...item, file: joinPaths(dir) }));
+    return { ...outcome, inputs: [], items, results };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const results = [errorResult(error.message, { file: joinPaths(dir) })];

@@ -169,7 +169,7 @@ export async function renderManifests(input: Input): Promise<Outcome> {
 }
 
 /** Warns of each object that stands twice, since only the last one would take effect. */
-function repeatedObjects(items: readonly Item[]): Result[] {
+export function repeatedObjects(items: readonly Item[]): Result[] {
   const named = items.filter((item) => item.name !== "" && isApplied(item));
   return [...Map.groupBy(named, (item) => objectId(item)).values()].flatMap((
     [first, ...others],

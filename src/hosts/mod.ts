@@ -17,6 +17,7 @@ export {
   objectsToApply,
   readValue,
   renderManifests,
+  repeatedObjects,
   writeManifests,
 } from "./manifests.ts";
 export type { Answer } from "./text.ts";

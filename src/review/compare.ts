@@ -40,10 +40,12 @@ export async function compareSides(
   current: Side,
   prefersKustomize?: boolean,
 ): Promise<Compared> {
-  const [befores, afters] = [old, current].map((side) => byPlace(side, prefersKustomize));
+  const befores = byPlace(old, prefersKustomize);
+  const afters = byPlace(current, prefersKustomize);
   const compared: Compared[] = [];
-  for (const place of new Set([...afters?.keys() ?? [], ...befores?.keys() ?? []])) {
-    const [oldVersion, newVersion] = [befores?.get(place), afters?.get(place)];
+  for (const place of new Set([...afters.keys(), ...befores.keys()])) {
+    const oldVersion = befores.get(place) ?? findBase(old, place, prefersKustomize);
+    const newVersion = afters.get(place) ?? findBase(current, place, prefersKustomize);
     const before = oldVersion ? await renderEnvironment(oldVersion, old.options) : NOTHING;
     const rendered = newVersion ? await renderEnvironment(newVersion, current.options) : NOTHING;
     const after = oldVersion?.type === "files" && newVersion?.type === "files"
@@ -81,6 +83,17 @@ function byPlace(side: Side, prefersKustomize?: boolean): Map<string, Environmen
   return new Map(
     environments.map((each) => [each.type === "files" ? "." : placeIn(side, each.dir), each]),
   );
+}
+
+/** A kustomization that another builds on in only one version has not been added or removed. */
+function findBase(
+  { fs, paths: [top] }: Side,
+  place: string,
+  prefersKustomize?: boolean,
+): Environment | undefined {
+  if (top === undefined || place === "." || !exists(fs, `${top}/${place}`)) return undefined;
+  return findEnvironments(fs, [`${top}/${place}`], prefersKustomize)
+    .find((each) => each.type === "kustomization" && each.isNamed);
 }
 
 type Reading = readonly [Side, FoundFiles];

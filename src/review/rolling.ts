@@ -8,7 +8,7 @@ import { isSameAmount, isSameWhenStored, type QuantityTest, storedChanges } from
 const ROLLING: ReadonlyMap<string, QuantityTest> = new Map([
   ["Deployment.apps", isSameAmount],
   ["StatefulSet.apps", isSameWhenStored],
-  ["DaemonSet.apps", isSameWhenStored],
+  ["DaemonSet.apps", isSameAmount],
   ["Rollout.argoproj.io", isSameWhenStored],
 ]);
 

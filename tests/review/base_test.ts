@@ -82,6 +82,12 @@ test("a path may be absent on one side, but not on both", async () => {
   assertMentions(stderr, "overlays/typo is neither in the work tree nor in main");
 });
 
+test("a base that no overlay uses any more is not taken for a new one", async () => {
+  using repo = await repository(OVERLAYS);
+  repo.remove("overlays");
+  assertMentions((await repo.diff()).stdout, "5 objects in 2 of 3 environments: 5 removed");
+});
+
 test("nothing in the repository is written, and none of its hooks or filters run", async () => {
   using repo = await repository({
     ...OVERLAYS,

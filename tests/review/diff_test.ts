@@ -167,6 +167,20 @@ Deno.test("each checksum folds under what it covers, and that of a Secret is hid
   assert.deepEqual(headlines(await diff(old, chart("a", "sum-2"))), ["~ Deployment ci/web"]);
 });
 
+Deno.test("a name that is moved by a user's row of references is folded too", async () => {
+  const references = [{ kind: "Prometheus", path: "spec/configMaps" }];
+  const version = (value) => [
+    precastConfig({ snapshot: { workloadSelector: {}, references } }),
+    object("monitoring.coreos.com/v1", "Prometheus", "a", { spec: { configMaps: ["rules"] } }),
+    configMap("rules", { value }),
+  ];
+  assert.deepEqual(headlines(await diff(version("a"), version("b"))), [
+    "~ ConfigMap ci/rules",
+    "  Renames ConfigMap ci/rules to rules-…",
+    "  Moves a name or checksum in Prometheus ci/a",
+  ]);
+});
+
 Deno.test("the agent's checksum folds under its ConfigMap", async () => {
   using dir = workspace({ ...example("agent", "old/"), ...example("agent", "new/") });
   dir.edit("new/agent.yaml", /^ {2}config:\n/m, "  config:\n    extra: 1\n");

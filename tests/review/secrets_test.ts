@@ -74,7 +74,6 @@ Deno.test("what is no secret is still shown", () => {
   for (const line of ["wave: two", "postgres:two", "echo two", "exit two", "key: two"]) {
     assert.ok(text.includes(line), line);
   }
-  assert.match(text, /^ +user: hidden$|wave/m);
 });
 
 testWith(["sops", "age-keygen"], "nothing that sops writes is shown", async () => {

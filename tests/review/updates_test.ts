@@ -311,6 +311,9 @@ Deno.test("every field of the table has a case, and only the uncertain ones get 
   assert.deepEqual(wrong.map(({ name, update }) => [name, update]), []);
 });
 
+/** kubectl knows these kinds without the server's schemas, which take it long to read. */
+const APPLY = ["apply", "--openapi-patch=false"];
+
 /** Polls until `check` gives an empty list, and gives the last one that it saw. */
 async function settled(check) {
   for (let tries = 0;; tries++) {
@@ -330,7 +333,9 @@ testWith(
       controllers: ["deployment", "replicaset", "statefulset", "daemonset"],
     });
     const send = (args, objects) =>
-      cluster.tryKubectl([...args, "--filename=-", "--output=name"], { stdin: stream(...objects) });
+      cluster.tryKubectl([...args, "--validate=false", "--filename=-", "--output=name"], {
+        stdin: stream(...objects),
+      });
     const mustSend = async (args, objects) => {
       const { code, stderr } = await send(args, objects);
       assert.equal(code, 0, stderr);
@@ -339,13 +344,13 @@ testWith(
       JSON.parse(await cluster.kubectl(["get", kinds, "--all-namespaces", "--output=json"])).items;
     const summarize = ({ name, update, rolls, refusal }) => ({ name, update, rolls, refusal });
 
-    await mustSend(["apply"], [
+    await mustSend(APPLY, [
       ...["ci", "dt"].map((name) => object("v1", "Namespace", name)),
       object("v1", "Node", "a"),
     ]);
     // Each new version is valid in itself, so it can be refused only for being an update.
-    await mustSend(["apply", "--dry-run=server"], CASES.map((each) => each.new));
-    await mustSend(["apply"], CASES.map(({ old }) => old));
+    await mustSend([...APPLY, "--dry-run=server"], CASES.map((each) => each.new));
+    await mustSend(APPLY, CASES.map(({ old }) => old));
 
     /** Does a kubelet's part. Gives the workloads that their controllers have yet to catch up with. */
     async function runPods() {
@@ -372,7 +377,7 @@ testWith(
     assert.deepEqual(await settled(runPods), []);
     const earlier = await revisions();
 
-    const { stdout } = await send(["apply"], CASES.map((each) => each.new));
+    const { stdout } = await send(APPLY, CASES.map((each) => each.new));
     const isAccepted = ({ name }) => stdout.includes(`/${name}\n`);
     const misjudged = CASES.filter((each) =>
       each.refusal.verdict === (isAccepted(each) ? "yes" : "no") ||

@@ -25,9 +25,11 @@ export function build(checkout: Checkout, layers: readonly Layer[]): string {
     }
     const { success, signal, stdout, stderr } = output;
     if (success) return decodeText(stdout);
+    // This is no fault of the input, and the command is not to go on with other kustomizations.
+    if (signal) throw new Error(`kustomize build failed: ${signal}`);
     const said = new TextDecoder().decode(stderr).replaceAll(`${DISK.realPath(copy)}/`, "");
     const reason = said.replace(/^(Error: |# Warning: .*)/gm, "").replace(/\s+/g, " ");
-    throw new InputError(`kustomize build failed: ${signal ?? reason.trim()}`);
+    throw new InputError(`kustomize build failed: ${reason.trim()}`);
   });
 }
 

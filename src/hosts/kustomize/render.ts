@@ -8,10 +8,12 @@ import {
   NOWHERE,
   type Outcome,
   type Pass,
+  planStages,
   PREVIOUS_NAMES,
   readItem,
   type Result,
 } from "../../engine/mod.ts";
+import { FUNCTIONS } from "../../functions/mod.ts";
 import { getAnnotations, LOCAL_CONFIG } from "../../kube/mod.ts";
 import { writeJson, writeYaml } from "../../yaml/mod.ts";
 import type { RenderOptions } from "../directory/render.ts";
@@ -30,15 +32,9 @@ export async function renderKustomization(
   const { layers, results: ofLayers } = readLayers(checkout);
   const top = layers.at(-1);
   if (!top || ofLayers.length > 0) return { items: [], results: ofLayers };
-  const chosen = config
-    ? { passes: [{ config: config.items[0] }], results: config.results }
-    : choosePasses(checkout, top, layers);
-  if (hasErrors(chosen.results)) return { items: [], results: chosen.results };
-  const baseDir = config ? undefined : checkout.root;
-  const given = chosen.passes.map((pass): Pass => ({ ...options, ...pass, baseDir, view: "list" }));
-  const { passes, results: ofSettings } = given.length > 0
-    ? { passes: given, results: chosen.results }
-    : withoutSettings(top, options);
+  const { passes, results: ofSettings } = config
+    ? { passes: [{ ...options, config: config.items[0] }], results: config.results }
+    : ownPasses(checkout, top, layers, options);
   if (hasErrors(ofSettings)) return { items: [], results: ofSettings };
 
   const built = build(checkout, layers.with(-1, withProbes(top)));
@@ -48,24 +44,39 @@ export async function renderKustomization(
   if (hasErrors(read.results)) return { items: [], results: read.results };
   const outcome = await renderManifests({
     items: read.items.map(restored),
-    passes,
+    passes: passes.map((pass) => ({ ...pass, view: "list" })),
     results: [...ofSettings, ...read.results],
   });
   return { ...outcome, items: withPresentNames(outcome.items) };
 }
 
-/** No plugin claims such a kustomization, so it is deployed as kustomize builds it. */
-function withoutSettings(
-  { file }: Layer,
-  options: Omit<RenderOptions, "config">,
-): { passes: Pass[]; results: Result[] } {
+type Settings = Omit<Pass, "view">;
+
+/** The kustomization's own settings, with a note where the Argo CD plugin would not take them. */
+function ownPasses(
+  checkout: Checkout,
+  top: Layer,
+  layers: readonly Layer[],
+  options: Settings,
+): { passes: Settings[]; results: Result[] } {
+  const chosen = choosePasses(checkout, top, layers);
+  if (hasErrors(chosen.results)) return { passes: [], results: chosen.results };
+  const subject = { file: top.file };
+  const passes = chosen.passes.map((pass) => ({ ...options, ...pass, baseDir: checkout.root }));
+  if (passes.length > 0) {
+    const isUnlisted = passes.flatMap((pass) => planStages(FUNCTIONS, pass).stages)
+      .some(({ isNamed }) => !isNamed);
+    const message = 'the settings do not list "functions", so the Argo CD plugin would refuse them';
+    return { passes, results: isUnlisted ? [infoResult(message, subject)] : [] };
+  }
   if (options.isUnattended) {
     const message = "there are no settings; put a Precast in this directory";
-    return { passes: [], results: [errorResult(message, { file })] };
+    return { passes, results: [errorResult(message, subject)] };
   }
-  if (options.overrides?.length) return { passes: [{ ...options, view: "list" }], results: [] };
+  if (options.overrides?.length) return { passes: [options], results: [] };
+  // The plugin does not claim such a directory, so it is deployed as kustomize builds it.
   const message = "there are no settings for precast, so no function runs";
-  return { passes: [], results: [infoResult(message, { file })] };
+  return { passes, results: [infoResult(message, subject)] };
 }
 
 function withProbes(layer: Layer): Layer {
