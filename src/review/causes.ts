@@ -76,17 +76,12 @@ export function findDifferences(pairs: readonly Pair[], indexes: Indexes): Diffe
 
   spreadCauses(nodes.filter(({ isFolded }) => !isFolded));
   // Nothing accounts for these, as when a setting has renamed them, so they stand for themselves.
-  const [renamed, others] = [nodes.filter(isRenamedNode), nodes.filter((n) => !isRenamedNode(n))];
-  for (const node of [...renamed, ...others]) {
+  for (const node of [...nodes.filter(({ pair }) => isRenamed(pair)), ...nodes]) {
     if (!node.isFolded || node.causes.size > 0) continue;
     node.isFolded = false;
     spreadCauses([node]);
   }
   return nodes;
-}
-
-function isRenamedNode({ pair }: Node): boolean {
-  return isRenamed(pair);
 }
 
 /** Links each content-named object to what it was made from, and folds it if it only repeats that. */
@@ -97,7 +92,7 @@ function linkVersions(
 ): void {
   const originalKey = ({ pair }: Node) => indexes.after.key(getOriginal(latest(pair)));
   const versions = nodes.filter(({ pair }) => getLineage(latest(pair)));
-  const renamed = Map.groupBy(versions.filter(isRenamedNode), originalKey);
+  const renamed = Map.groupBy(versions.filter(({ pair }) => isRenamed(pair)), originalKey);
 
   for (const node of versions) {
     const output = latest(node.pair);
@@ -108,7 +103,7 @@ function linkVersions(
     const follow = (leader: Node | undefined) => leader?.followers.add(node);
 
     if (namedAfter === "inputs") {
-      const inputs = source && isRenamedNode(node) ? [source, ...findInputs(source, index)] : [];
+      const inputs = source && isRenamed(node.pair) ? [source, ...findInputs(source, index)] : [];
       for (const input of inputs) follow(byResource.get(input));
     } else if (!node.pair.before || !node.pair.after) {
       const leader = original ?? byResource.get(source);

@@ -161,7 +161,8 @@ export function masked(
 /** For an annotation of a Secret. A copy of the Secret may hold values that it no longer has. */
 function repeatsData(key: string, value: Value, secrets: SecretValues): boolean {
   const text = typeof value === "string" ? value : marshal(value);
-  return APPLIED_COPY.test(key) || DATA_IN_TEXT.test(text) || secrets.has(text) ||
+  return APPLIED_COPY.test(key) || DATA_IN_TEXT.test(text) ||
+    [text, ...text.split(/\W+/)].some((word) => secrets.has(word)) ||
     secrets.replace(text, () => "") !== text;
 }
 

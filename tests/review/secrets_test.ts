@@ -61,6 +61,11 @@ for (const [name, place] of Object.entries(PLACES)) {
   });
 }
 
+Deno.test("even the shortest value is hidden in the Secret's own annotations", () => {
+  const [text] = reports([], [secret({ stringData: { pin: "q7" } }, { note: "pin=q7, or so" })]);
+  assert.match(text, /note: hidden$/m);
+});
+
 Deno.test("what is no secret is still shown", () => {
   const version = (word) => [
     secret({ stringData: { user: "postgres" } }, { wave: word }),
