@@ -14,7 +14,8 @@ const npmInstall = (prefix, source) =>
 testWith(["npm", "git"], "npm installs the tarball of a fresh clone", async (t) => {
   using dir = scratch({ "home/.keep": "" });
   const clone = await freshClone(`${dir.path}/clone`);
-  await output("npm", ["pack", "--pack-destination", ".."], { cwd: clone });
+  const name = await output("npm", ["pack", "--pack-destination", ".."], { cwd: clone });
+  assert.equal(name, `precast-${VERSION}.tgz\n`);
   dir.remove("clone");
   await npmInstall(`${dir.path}/my prefix`, `${dir.path}/precast-${VERSION}.tgz`);
   const installed = `${dir.path}/my prefix/lib/node_modules/precast`;
