@@ -133,5 +133,5 @@ Deno.test("a selector that hides the Agent in use does not remove the agent", as
   assert.deepEqual(alone.one("Deployment").spec, object.spec);
   const { one, warnings } = await render([daemonSetAgent, object], {}, "selection");
   assert.deepEqual(one("Deployment").spec, object.spec);
-  assertMentions(warnings, "left as it is", "selectors");
+  assertMentions(warnings, "left as it is", "the whole package");
 });

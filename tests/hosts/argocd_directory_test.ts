@@ -78,10 +78,11 @@ Deno.test("a directory that merely holds other Applications is not claimed", asy
     "two/b/precast.yaml": STEP,
     "root/applications.yaml": configMap("a"),
     "root/shop/Kptfile": kptfile("{exec: precast step}"),
+    "binary/deep/a.yaml": new Uint8Array([97, 58, 32, 0xc3, 0x28, 10]),
     "overlays/eu/kustomization.yaml": "transformers: [precast.yaml]",
     "overlays/eu/precast.yaml": STEP,
   });
-  for (const path of ["two", "root", "overlays"]) {
+  for (const path of ["two", "root", "binary", "overlays"]) {
     assert.ok(!await isDiscovered(repo.path, path), path);
   }
 });

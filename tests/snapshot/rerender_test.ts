@@ -161,3 +161,18 @@ testWith(["kpt"], "a parent package uses a subpackage's snapshots and ConfigMaps
     namesIn(first.items),
   );
 });
+
+Deno.test("in part of a package, a template keeps the snapshot that has frozen a hidden library", async () => {
+  const all = [template("top", calling("build")), ...sources];
+  const stored = (items) =>
+    items.map((item) => [item.metadata.name, item.spec, note(item, "pins")]).sort();
+  for (const settings of [{}, { pinSources: true, naming: "source" }]) {
+    const rendered = await render(all, { settings });
+    const withoutSource = without(rendered.items, "lib");
+    for (const items of [withoutSource, without(withoutSource, rendered.of("lib").metadata.name)]) {
+      const after = await render(items, { settings, view: "selection" });
+      assert.deepEqual(stored(after.items), stored(items));
+      assertMentions(after.warnings, "ci/top", "keeps its last snapshot");
+    }
+  }
+});

@@ -67,8 +67,8 @@ export function mayHideAgent(context: Context<Settings>): boolean {
   context.warn(
     otherAgent,
     "agent/hidden-agent",
-    "earlier injection is left as it is, since the selectors may hide the Agent that it came " +
-      "from; select every Agent, or render without selectors",
+    "earlier injection is left as it is, since the input may lack the Agent that it came " +
+      "from; include every Agent, or render the whole package",
   );
   return true;
 }

@@ -95,8 +95,8 @@ function isSelected(
   context.warn(
     workload.resource,
     "agent/hidden-namespace",
-    "stays injected, since the selectors may hide a Namespace that asks for it; select the " +
-      `Namespace too, or to remove the agent, annotate the pod with ${INJECTION}: "false"`,
+    "stays injected, since the input may lack a Namespace that asks for it; include the " +
+      `Namespace, or to remove the agent, annotate the pod with ${INJECTION}: "false"`,
   );
   return true;
 }

@@ -9,11 +9,14 @@ import {
   type ObjectIndex,
   type Resource,
 } from "../../kube/mod.ts";
-import { CHOICE, LOCAL_SOURCE, SNAPSHOT_NAME } from "./annotations.ts";
+import { CHOICE, LOCAL_SOURCE, SNAPSHOT_NAME, snapshotNamesOn } from "./annotations.ts";
+import { indexTargets, isTemplate } from "./kinds.ts";
 import { labelsBeforeCopy } from "./manifests.ts";
-import { copyName } from "./names.ts";
+import { copyName, isGeneratedName, lineage } from "./names.ts";
 import type { FreezeScope } from "./parse.ts";
-import { NAMINGS } from "./settings.ts";
+import { findAllTargets, isExternal, isToConfigMap } from "./references.ts";
+import { isSource } from "./selection.ts";
+import { NAMINGS, type Settings } from "./settings.ts";
 
 /** Whether the source of `output` can still exist, although the input does not hold it. */
 export function mayBeHidden(output: Resource | undefined, view: View): boolean {
@@ -48,4 +51,29 @@ function asSource(copy: Resource, name: string): Resource {
     }],
   ]);
   return { ...copy, name, object };
+}
+
+/**
+ * The templates whose last snapshot has frozen something that is now out of sight, with no copy to
+ * stand in for it, and those that call them. A new snapshot would use that live, so they keep theirs.
+ */
+export function findHeldTemplates(context: Context<Settings>): Set<Resource> {
+  const { view, settings, resources, readOnly, defaultNamespace } = context;
+  const held = new Set<Resource>();
+  if (view !== "selection") return held;
+  const index = indexTargets([...readOnly, ...resources], defaultNamespace);
+  const callers = new Map<Resource, Resource[]>();
+  for (const [template, name] of snapshotNamesOn(resources.filter(isTemplate))) {
+    const snapshot = isSource(template, settings) && index.get({ ...template, name });
+    for (const reference of snapshot ? findAllTargets(snapshot) : []) {
+      if (!isGeneratedName(reference.name) || isExternal(reference, settings)) continue;
+      const output = index.resolve(reference);
+      if (output && isToConfigMap(reference)) continue;
+      const called = output && index.get(lineage(output).original);
+      if (called) callers.getOrInsert(called, []).push(template);
+      else held.add(template);
+    }
+  }
+  for (const template of held) callers.get(template)?.forEach((caller) => held.add(caller));
+  return held;
 }

@@ -11,6 +11,7 @@ import {
 import { CHOICE, SNAPSHOT_NAME } from "./annotations.ts";
 import { type EarlierDigests, findChecksumInputs, listChecksums } from "./checksums.ts";
 import { checkGeneratedNames } from "./dangling.ts";
+import { findHeldTemplates } from "./hidden.ts";
 import { indexTargets, isTemplate, REFERRERS } from "./kinds.ts";
 import { lineage } from "./names.ts";
 import { Outputs } from "./outputs.ts";
@@ -62,6 +63,7 @@ export { type Settings, settings } from "./settings.ts";
 export { writtenTest } from "./written.ts";
 
 interface Undone {
+  readonly held: ReadonlySet<Resource>;
   readonly pinned: readonly Resource[];
   readonly digests: EarlierDigests;
 }
@@ -80,7 +82,8 @@ export const snapshot: KrmFunction<Settings, Undone> = {
   },
 
   undo(context) {
-    const undone = { pinned: unpinAll(context), digests: undoWorkloads(context) };
+    const held = findHeldTemplates(context);
+    const undone = { held, pinned: unpinAll(context, held), digests: undoWorkloads(context) };
     // In part of a package, the workload that uses a ConfigMap's copy may be hidden.
     if (context.view === "selection") return undone;
     for (const resource of context.resources) {
@@ -100,7 +103,7 @@ export const snapshot: KrmFunction<Settings, Undone> = {
 
     context.report(resources.flatMap(checkChoice));
     const isWritten = writtenTest([...readOnly, ...resources], index);
-    const names = freezeTemplates(context, index, outputs, isWritten);
+    const names = freezeTemplates(context, index, outputs, isWritten, undone?.held ?? new Set());
     const referrerUses = pinReferrers(context, index, names, isWritten);
     freezeWorkloads(context, index, outputs, undone?.digests, isWritten, referrerUses);
     const kept = outputs.keepWhatIsUsed();

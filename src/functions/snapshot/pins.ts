@@ -41,7 +41,7 @@ export function pin(context: Context, resource: Resource, pins: readonly Pin[]):
  * Puts back the names that pins replaced, except where the source may only be hidden. Gives the
  * objects that were pinned.
  */
-export function unpinAll(context: Context<Settings>): Resource[] {
+export function unpinAll(context: Context<Settings>, held: ReadonlySet<Resource>): Resource[] {
   const pinned = context.resources.filter(({ object }) =>
     getAnnotations(object)[PINS] !== undefined
   );
@@ -53,7 +53,7 @@ export function unpinAll(context: Context<Settings>): Resource[] {
 
   for (const resource of pinned) {
     const record = readPins(context, resource);
-    if (!record) continue;
+    if (!record || held.has(resource)) continue;
     const restored: Pin[] = [];
     const kept: [string, string][] = [];
     const references = findAllTargets(resource, specPath(resource));

@@ -20,17 +20,25 @@ import { isSource } from "./selection.ts";
 import type { Settings } from "./settings.ts";
 import type { IsWritten } from "./written.ts";
 
-/** Generates the snapshots. Gives the name of each template's, with those of subpackages. */
+/** Generates the snapshots. Gives the name of each template's, with those that are not made here. */
 export function freezeTemplates(
   context: Context<Settings>,
   index: ObjectIndex,
   outputs: Outputs,
   isWritten: IsWritten,
+  held: ReadonlySet<Resource>,
 ): Map<Resource, string> {
   const { settings } = context;
   const templates = context.resources.filter(isTemplate);
-  const frozenElsewhere = snapshotNamesOn(context.readOnly.filter(isTemplate));
-  const sources = templates.filter((template) => isSource(template, settings));
+  const frozenElsewhere = snapshotNamesOn([...context.readOnly.filter(isTemplate), ...held]);
+  const sources = templates.filter((template) =>
+    isSource(template, settings) && !held.has(template)
+  );
+  for (const template of held) {
+    const message = "keeps its last snapshot, as something that is frozen with it is not in the " +
+      "input; to bring it up to date, render the whole package";
+    context.warn(template, "snapshot/missing-reference", message);
+  }
   const snapshots = freeze(sources, {
     settings,
     appliedBy: context.appliedBy,

@@ -12,6 +12,7 @@ import { Checkout } from "../kustomize/checkout.ts";
 import { kustomizationFiles, readLayers } from "../kustomize/layers.ts";
 import { renderKustomization } from "../kustomize/render.ts";
 import { looseSettings, MENTIONS_PRECAST, readObjects } from "../kustomize/settings.ts";
+import type { Manifests } from "../manifests.ts";
 import type { Application } from "./application.ts";
 import { findApplicationFiles } from "./directory.ts";
 
@@ -66,7 +67,7 @@ export function usesPrecast(checkout: Checkout): boolean {
   if (items.length + results.length > 0) return true;
   const kptfile = checkout.find(checkout.appDir, "Kptfile").type === "file" ? ["./Kptfile"] : [];
   const listed = findSettings(checkout, kptfile);
-  if (listed.items.length > 0 || hasErrors(listed.results)) return true;
+  if (listed.items.length > 0 || listed.isBroken) return true;
   return isKustomization(checkout)
     ? readLayers(checkout).layers.some(({ passes }) => passes.length > 0)
     : hasSettingsBelow(checkout);
@@ -76,8 +77,8 @@ export function usesPrecast(checkout: Checkout): boolean {
 function hasSettingsBelow(checkout: Checkout): boolean {
   const { files, skipped, refusals } = findApplicationFiles(checkout);
   if (refusals.length > 0) return false;
-  const { items, results } = findSettings(checkout, files);
-  if (hasErrors(results)) return true;
+  const { items, isBroken } = findSettings(checkout, files);
+  if (isBroken) return true;
   if (items.length === 0) return findSettings(checkout, skipped).items.length === 1;
 
   const all = withPackages(files.flatMap((file) => readFile(checkout, file).items));
@@ -85,8 +86,11 @@ function hasSettingsBelow(checkout: Checkout): boolean {
   return loose.length === 0 || loose.filter((item) => isKind(item, PRECAST)).length === 1;
 }
 
-/** The Precasts and the Kptfiles that run precast, and the faults of files that seem to be such. */
-function findSettings(checkout: Checkout, files: readonly string[]): Outcome {
+/** The Precasts and the Kptfiles that run precast, and whether a file that seems to be one has a fault. */
+function findSettings(
+  checkout: Checkout,
+  files: readonly string[],
+): { items: Item[]; isBroken: boolean } {
   const read = files.map((file) =>
     readFile(checkout, file, file.endsWith("/Kptfile") ? /precast|functions\// : MENTIONS_PRECAST)
   );
@@ -95,10 +99,11 @@ function findSettings(checkout: Checkout, files: readonly string[]): Outcome {
     isKptfile(item) && readMutators(item, FUNCTION_NAMES).some(({ isPrecast }) => isPrecast);
   return {
     items: read.flatMap(({ items }) => items).filter(isSettings),
-    results: read.flatMap(({ results }) => results),
+    // A file that is not even text has no size here, and nothing says that it is ours.
+    isBroken: read.some(({ results, size }) => size > 0 && hasErrors(results)),
   };
 }
 
-function readFile(checkout: Checkout, file: string, wanted?: RegExp): Outcome {
+function readFile(checkout: Checkout, file: string, wanted?: RegExp): Manifests {
   return readObjects(checkout, joinPaths(checkout.appDir, file), wanted);
 }
