@@ -3,6 +3,7 @@
 // A pass undoes the earlier work of the functions that will run, last first, and then runs them.
 import { InputError, LimitError } from "../data/mod.ts";
 import { annotationText, ObjectIndex } from "../kube/mod.ts";
+import type { Code } from "./codes.ts";
 import { createContext, type PassState } from "./context.ts";
 import type { Exec, KrmFunction, View } from "./function.ts";
 import { checkIgnored, withoutIgnored } from "./ignore.ts";
@@ -35,6 +36,8 @@ export interface Pass extends ConfigSources, Scope {
   readonly root?: string;
   /** Tells which items a stage must leave as they are. By default, none. */
   readonly isReadOnly?: (item: Item, stage: Stage) => boolean;
+  /** Warnings to leave out, beside those that the settings ignore. */
+  readonly ignores?: readonly Code[];
   /** Makes it a trial, which changes no item and reports only what this finds in its effect. */
   readonly trial?: (before: readonly Item[], after: readonly Item[]) => Result[];
   readonly exec?: Exec;
@@ -130,7 +133,11 @@ async function runPass(
     ? after.filter((item) => stages.some((stage) => !isReadOnly(item, stage)))
     : after;
   const all = hasErrors(results) ? results : [...results, ...oversized(own)];
-  return { items: after, results: withoutIgnored(all, after, ignored), ignored };
+  return {
+    items: after,
+    results: withoutIgnored(all, after, [...ignored, ...pass.ignores ?? []]),
+    ignored,
+  };
 }
 
 /** `before` is the whole input, and `marked` is what in it was generated or consumed. */

@@ -72,6 +72,14 @@ test("deleting the Agent takes the subpackage's copy with it, in one render", as
   assert.doesNotMatch(Object.values(await kptRender(dir)).join(), /aperture/);
 });
 
+Deno.test("a subpackage's snapshot does not miss the ConfigMap of its parent's Agent", async () => {
+  const { "sub/agent.yaml": agent, ...others } = SIDECAR_BELOW;
+  using dir = scratch({ ...others, "agent.yaml": agent });
+  const { code, stdout, stderr } = await precast(["render", "--strict"], { cwd: dir.path });
+  assert.equal(code, 0, stderr);
+  assert.match(stdout, /agent-injected/);
+});
+
 test("a layout is refused if another function is in the way, and only if that matters", async () => {
   const files = { ...SIDECAR_BELOW, ...running("sub/", ["snapshot"], "{exec: cat}") };
   using dir = scratch(files);

@@ -66,7 +66,7 @@ const EDITS = {
     "web.yaml",
     (text) =>
       text.replace(
-        /^( *)  image: app\n/m,
+        /^( *) {2}image: app\n/m,
         "$&$1  envFrom:\n$1  - configMapRef:\n$1      name: scripts\n",
       ).replace(/( *envFrom:\n.*\n.*\n) *envFrom:\n/, "$1"),
   ),

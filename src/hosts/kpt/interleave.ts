@@ -33,6 +33,8 @@ export function interleave(pass: Pass, tree: Tree): Pass[] {
       const passes = (subpackagePasses(tree, pkg) ?? []).map(({ pass: theirs }): Pass => ({
         ...theirs,
         only: fn,
+        // Its own run has reported what its sources lack. What was added may name a parent's object.
+        ignores: ["snapshot/missing-reference"],
         selects: (item) => [pass, theirs].every(({ selects }) => selects?.(item) ?? true),
       }));
       const obstacle = findLaterMutator(pkg, top);

@@ -1,16 +1,20 @@
 // The passes that a package's pipeline asks for.
 import type { Path } from "../../data/mod.ts";
-import { type Item, itemSubject, newItem, type Pass, type Subject } from "../../engine/mod.ts";
+import {
+  type ConfigSources,
+  type Item,
+  itemSubject,
+  newItem,
+  type Pass,
+  type Subject,
+} from "../../engine/mod.ts";
 import { FUNCTION_NAMES } from "../../functions/mod.ts";
 import { CONFIG_MAP } from "../../kube/mod.ts";
 import type { Mutator } from "./kptfile.ts";
 import { type Package, readOnlyTest, readPackages, subpackages } from "./subpackages.ts";
 
 /** What all the passes over a tree have in common. */
-export type CommonOptions = Omit<
-  Pass,
-  "command" | "only" | "packages" | "selects" | "isSelective" | "root" | "isReadOnly" | "trial"
->;
+export type CommonOptions = Omit<ConfigSources, "command"> & Pick<Pass, "view" | "exec">;
 
 export interface Tree {
   readonly packages: ReadonlyMap<string | undefined, Package>;
