@@ -35,7 +35,7 @@ const SOPS_VALUE = /ENC\[\w+,data:[^\]\s]*\]/g;
 /** A shorter value stands in too many other texts by chance. */
 const SHORTEST = 4;
 
-/** Outside annotations, a short value or a plain word, such as `postgres`, is likely to as well. */
+/** Outside annotations only these are hidden, so that a user `postgres` does not hide the image. */
 function isDistinctive(value: string): boolean {
   return value.length >= 16 || (value.length >= 8 && /[^a-z.-]/.test(value));
 }
@@ -49,10 +49,10 @@ export class SecretValues {
   constructor(resources: readonly Resource[]) {
     for (const { object } of resources) {
       for (const { value: kind, holder } of findEntries(object, new Set(["kind"]), [])) {
-        const secrets = kind === "SecretList"
-          ? asList(holder.items)
-          : kind === "Secret" && [holder];
-        for (const secret of secrets || []) this.#addSecret(asFields(secret));
+        if (kind === "Secret") this.#addSecret(holder);
+        // The items of such a list need no kind of their own.
+        if (kind !== "SecretList") continue;
+        for (const item of asList(holder.items)) this.#addSecret(asFields(item));
       }
     }
   }
