@@ -24,6 +24,7 @@ export {
   getOwners,
   getSource,
   isBookkeeping,
+  isEditedBy,
   outputFile,
   PRECAST_PREFIX,
   RENDERED_BY_PARENT,

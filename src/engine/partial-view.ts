@@ -8,6 +8,7 @@ import {
   CONSUMED_BY,
   GENERATED_BY,
   generatedBy,
+  isEditedBy,
   PRECAST_PREFIX,
   RENDERED_BY_PARENT,
   SOURCE,
@@ -23,10 +24,10 @@ export function unselectedOutput(
   { fn: { name } }: Stage,
 ): Result[] {
   const isOutput = ({ object }: Item) => generatedBy(object) === name;
-  const wasRendered = (source: Item | undefined) =>
-    Object.entries(getAnnotations(source?.original ?? {})).some(([key, value]) =>
-      key === CONSUMED_BY ? value === name : key.startsWith(`${PRECAST_PREFIX}${name}-`)
-    );
+  const wasRendered = (source: Item | undefined) => {
+    const stored = source?.original ?? {};
+    return getAnnotations(stored)[CONSUMED_BY] === name || isEditedBy(stored, name);
+  };
   if (before.some(isOutput)) return [];
   const source = after.filter(isOutput).map(({ source }) => source).find(wasRendered);
   const message =

@@ -128,7 +128,7 @@ async function runPass(
     if (pass.isSelective) results.push(...unselectedOutput(before, workingSet.items, stage));
   }
   const after = workingSet.items;
-  // What a subpackage has rendered, its own pass has weighed.
+  // A subpackage's own pass has checked the size of its objects.
   const own = pass.isReadOnly && stages.length > 0
     ? after.filter((item) => stages.some((stage) => !isReadOnly(item, stage)))
     : after;

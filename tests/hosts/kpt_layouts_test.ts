@@ -177,3 +177,32 @@ test("parents first with no annotation in sight, and another function, is warned
   const { stderr } = await renderParentsFirst(dir);
   assertMentions(stderr, "CronWorkflow ci/nightly", "render again", "kpt/stale-subpackage");
 });
+
+test("parents first, with another function, is refused once a sidecar would be lost", async () => {
+  using dir = scratch(withAnnotation({
+    ...running("", ["agent"]),
+    "agent.yaml": AGENT,
+    ...running("sub/", ["step"], "{exec: cat}"),
+    "sub/flow.yaml": INJECTED_PIPELINE,
+  }));
+  await kptRender(dir, "sub");
+  assertMentions((await renderParentsFirst(dir)).stderr, "Pod shop/flow-copy-0", "would undo");
+});
+
+test("parents first is not refused where the order does no harm", async () => {
+  for (
+    const files of [
+      { ...SIDECAR_BELOW, ...running("sub/", ["snapshot"], "{exec: cat}") },
+      { ...STARTED_FROM_ABOVE, ...running("sub/inner/", ["step"]) },
+      {
+        ...STARTED_FROM_ABOVE,
+        ...running("", ["step"]),
+        ...running("sub/", ["snapshot"], "{exec: cat}"),
+      },
+    ]
+  ) {
+    using dir = scratch(withAnnotation(files));
+    const { code, stderr } = await renderParentsFirst(dir);
+    assert.equal(code, 0, stderr);
+  }
+});

@@ -38,11 +38,11 @@ export function interleave(pass: Pass, tree: Tree): Pass[] {
         selects: (item) => [pass, theirs].every(({ selects }) => selects?.(item) ?? true),
       }));
       const obstacle = findLaterMutator(pkg, top);
-      if (obstacle) {
-        trials.push(...passes.map((each) => ({ ...each, trial: refusal(pkg, fn, obstacle) })));
-      } else {
+      if (!obstacle) {
         turns.push(...passes);
         enter(pkg, fn);
+      } else if (!top.isParentsFirst) {
+        trials.push(...passes.map((each) => ({ ...each, trial: refusal(pkg, fn, obstacle) })));
       }
     }
     const stage = stages.find((stage) => stage.fn.name === fn);

@@ -3,25 +3,24 @@
 import { equal } from "../../data/mod.ts";
 import {
   errorResult,
+  isEditedBy,
   type Item,
   itemSubject,
   type Pass,
   type Result,
   warningResult,
 } from "../../engine/mod.ts";
-import { findReferences, getLineage } from "../../functions/mod.ts";
+import { findReferences, FUNCTION_NAMES, getLineage } from "../../functions/mod.ts";
 import {
-  annotationText,
   CLUSTER_WORKFLOW_TEMPLATE,
   isAnyOf,
+  objectId,
   ObjectIndex,
   WORKFLOW_TEMPLATE,
 } from "../../kube/mod.ts";
 import { findLaterMutator, interleave } from "./interleave.ts";
 import { subpackagePasses, type Tree } from "./passes.ts";
-import { deepestFirst, type Package, subpackages } from "./subpackages.ts";
-
-const BFS_RENDERING = "kpt.dev/bfs-rendering";
+import { BFS_RENDERING, deepestFirst, type Package, runs, subpackages } from "./subpackages.ts";
 
 export interface Preparation {
   /** The subpackages' passes, to be made before the parent's. */
@@ -33,10 +32,9 @@ export interface Preparation {
 
 export function prepareSubpackages(top: Package, tree: Tree): Preparation {
   // Only the Kptfile at the very top says it. A package further down has to allow for either order.
-  const isParentsFirst = top.kptfile !== undefined &&
-    annotationText(top.kptfile, BFS_RENDERING)?.toLowerCase() === "true";
+  const { isParentsFirst } = top;
   const below = subpackages(top);
-  const users = findUsers(top, below, isParentsFirst);
+  const users = findUsers(top, below);
   const needed = new Set<Package | undefined>(isParentsFirst ? below : users.keys());
   for (const pkg of below) if (needed.has(pkg.parent)) needed.add(pkg);
 
@@ -50,18 +48,25 @@ export function prepareSubpackages(top: Package, tree: Tree): Preparation {
       planned?.forEach(({ pass }) => trials.push({ ...pass, trial }));
     if (planned && !hasObstacle) {
       passes.push(...planned.flatMap(({ pass, tree }) => interleave(pass, tree)));
-      if (isParentsFirst) tryEach(undoneWork(pkg));
-    } else if (user && isParentsFirst) {
-      results.push(errorResult(unknownNames(pkg), itemSubject(user)));
+      if (isParentsFirst) tryEach(undoneWork(pkg, (a, b) => !equal(a.object, b?.object)));
+    } else if (!isParentsFirst) {
+      if (user) tryEach(movingNames(pkg, user));
     } else if (user) {
-      tryEach(movingNames(pkg, user));
+      results.push(errorResult(unknownNames(pkg), itemSubject(user)));
+    } else {
+      // It is not up to date yet, so a change counts only if it takes another package's edit away.
+      const others = FUNCTION_NAMES.filter((fn) => !runs(pkg, fn));
+      const losesEdit = (a: Item, b?: Item) =>
+        b !== undefined &&
+        others.some((fn) => isEditedBy(a.object, fn) && !isEditedBy(b.object, fn));
+      tryEach(undoneWork(pkg, losesEdit));
     }
   }
   return { passes, trials, results };
 }
 
 /** For each subpackage, an object of a package above that names one of its templates or snapshots. */
-function findUsers(top: Package, below: readonly Package[], isDeep: boolean): Map<Package, Item> {
+function findUsers(top: Package, below: readonly Package[]): Map<Package, Item> {
   const owners = new Map<Item, Package>();
   for (const { members, renderer } of below) {
     if (!renderer || renderer === top) continue;
@@ -73,11 +78,11 @@ function findUsers(top: Package, below: readonly Package[], isDeep: boolean): Ma
   if (owners.size === 0) return users;
   const index = new ObjectIndex([...owners.keys()]);
   for (const { members, renderer = top } of [top, ...below]) {
-    if (renderer !== top && !isDeep) continue;
+    if (renderer !== top && !top.isParentsFirst) continue;
     for (const user of members) {
       for (const target of findReferences(user).flatMap((ref) => index.possibleTargets(ref))) {
         const owner = owners.get(target);
-        if (owner && owner !== renderer && isBelow(owner, renderer)) users.getOrInsert(owner, user);
+        if (owner && sharesWork(renderer, owner)) users.getOrInsert(owner, user);
       }
     }
   }
@@ -86,8 +91,12 @@ function findUsers(top: Package, below: readonly Package[], isDeep: boolean): Ma
 
 const TEMPLATES = [WORKFLOW_TEMPLATE, CLUSTER_WORKFLOW_TEMPLATE];
 
-function isBelow({ parent }: Package, above: Package): boolean {
-  return parent !== undefined && (parent === above || isBelow(parent, above));
+/** Whether `sub` is below `above`, and each has a run of its own of one function. */
+function sharesWork(above: Package, sub: Package): boolean {
+  const isBelow = ({ parent }: Package): boolean =>
+    parent !== undefined && (parent === above || isBelow(parent));
+  return isBelow(sub) &&
+    above.renderers.entries().some(([fn, pkg]) => sub.renderers.get(fn) !== pkg);
 }
 
 /** Whether another function can change the subpackage between the run for `top` and its own. */
@@ -103,13 +112,21 @@ function unknownNames({ dir }: Package): string {
     "remove the annotation, or move this object into the subpackage";
 }
 
-function undoneWork({ dir }: Package): Pass["trial"] {
+function undoneWork(
+  { dir }: Package,
+  isUndone: (before: Item, after?: Item) => boolean,
+): Pass["trial"] {
   const message = `with ${BFS_RENDERING}, the subpackage ${dir} is rendered last, and would undo ` +
     "what a package above does to this; remove the annotation, or list all the functions that the " +
     "subpackage needs in its own settings";
   return (before, after) => {
-    const index = new ObjectIndex(after);
-    const changed = before.find((item) => !equal(item.object, index.get(item)?.object));
+    // Objects of two packages can share a name, as their settings often do.
+    const place = (item: Item) => `${item.file} ${objectId(item)}`;
+    const versions = new Map(after.map((item) => [place(item), item]));
+    const untouched = new Set(after.map(({ object }) => object));
+    const changed = before.find((item) =>
+      !untouched.has(item.object) && isUndone(item, versions.get(place(item)))
+    );
     return changed ? [errorResult(message, itemSubject(changed))] : [];
   };
 }

@@ -2,8 +2,10 @@
 // the parent's settings would overwrite the subpackage's, so each has one owner.
 import { asFields, asList, findAncestor } from "../../data/mod.ts";
 import { getOwners, type Item, type Pass, RENDERED_BY_PARENT } from "../../engine/mod.ts";
-import { getAnnotations } from "../../kube/mod.ts";
+import { annotationText, getAnnotations } from "../../kube/mod.ts";
 import { isPackageFile, type Mutator, readMutators } from "./kptfile.ts";
+
+export const BFS_RENDERING = "kpt.dev/bfs-rendering";
 
 /** One package of a tree. */
 export interface Package {
@@ -17,6 +19,8 @@ export interface Package {
   /** Undefined if a selector hides it. */
   readonly kptfile: Item | undefined;
   readonly mutators: readonly Mutator[];
+  /** Whether the topmost Kptfile in sight has kpt render parents before their subpackages. */
+  readonly isParentsFirst: boolean;
   /** The nearest package at or above this one that runs precast. */
   readonly renderer: Package | undefined;
   /** The same for each function, by its name. */
@@ -56,6 +60,8 @@ function newPackage(
     members,
     kptfile,
     mutators,
+    isParentsFirst: parent?.isParentsFirst ??
+      (kptfile && annotationText(kptfile, BFS_RENDERING)?.toLowerCase()) === "true",
     renderer: parent?.renderer,
     renderers: new Map(parent?.renderers),
   };
