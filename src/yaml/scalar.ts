@@ -38,7 +38,8 @@ export function resolvePlain(text: string): Scalar {
 }
 
 function parseInteger(text: string): number | bigint | undefined {
-  const [, sign, digits] = INTEGER.exec(text) ?? [];
+  // Go also takes the sign of a binary number after its prefix.
+  const [, sign, digits] = INTEGER.exec(text.replace(/^(0b)([-+])/, "$2$1")) ?? [];
   if (digits === undefined || digits.length > 100) return undefined;
   const size = BigInt(digits.replace(/^0(?=\d)/, "0o"));
   const integer = sign === "-" ? -size : size;
@@ -51,12 +52,14 @@ function parseDouble(text: string): number | undefined {
   return FLOAT.test(text) && Number.isFinite(Number(text)) ? Number(text) : undefined;
 }
 
-/** The key that a scalar becomes in JSON. Go writes a float as `%g` does, in single precision. */
+/**
+ * The key that a scalar becomes in JSON. `written` is its text, with any anchor and tag. Go writes a
+ * float as `%g` does, in single precision.
+ */
 export function resolveKey(value: Scalar, written: string): string {
   if (typeof value !== "number") return String(value);
-  // What is written may start with an anchor.
-  const isInteger = parseInteger(written.replace(/^.*\s|_/gs, "")) !== undefined;
-  if (isInteger) return String(value);
+  const bare = written.replace(/^.*\s|[_'"]/gs, "");
+  if (parseInteger(bare) !== undefined && !written.includes("!!float")) return String(value);
   const single = Math.fround(value);
   if (single === 0) return Object.is(single, -0) ? "-0" : "0";
   if (!Number.isFinite(single)) return single > 0 ? ".inf" : "-.inf";

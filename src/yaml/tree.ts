@@ -47,6 +47,8 @@ interface Entry extends PlacedEntry {
 /** Keys that a host has put into the user's text, and that an alias therefore does not carry. */
 export type IsHostKey = (key: string) => boolean;
 
+/** `<<` is an ordinary key if it is in quotes, unless its tag says otherwise. */
+const MERGE_KEY = /^(&\S+\s+)?<<$|(^|\s)!(!merge)?\s/;
 const MAX_WARNINGS = 20;
 
 /** Parses one document that has no `---` marker. */
@@ -135,6 +137,14 @@ export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
     const isMap = event.type === EVENT_ID.MAPPING;
     const bracketed = text[event.start] === (isMap ? "{" : "[") ? "flow" : "pair";
     const style = event.style === COLLECTION_STYLE.BLOCK ? "block" : bracketed;
+    // js-yaml gives the map the first of the two, which belongs to the key.
+    const propertiesEnd = Math.max(event.anchorEnd, event.tagEnd);
+    if (
+      style === "block" && propertiesEnd >= 0 &&
+      !text.slice(propertiesEnd, event.start).includes("\n")
+    ) {
+      throw syntaxError(text, start, "a map's first key has both an anchor and a tag; remove one");
+    }
     if (style !== "pair") cursor = event.start + (style === "flow" ? 1 : 0);
 
     const entries: Entry[] = [];
@@ -186,7 +196,7 @@ export function parseTree(text: string, isHostKey?: IsHostKey): Tree {
     }
     const written = text.slice(keyNode.start, keyNode.end);
     const spelled = keyNode.target ?? keyNode;
-    const isMerge = value === "<<" && /^<<$|!!merge/.test(written);
+    const isMerge = value === "<<" && MERGE_KEY.test(written);
     const afterIndicator = skip(":");
     if (afterIndicator && !isExplicit && written.includes("\n")) {
       throw syntaxError(text, start, "a key runs over several lines; is a comma or quote missing?");
@@ -246,7 +256,10 @@ function leaf(style: Node["style"], value: Scalar, start: number, end: number): 
 function scalarValue(text: string, event: ScalarEvent): Scalar {
   const content = scalarContent(text, event);
   if (event.tagStart >= 0) {
-    const tag = text.slice(event.tagStart, event.tagEnd);
+    const tag = text.slice(event.tagStart, event.tagEnd).replace(
+      /%[0-7][\da-f]/gi,
+      decodeURIComponent,
+    );
     return resolveTagged(content, tag.replace(/^!<tag:yaml\.org,2002:(\w+)>$/, "!!$1"));
   }
   return event.style === SCALAR_STYLE.PLAIN ? resolvePlain(content) : content;

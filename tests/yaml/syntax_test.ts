@@ -14,6 +14,7 @@ const REFUSED = {
   "v: a # b\u2028w: c\n": /line 1, column 9: an invisible line break.*remove it/,
   "v: [a,\u2028b]\n": /invisible line break.*remove it/,
   "v: |\n    \n  # a\n": /indent/,
+  "v:\n  !!str &a yes: b\n": /an anchor and a tag; remove one/,
   "|\na\n": /put it in quotes/,
   // Go drops all but the start of these.
   "[a] b\n": /put "---" between documents/,
