@@ -105,7 +105,7 @@ function reasonsToKeep(
   return reasons;
 }
 
-/** The copies whose users may be out of sight. */
+/** The copies whose users may be of a kind that could not be listed. */
 function* reasonsToDoubt(
   copies: readonly Referrer[],
   meantBy: TargetLookUp,

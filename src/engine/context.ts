@@ -25,13 +25,17 @@ export interface PassState {
   readonly isReadOnly: (item: Item, stage: Stage) => boolean;
 }
 
+interface EngineContext extends Context {
+  readonly resources: readonly Item[];
+}
+
 /** What the function reports is added to `results`. */
 export function createContext(
   state: PassState,
   stage: Stage,
   discarded: readonly Item[],
   results: Result[],
-): Context {
+): EngineContext {
   const { workingSet } = state;
   const { items } = workingSet;
   const owner: Owner = { fn: stage.fn.name, root: state.root };
@@ -46,7 +50,7 @@ export function createContext(
     return item;
   };
 
-  const context: Context = {
+  const context: EngineContext = {
     settings: stage.settings,
     settingsDir: stage.settingsDir,
     defaultNamespace: stage.defaultNamespace,

@@ -30,6 +30,7 @@ export {
   RENDERED_BY_PARENT,
   SOURCE,
 } from "./ownership.ts";
+export { hasRecords } from "./partial-view.ts";
 export type { Recommendation, RecommendedSetting, Recommender } from "./recommender.ts";
 export { type Input, type Outcome, type Pass, renderInput, withResults } from "./render.ts";
 export {

@@ -1,6 +1,6 @@
 // What the engine does for output when the input may be only a part of the package.
 import { equal, presentKeys } from "../data/mod.ts";
-import { getAnnotations, ObjectIndex } from "../kube/mod.ts";
+import { getAnnotations, ObjectIndex, type Resource } from "../kube/mod.ts";
 import { createContext, type PassState } from "./context.ts";
 import type { KrmFunction } from "./function.ts";
 import { type Item, itemSubject } from "./item.ts";
@@ -38,7 +38,7 @@ export function unselectedOutput(
 
 /**
  * A later function may have edited an output, as agent gives a step's Pod a sidecar. If that edit
- * was not undone, its source is out of sight and it will not be made again. So an output that has
+ * was not undone, its source is not in the input and it will not be made again. So an output that has
  * been generated again, and is otherwise the same, gets its edits back.
  */
 export function keepLaterEdits(
@@ -67,7 +67,7 @@ export function keepLaterEdits(
 }
 
 /** Whether it has an annotation of precast's beyond those that say whose it is. */
-function hasRecords({ object }: Item): boolean {
+export function hasRecords({ object }: Resource): boolean {
   return presentKeys(getAnnotations(object)).some((key) =>
     key.startsWith(PRECAST_PREFIX) && ![GENERATED_BY, SOURCE, RENDERED_BY_PARENT].includes(key)
   );

@@ -107,10 +107,7 @@ async function runPass(
   const results: Result[] = [];
   for (const { stage, undone, discarded, reported } of prepared) {
     const context = createContext(state, stage, discarded, reported);
-    const misspelled = misspelledKinds(
-      workingSet.items.filter((item) => !isReadOnly(item, stage)),
-      stage.fn.kinds,
-    );
+    const misspelled = misspelledKinds(context.resources, stage.fn.kinds);
     try {
       await stage.fn.run(context, undone);
     } catch (error) {
@@ -150,6 +147,7 @@ function undo(
   const { workingSet, view } = state;
   const { fn } = stage;
   const reported: Result[] = [];
+  if (!fn.undo && marked.length === 0) return { stage, undone: undefined, discarded: [], reported };
   const context = createContext(state, stage, [], reported);
   const undone = fn.undo?.(context);
 

@@ -71,7 +71,8 @@ export function isKind(object: GroupKind, { apiVersion, kind }: Kind): boolean {
 }
 
 export function isAnyOf(object: GroupKind, kinds: readonly Kind[]): boolean {
-  return kinds.some((kind) => isKind(object, kind));
+  for (const kind of kinds) if (isKind(object, kind)) return true;
+  return false;
 }
 
 /** kustomize writes a namespace into custom objects of any scope, so that tells nothing. */

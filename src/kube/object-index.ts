@@ -8,6 +8,9 @@ import {
 } from "./kinds.ts";
 import { objectId, type ObjectRef, objectRef, type Resource } from "./resource.ts";
 
+/** By namespace, and then by name. */
+type ByNamespace<T> = Map<string, Map<string, T[]>>;
+
 /**
  * Finds objects by name.
  *
@@ -18,7 +21,7 @@ import { objectId, type ObjectRef, objectRef, type Resource } from "./resource.t
 export class ObjectIndex<T extends Resource = Resource> {
   readonly #resources: T[];
   /** Each kind is indexed when it is first asked for, as most never are. */
-  readonly #kinds = new Map<string, Map<string, T[]>>();
+  readonly #kinds = new Map<string, ByNamespace<T>>();
   #namesakes: Map<string, T[]> | undefined;
 
   constructor(resources: readonly T[], readonly defaultNamespace?: string) {
@@ -70,9 +73,10 @@ export class ObjectIndex<T extends Resource = Resource> {
   /** What a reference may mean once applied, as an object with no namespace can go to any. */
   possibleTargets(ref: ObjectRef): T[] {
     const exact = this.get(ref);
-    return exact
-      ? [exact]
-      : this.inAnyNamespace(ref).filter(({ namespace }) => !namespace || !ref.namespace);
+    if (exact) return [exact];
+    if (!ref.namespace) return [...this.inAnyNamespace(ref)];
+    return this.#lookUp({ ...ref, namespace: undefined })
+      .filter(({ namespace, name }) => !namespace && name === ref.name);
   }
 
   /** Adds an object, or one that is there already under its new name. */
@@ -83,27 +87,32 @@ export class ObjectIndex<T extends Resource = Resource> {
   }
 
   /** A string that two references share if they name the same object. */
-  key({ group, kind, namespace, name }: ObjectRef): string {
-    const ref = { group, kind, namespace: isClusterScoped({ group, kind }) ? "" : namespace, name };
-    return objectId(ref, this.defaultNamespace);
+  key(ref: ObjectRef): string {
+    return `${ref.group}/${ref.kind}/${this.#namespace(ref)}/${ref.name}`;
+  }
+
+  #namespace(ref: ObjectRef): string {
+    return isClusterScoped(ref) ? "" : ref.namespace ?? this.defaultNamespace ?? "";
   }
 
   #lookUp(ref: ObjectRef): readonly T[] {
-    return this.#ofKind(ref.kind).get(this.key(ref)) ?? [];
+    const found = this.#ofKind(ref.kind).get(this.#namespace(ref))?.get(ref.name) ?? [];
+    return found.filter(({ group }) => group === ref.group);
   }
 
-  #ofKind(kind: string): Map<string, T[]> {
+  #ofKind(kind: string): ByNamespace<T> {
     return this.#kinds.getOrInsertComputed(kind, () => {
-      const byKey = new Map<string, T[]>();
-      for (const each of this.#resources) if (each.kind === kind) this.#insert(byKey, each);
-      return byKey;
+      const index: ByNamespace<T> = new Map();
+      for (const each of this.#resources) if (each.kind === kind) this.#insert(index, each);
+      return index;
     });
   }
 
-  #insert(byKey: Map<string, T[]>, resource: T): void {
-    byKey.getOrInsert(this.key(resource), []).push(resource);
+  #insert(index: ByNamespace<T>, resource: T): void {
+    const byName = index.getOrInsertComputed(this.#namespace(resource), () => new Map());
+    byName.getOrInsert(resource.name, []).push(resource);
     for (const name of resource.formerNames) {
-      const holders = byKey.getOrInsert(this.key({ ...resource, name }), []);
+      const holders = byName.getOrInsert(name, []);
       if (!holders.includes(resource)) holders.push(resource);
     }
   }

@@ -1,7 +1,7 @@
 // The plugin on kustomizations.
 import assert from "node:assert/strict";
 import { writeYaml } from "../../src/yaml/write.ts";
-import { scratch } from "../support/files.ts";
+import { readTree, scratch } from "../support/files.ts";
 import { output, ROOT, testWith } from "../support/process.ts";
 import { objects } from "../support/run.ts";
 import {
@@ -50,7 +50,11 @@ test("the examples give the objects that kustomize gives with precast as a plugi
   for (const name of ["step", "flink", "synthesis", "agent", "snapshot", "platform"]) {
     const path = `examples/${name}`;
     const flags = ["--enable-alpha-plugins", "--enable-exec"];
-    const expected = objects(await output("kustomize", ["build", ...flags, `${ROOT}/${path}`]));
+    // The plugin assumes what kustomize has to be told.
+    const files = readTree(`${ROOT}/${path}`);
+    const settings = files["precast.yaml"].replace(/^spec:\n/m, "$&  appliedBy: argocd\n");
+    using dir = scratch({ ...files, "precast.yaml": settings });
+    const expected = objects(await output("kustomize", ["build", ...flags, dir.path]));
     const byTitle = (list) => Object.fromEntries(titles(list).map((title, i) => [title, list[i]]));
     assert.ok(await isDiscovered(ROOT, path), name);
     const found = await generated(ROOT, path, { env: { ARGOCD_APP_NAMESPACE: "" } });

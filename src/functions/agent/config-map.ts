@@ -83,7 +83,7 @@ export function emitConfigMaps(
 function inTime(configMap: Fields, users: readonly Resource[], context: Context): Fields {
   const { namespace, name } = readHeader(configMap);
   const home = namespace === undefined ? undefined : context.find(NAMESPACE, undefined, namespace);
-  // One that was not discarded has the wave that the workloads out of sight need.
+  // One that was not discarded has the wave that the hidden workloads need.
   const kept = context.find(CONFIG_MAP, namespace, name);
   const own = syncWave({ object: configMap });
   const wave = [...users, ...kept ? [kept] : []].filter(isSynced).reduce(

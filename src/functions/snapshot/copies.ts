@@ -41,7 +41,7 @@ export function pinCopies(
     const users = ownUses.map(({ user }) => user);
     const name = sharedCopyName(configMap, settings.naming);
     const namesake = index.get({ ...configMap, name });
-    // Unless the whole package is in sight, a user that was recorded earlier may only be hidden.
+    // Unless the input is the whole package, a user that was recorded earlier may only be hidden.
     const kinds = unlistedKinds(users, context.view === "full" ? undefined : namesake);
     let manifest = copyManifest(configMap, name, context);
     if (kinds.length > 0) manifest = withAnnotation(manifest, USED_BY, kinds.join());

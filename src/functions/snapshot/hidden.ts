@@ -54,7 +54,7 @@ function asSource(copy: Resource, name: string): Resource {
 }
 
 /**
- * The templates whose last snapshot has frozen something that is now out of sight, with no copy to
+ * The templates whose last snapshot has frozen something that the input now lacks, with no copy to
  * stand in for it, and those that call them. A new snapshot would use that live, so they keep theirs.
  */
 export function findHeldTemplates(context: Context<Settings>): Set<Resource> {

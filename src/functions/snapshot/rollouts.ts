@@ -61,7 +61,7 @@ function readWorkloadRef(rollout: Resource): Reference | undefined {
   return { ...objectRef(target, rollout.namespace, name), path, isInText: false };
 }
 
-/** Takes off the marks of objects whose Rollout is in sight, or is known to be gone. */
+/** Takes off the marks of objects whose Rollout is in the input, or is known to be gone. */
 export function forgetRollouts(context: Context): void {
   for (const resource of context.resources) {
     const rollout = annotationText(resource, SELECTED_BY);

@@ -1,17 +1,10 @@
 // `run: pod`: emits the workload that would do a synthesis in the cluster.
 import type { Path } from "../../data/mod.ts";
-import {
-  type Context,
-  GENERATED_BY,
-  PRECAST_PREFIX,
-  RENDERED_BY_PARENT,
-  SOURCE,
-} from "../../engine/mod.ts";
+import { type Context, hasRecords } from "../../engine/mod.ts";
 import {
   annotationText,
   displayName,
   dnsSubdomainFault,
-  getAnnotations,
   labelValueFault,
   type Resource,
   SYNC_WAVE,
@@ -31,7 +24,7 @@ export function emitWorkloads(syntheses: readonly Synthesis[], context: Context<
     context.error(undefined, message, ["executorImage"]);
   }
   // If the input may lack the source of a later function's edit, that edit would not be made again.
-  const edited = context.view === "full" ? [] : context.discarded.filter(isEditedSince);
+  const edited = context.view === "full" ? [] : context.discarded.filter(hasRecords);
   const earlier = new Map(edited.map((output) => [output.name, output]));
 
   for (const synthesis of syntheses) {
@@ -68,15 +61,6 @@ export function emitWorkloads(syntheses: readonly Synthesis[], context: Context<
     } else context.generate(workload, composition);
   }
 }
-
-/** Whether another function has recorded an edit on it. */
-function isEditedSince({ object }: Resource): boolean {
-  return Object.keys(getAnnotations(object)).some((key) =>
-    key.startsWith(PRECAST_PREFIX) && !OWNERSHIP_MARKS.includes(key)
-  );
-}
-
-const OWNERSHIP_MARKS = [GENERATED_BY, SOURCE, RENDERED_BY_PARENT];
 
 function warnOfOverrides(synthesis: Synthesis, context: Context<Settings>): void {
   const { settings } = context;

@@ -8,7 +8,7 @@ export interface Variable {
   value: Value;
 }
 
-/** The variables in sight. */
+/** The variables in scope. */
 export class Scope {
   readonly #visible = new Map<string, Variable | undefined>();
   readonly #declared: Variable[] = [];

@@ -19,7 +19,7 @@ export interface Package {
   /** Undefined if a selector hides it. */
   readonly kptfile: Item | undefined;
   readonly mutators: readonly Mutator[];
-  /** Whether the topmost Kptfile in sight has kpt render parents before their subpackages. */
+  /** Whether the topmost Kptfile in the input has kpt render parents before their subpackages. */
   readonly isParentsFirst: boolean;
   /** The nearest package at or above this one that runs precast. */
   readonly renderer: Package | undefined;

@@ -1,7 +1,7 @@
 // Warns where injection makes the API server refuse a pod, as far as the input shows.
 //
 // A rule that the pod breaks even without the agent gets no warning. Such a pod is evidence that
-// something out of sight sees to that rule: a mutating webhook, an exemption, or a LimitRange.
+// something outside the input sees to that rule: a mutating webhook, an exemption, or a LimitRange.
 import {
   asFields,
   asList,
