@@ -1,4 +1,4 @@
-import { joinPaths, printable } from "../data/mod.ts";
+import { joinPaths, printable, shellWord } from "../data/mod.ts";
 import { errorResult } from "../engine/mod.ts";
 import { proposeSettings, SETTINGS_FILE } from "../hosts/mod.ts";
 import { describeFileError, DISK, exists, print, printResults } from "../io/mod.ts";
@@ -42,8 +42,3 @@ export const command = declareCommand("init", {
     print(lines.map((line) => `${printable(line)}\n`));
     return EXIT.ok;
   }));
-
-function shellWord(path: string): string {
-  const word = path.startsWith("-") ? `./${path}` : path;
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}

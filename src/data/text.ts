@@ -30,6 +30,12 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** A path as one argument of a command that the reader may paste into a shell. */
+export function shellWord(path: string): string {
+  const word = path.startsWith("-") ? `./${path}` : path;
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 /** Spells out whatever could break a line, drive a terminal, or reorder the text that people see. */
 export function printable(text: string): string {
   // Compiling the second pattern takes a hundredth of a small render.

@@ -41,13 +41,11 @@ export function own<T>(map: Readonly<Record<string, T>>, key: string): T | undef
 
 /** Sets a key that came from the user: `__proto__` must not reach the prototype. */
 export function define<T>(map: Record<string, T>, key: string, value: T): void {
-  if (key !== "__proto__") map[key] = value;
-  else {Object.defineProperty(map, key, {
-      value,
-      enumerable: true,
-      writable: true,
-      configurable: true,
-    });}
+  if (key !== "__proto__") {
+    map[key] = value;
+    return;
+  }
+  Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
 /** The keys that are present. */

@@ -77,8 +77,9 @@ function utf8Length(text: string): number {
 function estimateLength(value: Value | undefined): number {
   if (typeof value === "string") return value.length + 1;
   let length = 4;
-  if (isList(value)) { for (const item of value) length += estimateLength(item); }
-  else if (isFields(value)) {
+  if (isList(value)) {
+    for (const item of value) length += estimateLength(item);
+  } else if (isFields(value)) {
     for (const key in value) length += key.length + 1 + estimateLength(value[key]);
   }
   return length;

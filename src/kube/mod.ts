@@ -8,5 +8,6 @@ export * from "./quantity.ts";
 export * from "./references.ts";
 export * from "./resource.ts";
 export * from "./schema.ts";
+export * from "./secret.ts";
 export * from "./selector.ts";
 export * from "./validate.ts";

@@ -58,7 +58,7 @@ function toFaults(issue: z.core.$ZodIssue, base: Path): InputError[] {
   }
   if (issue.code === "invalid_key") return issue.issues.flatMap((inner) => toFaults(inner, path));
   if (issue.code === "invalid_union") {
-    // The alternative of the right type has the useful describeIssue.
+    // The alternative of the right type has the useful message.
     const [meant] = issue.errors.filter((issues) => !issues.some(isWrongType));
     if (meant) return meant.flatMap((inner) => toFaults(inner, path));
   }

@@ -1,5 +1,5 @@
 // Compares packages that were rendered in place with what another render would write to them.
-import { counted, equal, formatPath, listed } from "../data/mod.ts";
+import { counted, equal, formatPath, listed, shellWord } from "../data/mod.ts";
 import {
   errorResult,
   generatedBy,
@@ -108,6 +108,5 @@ function uncomparedFiles(items: readonly Item[]): Result[] {
 }
 
 function renderCommand(dir: string): string {
-  const word = /^[\w./-]+$/.test(dir) ? dir : `'${dir.replaceAll("'", String.raw`'\''`)}'`;
-  return `kpt fn render --allow-exec ${word}`;
+  return `kpt fn render --allow-exec ${shellWord(dir)}`;
 }

@@ -1,7 +1,6 @@
 // Which differences between two manifests are still there once the API server has read them. It
 // fills in defaults, parses quantities, and cannot tell most empty values from absent ones.
 import {
-  asFields,
   asText,
   equal,
   type Fields,
@@ -11,7 +10,6 @@ import {
   isList,
   own,
   type Path,
-  presentEntries,
   type Value,
 } from "../data/mod.ts";
 import {
@@ -23,6 +21,7 @@ import {
   type Quantity,
   type Resource,
   SECRET,
+  storedSecretData,
 } from "../kube/mod.ts";
 import { allKeys } from "./content.ts";
 
@@ -163,8 +162,5 @@ export function readQuantity(value: Value | undefined): Quantity | undefined {
 
 function withStringDataMerged(resource: Resource): Fields {
   if (!isKind(resource, SECRET) || !resource.object.stringData) return resource.object;
-  const { data, stringData, ...rest } = resource.object;
-  const encoded = presentEntries(asFields(stringData))
-    .map(([key, text]) => [key, new TextEncoder().encode(asText(text)).toBase64()]);
-  return { ...rest, data: { ...asFields(data), ...Object.fromEntries(encoded) } };
+  return { ...resource.object, data: storedSecretData(resource.object), stringData: undefined };
 }

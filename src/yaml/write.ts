@@ -66,7 +66,8 @@ export type Multiline = "literal" | "quoted";
 /** Whether the block style gives this value lines of its own. */
 export function isBlock(value: Value): value is Fields | readonly Value[] {
   if (isList(value)) return value.length > 0;
-  if (isFields(value)) { for (const key in value) if (value[key] !== undefined) return true; }
+  if (!isFields(value)) return false;
+  for (const key in value) if (value[key] !== undefined) return true;
   return false;
 }
 

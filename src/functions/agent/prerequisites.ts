@@ -43,9 +43,9 @@ export function reportPrerequisites(
   targets: readonly Target[],
 ): void {
   if (targets.length === 0) return;
-  const formatNames = (entryName: (target: Target) => string) => {
+  const formatNames = (getName: (target: Target) => string) => {
     const names = targets.map((target) =>
-      target.namespace ? `${target.namespace}/${entryName(target)}` : entryName(target)
+      target.namespace ? `${target.namespace}/${getName(target)}` : getName(target)
     );
     return [...new Set(names)].sort().join(", ");
   };

@@ -1,13 +1,5 @@
 // The objects that decide what a Secret holds: the Secret itself, or what a controller makes it from.
-import {
-  asFields,
-  asText,
-  type Fields,
-  filterFields,
-  nonEmpty,
-  presentEntries,
-  type Value,
-} from "../../data/mod.ts";
+import { asFields, asText, type Fields, filterFields, nonEmpty } from "../../data/mod.ts";
 import {
   getAnnotations,
   getLabels,
@@ -18,6 +10,7 @@ import {
   objectRef,
   type Resource,
   SECRET,
+  storedSecretData,
 } from "../../kube/mod.ts";
 
 const SEALED_SECRET: Kind = { apiVersion: "bitnami.com/v1alpha1", kind: "SealedSecret" };
@@ -79,21 +72,4 @@ function readSource(source: Resource): { name?: string; template?: Fields; conte
       template: nonEmpty(filterFields(template, (key) => key !== "metadata")),
     },
   };
-}
-
-/**
- * `data` as the API server stores it, with `stringData` laid over it. Nothing is decoded, so the
- * ciphertext that SOPS leaves in either map serves as well as the value.
- */
-function storedSecretData({ data, stringData }: Fields): Fields {
-  const encoder = new TextEncoder();
-  const convert = (map: Value | undefined, toStored: (text: string) => string) =>
-    presentEntries(asFields(map)).map(([key, value]): [string, Value] => {
-      const given = value ?? "";
-      return [key, typeof given === "string" ? toStored(given) : given];
-    });
-  return Object.fromEntries([
-    ...convert(data, (base64) => base64.replace(/[\r\n]/g, "")),
-    ...convert(stringData, (text) => encoder.encode(text).toBase64()),
-  ]);
 }
