@@ -15,22 +15,24 @@ export function codeFault(code: string): string | undefined {
   return `${JSON.stringify(code)} is not the code of a warning; ${hint}`;
 }
 
+function hasIgnore({ object }: Resource): boolean {
+  return (getAnnotations(object)[IGNORE] ?? null) !== null;
+}
+
 function ignoredOn(item: Resource): string[] {
   return annotationText(item, IGNORE)?.match(/[^\s,]+/g) ?? [];
 }
 
 /** A misspelt code must not look as if it worked. */
 export function checkIgnored(items: readonly Item[]): Result[] {
-  return items.filter(({ object }) => (getAnnotations(object)[IGNORE] ?? null) !== null).flatMap(
-    (item) => {
-      const faults = annotationText(item, IGNORE) === undefined
-        ? ["must be a string of codes, with commas between"]
-        : ignoredOn(item).flatMap((code) => codeFault(code) ?? []);
-      return faults.map((fault) =>
-        errorResult(fault, itemSubject(item, ["metadata", "annotations", IGNORE]))
-      );
-    },
-  );
+  return items.filter(hasIgnore).flatMap((item) => {
+    const faults = annotationText(item, IGNORE) === undefined
+      ? ["must be a string of codes, with commas between"]
+      : ignoredOn(item).flatMap((code) => codeFault(code) ?? []);
+    return faults.map((fault) =>
+      errorResult(fault, itemSubject(item, ["metadata", "annotations", IGNORE]))
+    );
+  });
 }
 
 /** Leaves out the warnings with one of `codes`, and those that one of `items`, or its source, ignores. */
@@ -46,7 +48,7 @@ export function withoutIgnored(
     file?: string,
   ) => JSON.stringify([kind, namespace, name, code, file]);
   const onObjects = new Set(
-    items.flatMap((item) =>
+    items.filter((item) => hasIgnore(item) || hasIgnore(item.source ?? item)).flatMap((item) =>
       [item, item.source ?? item].flatMap(ignoredOn).map((code) => key(item, code, item.file))
     ),
   );

@@ -19,14 +19,14 @@ const SELECTED = [
   "internal.config.kubernetes.io/kpt-resource-id",
 ];
 /** What kpt may put on the objects of a whole package. */
-const ORDINARY = [
+const ORDINARY = new Set([
   PATH,
   INDEX,
   PACKAGE_PATH,
   ...IDS,
   "internal.config.kubernetes.io/seqindent",
   "internal.kpt.dev/upstream-identifier",
-];
+]);
 const KUSTOMIZE_ID = "kustomize.config.k8s.io/id";
 
 /** The file that holds the object: in `kpt fn render`, from the object's own package. */
@@ -74,10 +74,10 @@ export function isSelected(host: Fields): boolean {
 /** An internal annotation of kpt's whose meaning is not known here, if the item has one. */
 export function findUnknownAnnotation({ host, object }: Item): string | undefined {
   for (const key in host) {
-    if (!ORDINARY.includes(key) && key.startsWith("internal.")) return key;
+    if (!ORDINARY.has(key) && key.startsWith("internal.")) return key;
   }
   for (const key in getAnnotations(object)) {
-    if (key.startsWith("internal.kpt.dev/") && !ORDINARY.includes(key)) return key;
+    if (key.startsWith("internal.kpt.dev/") && !ORDINARY.has(key)) return key;
   }
   return undefined;
 }

@@ -42,14 +42,22 @@ export function objectId(
   return `${group}/${kind}/${namespace ?? defaultNamespace}/${name}`;
 }
 
+/** Kinds are compared all the time, and V8 compares by address only strings that have been keys. */
+function interned(text: string): string {
+  return INTERNED.getOrInsertComputed(text, asKey);
+}
+
+const INTERNED = new Map<string, string>();
+const asKey = (text: string): string => Object.keys({ [text]: true })[0] ?? text;
+
 /** Throws an InputError if one of these fields is missing, or is not a string. */
 export function readHeader(object: Fields): ObjectRef & Kind {
-  const apiVersion = required(object.apiVersion, ["apiVersion"]);
-  const kind = required(object.kind, ["kind"]);
+  const apiVersion = interned(required(object.apiVersion, ["apiVersion"]));
+  const kind = interned(required(object.kind, ["kind"]));
   const { name, namespace } = asFields(object.metadata);
   return {
     apiVersion,
-    group: apiGroup(apiVersion),
+    group: interned(apiGroup(apiVersion)),
     kind,
     name: optional(name, ["metadata", "name"]) ?? "",
     namespace: optional(namespace, ["metadata", "namespace"]),

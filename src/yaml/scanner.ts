@@ -23,13 +23,17 @@ const [NEWLINE, SPACE, DOUBLE_QUOTE, HASH, SINGLE_QUOTE, DASH, COLON] = [
   58,
 ];
 
-/** Manifests repeat a few hundred keys, and a string that has been a key before is a faster one. */
-const RECENT_KEYS = new Array<string>(1021).fill("");
+/**
+ * Manifests repeat their keys in order, so the key before, the column and the first letter nearly
+ * always tell the next. A right guess needs no pattern, and V8 has the string as a key already.
+ */
+const LIKELY_KEYS = new Array<string>(4093).fill("");
 
 export class Scanner {
   at: number;
   /** Where the current line's next entry starts, or -1 at the end. */
   column = 0;
+  private lastKey = "";
 
   /** A span is read where it stands, since V8 is slower to index a slice. */
   constructor(readonly text: string, start: number, readonly end: number) {
@@ -46,16 +50,17 @@ export class Scanner {
   }
 
   private plainKey(): string {
-    const { text } = this;
-    const start = this.skip(KEY);
-    const length = this.at - start;
-    const slot = (length * 61 + text.charCodeAt(start) * 7 + text.charCodeAt(this.at - 1)) %
-      RECENT_KEYS.length;
-    const recent = RECENT_KEYS[slot];
-    if (recent?.length === length && text.startsWith(recent, start)) return recent;
-    const key = resolvePlain(text.slice(start, this.at));
+    const { text, at, lastKey } = this;
+    const slot = (lastKey.length * 127 + text.charCodeAt(at) + this.column * 8191) %
+      LIKELY_KEYS.length;
+    const likely = LIKELY_KEYS[slot];
+    if (likely && text.charCodeAt(at + likely.length) === COLON && text.startsWith(likely, at)) {
+      this.at += likely.length;
+      return this.lastKey = likely;
+    }
+    const key = resolvePlain(this.take(KEY));
     if (typeof key !== "string") throw GIVE_UP;
-    return RECENT_KEYS[slot] = key;
+    return this.lastKey = LIKELY_KEYS[slot] = key;
   }
 
   /** Reads a scalar that ends on this line. */

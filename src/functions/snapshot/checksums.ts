@@ -74,9 +74,9 @@ export type EarlierDigests = ReadonlyMap<string, Digests>;
 const ANNOTATIONS = ["metadata", "annotations"];
 const CHECKSUMS = [[CONFIG_MAP, CONFIG_MAP_CHECKSUM], [SECRET, SECRET_CHECKSUM]] as const;
 
-export function removeChecksums(context: Context): EarlierDigests {
+export function removeChecksums(context: Context, resources: readonly Resource[]): EarlierDigests {
   const earlier = new Map<string, Digests>();
-  for (const workload of context.resources) {
+  for (const workload of resources) {
     if (getAnnotations(workload.object)[CHECKSUM_INPUTS] === undefined) continue;
     earlier.set(objectId(workload), recordedDigests(workload));
     const template = podTemplatePath(workload);

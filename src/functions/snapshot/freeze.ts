@@ -3,6 +3,7 @@ import {
   asFields,
   type Fields,
   mapNumbers,
+  memoized,
   type PartialHash,
   withChanges,
 } from "../../data/mod.ts";
@@ -37,7 +38,9 @@ export function freeze(templates: readonly Resource[], scope: FreezeScope): Snap
   return parsedTemplates.map((parsed) => {
     const { source, patches, links, configMaps, calls, missing, findings } = parsed;
     const name = frozenName(source);
-    const ownCopyName = (configMap: Resource) => copyName(name, configMap.name, settings.naming);
+    const ownCopyName = memoized((configMap: Resource) =>
+      copyName(name, configMap.name, settings.naming)
+    );
     const pins = links.map(({ reference, target }): Pin => [
       reference,
       isToConfigMap(target) ? ownCopyName(target) : frozenName(target),

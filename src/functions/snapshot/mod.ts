@@ -1,9 +1,11 @@
 // Freezes Argo templates, with all that they use, under names made from their content.
+import { nonEmpty } from "../../data/mod.ts";
 import type { KrmFunction } from "../../engine/mod.ts";
 import {
   annotationText,
   CLUSTER_WORKFLOW_TEMPLATE,
   CONFIG_MAP,
+  getAnnotations,
   type Resource,
   withoutAnnotation,
   WORKFLOW_TEMPLATE,
@@ -83,10 +85,13 @@ export const snapshot: KrmFunction<Settings, Undone> = {
 
   undo(context) {
     const held = findHeldTemplates(context);
-    const undone = { held, pinned: unpinAll(context, held), digests: undoWorkloads(context) };
+    // Every record is an annotation, and most objects have none.
+    const annotated = context.resources.filter(({ object }) => nonEmpty(getAnnotations(object)));
+    const pinned = unpinAll(context, annotated, held);
+    const undone = { held, pinned, digests: undoWorkloads(context, annotated) };
     // In part of a package, the workload that uses a ConfigMap's copy may be hidden.
     if (context.view === "selection") return undone;
-    for (const resource of context.resources) {
+    for (const resource of annotated) {
       // A template's annotation leads to its last copies, so it stays until `run` replaces it.
       if (annotationText(resource, SNAPSHOT_NAME) === undefined || isTemplate(resource)) continue;
       context.edit(resource, (object) => withoutAnnotation(object, SNAPSHOT_NAME));

@@ -41,10 +41,12 @@ export function pin(context: Context, resource: Resource, pins: readonly Pin[]):
  * Puts back the names that pins replaced, except where the source may only be hidden. Gives the
  * objects that were pinned.
  */
-export function unpinAll(context: Context<Settings>, held: ReadonlySet<Resource>): Resource[] {
-  const pinned = context.resources.filter(({ object }) =>
-    getAnnotations(object)[PINS] !== undefined
-  );
+export function unpinAll(
+  context: Context<Settings>,
+  resources: readonly Resource[],
+  held: ReadonlySet<Resource>,
+): Resource[] {
+  const pinned = resources.filter(({ object }) => getAnnotations(object)[PINS] !== undefined);
   if (pinned.length === 0) return [];
   const index = indexTargets(
     [...context.readOnly, ...context.resources],

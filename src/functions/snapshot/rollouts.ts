@@ -62,8 +62,8 @@ function readWorkloadRef(rollout: Resource): Reference | undefined {
 }
 
 /** Takes off the marks of objects whose Rollout is in the input, or is known to be gone. */
-export function forgetRollouts(context: Context): void {
-  for (const resource of context.resources) {
+export function forgetRollouts(context: Context, resources: readonly Resource[]): void {
+  for (const resource of resources) {
     const rollout = annotationText(resource, SELECTED_BY);
     if (rollout === undefined) continue;
     if (context.view === "selection" && !context.find(ROLLOUT, resource.namespace, rollout)) {

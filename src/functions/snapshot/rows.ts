@@ -38,8 +38,8 @@ export function recordRows(context: Context, workload: Resource, rows: readonly 
 }
 
 /** To be called once pins are undone. */
-export function forgetRows(context: Context): void {
-  for (const resource of context.resources) {
+export function forgetRows(context: Context, resources: readonly Resource[]): void {
+  for (const resource of resources) {
     const annotations = getAnnotations(resource.object);
     if (annotations[REFERENCES] === undefined || annotations[PINS] !== undefined) continue;
     context.edit(resource, (object) => withoutAnnotation(object, REFERENCES));

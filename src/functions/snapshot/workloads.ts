@@ -37,10 +37,10 @@ interface Plan {
 }
 
 /** Takes back all but the pins, which must have been undone already. */
-export function undoWorkloads(context: Context): EarlierDigests {
-  forgetRows(context);
-  forgetRollouts(context);
-  return removeChecksums(context);
+export function undoWorkloads(context: Context, resources: readonly Resource[]): EarlierDigests {
+  forgetRows(context, resources);
+  forgetRollouts(context, resources);
+  return removeChecksums(context, resources);
 }
 
 /** `referrerUses` share the workloads' copies, and are pinned here too. */
