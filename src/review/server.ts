@@ -109,7 +109,7 @@ export function storedChanges(
   after: Resource,
   isSameQuantity: QuantityTest = isSameAmount,
 ): Path[] {
-  const objects = [before, after].map(withStringDataMerged);
+  const objects = [before, after].map(withStoredSecretData);
 
   function compare(written: readonly (Value | undefined)[], path: Path): Path[] {
     if (equal(written[0], written[1])) return [];
@@ -160,7 +160,9 @@ export function readQuantity(value: Value | undefined): Quantity | undefined {
   }
 }
 
-function withStringDataMerged(resource: Resource): Fields {
-  if (!isKind(resource, SECRET) || !resource.object.stringData) return resource.object;
-  return { ...resource.object, data: storedSecretData(resource.object), stringData: undefined };
+function withStoredSecretData(resource: Resource): Fields {
+  const { object } = resource;
+  // Absent data must stay absent, as an immutable Secret may not go from that to `{}`.
+  if (!isKind(resource, SECRET) || !(object.data || object.stringData)) return object;
+  return { ...object, data: storedSecretData(object), stringData: undefined };
 }

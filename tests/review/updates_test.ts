@@ -35,6 +35,7 @@ const storageClass = object("storage.k8s.io/v1", "StorageClass", "a", { provisio
 const priorityClass = object("scheduling.k8s.io/v1", "PriorityClass", "a", { value: 1 });
 const roleRef = { apiGroup: RBAC, kind: "ClusterRole", name: "a" };
 const config = (kind, immutable) => object("v1", kind, "a", { immutable, data: { a: "YQ==" } });
+const wrappedSecret = { ...config("Secret", true), data: { a: "YWJj\nZGVm", b: "Yg==" } };
 const apps = ["Deployment", "ReplicaSet", "DaemonSet", "StatefulSet"].map((kind) =>
   workload(kind, "a")
 );
@@ -233,6 +234,8 @@ const UPDATES = [
   ],
 
   [config("Secret", true), { type: "Opaque", data: undefined, "stringData.a": "a" }],
+  [config("Secret", true), { "data.a": "YQ\n==" }],
+  [wrappedSecret, { "data.b": undefined, "stringData.b": "b" }],
   [config("ConfigMap", true), { binaryData: {} }],
   [updated(config("Secret", true), { data: undefined }), { data: {} }],
   [storageClass, { parameters: {} }],
