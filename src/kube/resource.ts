@@ -1,5 +1,13 @@
 // An object with its identity read out, and the names that it goes by.
-import { asFields, type Fields, InputError, type Path, typeName, type Value } from "../data/mod.ts";
+import {
+  asFields,
+  type Fields,
+  InputError,
+  memoized,
+  type Path,
+  typeName,
+  type Value,
+} from "../data/mod.ts";
 import { apiGroup, type GroupKind, type Kind } from "./kinds.ts";
 
 /** What names one object. */
@@ -43,12 +51,7 @@ export function objectId(
 }
 
 /** Kinds are compared all the time, and V8 compares by address only strings that have been keys. */
-function interned(text: string): string {
-  return INTERNED.getOrInsertComputed(text, asKey);
-}
-
-const INTERNED = new Map<string, string>();
-const asKey = (text: string): string => Object.keys({ [text]: true })[0] ?? text;
+const interned = memoized((text: string): string => Object.keys({ [text]: true })[0] ?? text);
 
 /** Throws an InputError if one of these fields is missing, or is not a string. */
 export function readHeader(object: Fields): ObjectRef & Kind {
