@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
+import { FUNCTION_NAMES } from "../src/functions/mod.ts";
 import { readTree } from "./support/files.ts";
 import { ROOT } from "./support/process.ts";
 
@@ -9,10 +10,14 @@ const LAYERS = [
   ["cli"],
   ["review", "cluster"],
   ["hosts"],
+  ["sources"],
+  ["sources/kpt"],
   ["io/kubernetes"],
   ["io"],
   ["functions"],
-  ["step", "flink", "synthesis", "agent", "snapshot"].map((name) => `functions/${name}`),
+  FUNCTION_NAMES.map((name) => `functions/${name}`),
+  ["functions/snapshot/argo", "functions/snapshot/workloads"],
+  ["functions/snapshot/core"],
   ["engine"],
   ["kube", "yaml"],
   ["go"],
@@ -20,7 +25,7 @@ const LAYERS = [
 ];
 
 /** Ways into a folder other than its mod.ts. */
-const SECOND_DOORS = ["hosts/resource-list.ts"];
+const OTHER_ENTRIES = ["hosts/resource-list/mod.ts"];
 
 const folder = (path) =>
   LAYERS.flat().filter((dir) => path.startsWith(`${dir}/`)).sort((a, b) => b.length - a.length)[0];
@@ -53,17 +58,38 @@ Deno.test("imports point down the layers, and never sideways", () => {
 });
 
 Deno.test("a folder is entered by its mod.ts", () => {
-  const isDoor = (target) => target === `${folder(target)}/mod.ts` || SECOND_DOORS.includes(target);
-  assert.deepEqual(CROSSINGS.filter(({ target }) => !isDoor(target)), []);
+  const isEntry = (target) =>
+    target === `${folder(target)}/mod.ts` || OTHER_ENTRIES.includes(target);
+  assert.deepEqual(CROSSINGS.filter(({ target }) => !isEntry(target)), []);
 });
 
 Deno.test("only cluster/ knows a function by name, and that is snapshot", () => {
+  const functionOf = (path) => /^functions\/(\w+)\//.exec(path)?.[1];
   const direct = CROSSINGS
     .filter(({ path, target }) =>
-      folder(target).startsWith("functions/") && folder(path) !== "functions"
+      functionOf(target) && functionOf(target) !== functionOf(path) && folder(path) !== "functions"
     )
-    .map(({ path, target }) => `${folder(path)} imports ${folder(target)}`);
-  assert.deepEqual([...new Set(direct)], ["cluster imports functions/snapshot"]);
+    .map(({ path, target }) => `${folder(path)} imports ${functionOf(target)}`);
+  assert.deepEqual([...new Set(direct)], ["cluster imports snapshot"]);
+});
+
+Deno.test("the engine, the sources and the hosts name no function's codes", () => {
+  const codes = new RegExp(`"(${FUNCTION_NAMES.join("|")})/[a-z-]+"`);
+  const isGeneral = (path) => /^(engine|sources|hosts)\//.test(path);
+  assert.deepEqual(where(({ path, code }) => isGeneral(path) && codes.test(code)), []);
+});
+
+Deno.test("the planner of kpt's passes knows no kinds but kpt's own and those of settings", () => {
+  const kinds = /WORKFLOW|COMPOSITION|SYNTHESIZER|WORKLOADS|argoproj/;
+  assert.deepEqual(
+    where(({ path, code }) => folder(path) === "sources/kpt" && kinds.test(code)),
+    [],
+  );
+});
+
+Deno.test("no function knows the views, which are the engine's", () => {
+  const isInFunction = (path) => path.startsWith("functions/");
+  assert.deepEqual(where(({ path, code }) => isInFunction(path) && /\bview\b/i.test(code)), []);
 });
 
 Deno.test("no files import each other in a circle, even for types", () => {
@@ -78,13 +104,7 @@ Deno.test("no files import each other in a circle, even for types", () => {
   for (const { path } of SOURCES) visit(path, []);
 });
 
-Deno.test("kustomize is built without Argo CD, and the Kubernetes client knows nothing of Argo", () => {
-  assert.deepEqual(
-    LOCAL_IMPORTS.filter(({ path, target }) =>
-      path.startsWith("hosts/kustomize/") && target.includes("argocd")
-    ),
-    [],
-  );
+Deno.test("the Kubernetes client knows nothing of Argo", () => {
   assert.deepEqual(
     where(({ path, code }) => folder(path) === "io/kubernetes" && /argo|workflow/i.test(code)),
     [],
@@ -126,6 +146,6 @@ Deno.test("a function's start loads nothing that is slow to load", () => {
   }
   assert.ok(loaded.has("functions/snapshot/mod.ts"));
   const isSlow =
-    /^node:|^zod$|^@kubernetes|^@commander|^review|^cluster|^hosts\/mod|^io\/kubernetes/;
+    /^node:|^zod$|^@kubernetes|^@commander|^review|^cluster|^(hosts|sources)\/mod|^io\/kubernetes/;
   assert.deepEqual([...loaded].filter((path) => isSlow.test(path)), []);
 });

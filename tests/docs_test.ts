@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import * as z from "zod/mini";
 import { LIMITS } from "../src/data/limits.ts";
-import { CODES } from "../src/engine/codes.ts";
 import { specSchema } from "../src/engine/settings.ts";
 import { FUNCTIONS } from "../src/functions/pipeline.ts";
+import { listCodes } from "../src/engine/ignore.ts";
 import { parseYaml } from "../src/yaml/read.ts";
 import { readTree } from "./support/files.ts";
 import { ROOT } from "./support/process.ts";
@@ -71,11 +71,15 @@ Deno.test("docs/limits.md has every limit, in order", () => {
   assert.deepEqual(stated, Object.values(LIMITS));
 });
 
-Deno.test("docs/warnings.md has every code, and the source uses each", () => {
+Deno.test("docs/warnings.md has every code, and the source uses each and no other", () => {
+  const CODES = listCodes(FUNCTIONS);
   const listed = [...read("docs/warnings.md").matchAll(/^\| `(\w+\/[a-z-]+)` \|/gm)];
   assert.deepEqual(listed.map(([, code]) => code).sort(), CODES.toSorted());
   const source = Object.values(readTree(`${ROOT}/src`)).join("\n");
   assert.deepEqual(CODES.filter((code) => source.split(`"${code}"`).length < 3), []);
+  const areas = new Set(CODES.map((code) => code.split("/")[0]));
+  const used = [...source.matchAll(/"((\w+)\/[a-z-]+)"/g)].filter(([, , area]) => areas.has(area));
+  assert.deepEqual(used.map(([, code]) => code).filter((code) => !CODES.includes(code)), []);
 });
 
 Deno.test("docs/ownership.md has every annotation", () => {

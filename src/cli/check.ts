@@ -1,16 +1,17 @@
 import { counted } from "../data/mod.ts";
 import { hasErrors, type Result, withoutIgnored } from "../engine/mod.ts";
-import { isApplied, type Rendering, writeManifests } from "../hosts/mod.ts";
+import { writeManifests } from "../hosts/mod.ts";
 import { printMessage } from "../io/mod.ts";
 import { checkInPlace, renderedPackages } from "../review/mod.ts";
+import { isApplied, type Rendering } from "../sources/mod.ts";
 import { declareCommand, exitingWith } from "./command.ts";
 import { EXIT } from "./exit.ts";
 import {
-  environmentsIn,
   type PathFlags,
   PATHS,
   renderAll,
   reportResults,
+  sourcesIn,
   withPathOptions,
 } from "./rendering.ts";
 
@@ -24,7 +25,7 @@ export const command = withPathOptions(declareCommand("check", {
   .argument("[path...]", PATHS)
   .option("--strict", "Fail on warnings too")
   .action(exitingWith(async (paths, flags) => {
-    const rendering = await renderAll(environmentsIn(paths, flags), flags, "full");
+    const rendering = await renderAll(sourcesIn(paths, flags), flags, { isInPlace: true });
     const faults = [...rendering.results, ...writeManifests(rendering.items, "yaml").results];
     const packages = renderedPackages(rendering.inputs).size;
     const staleness = hasErrors(faults) ? [] : await compare(rendering, paths, flags);
@@ -48,11 +49,11 @@ async function compare(
     renderedPackages(rendering.inputs).size > 0;
   const { inputs, items, results, ignored = [] } = differs
     ? await renderAll(
-      environmentsIn(paths.filter((path) => path !== "-"), others).filter(({ type }) =>
+      sourcesIn(paths.filter((path) => path !== "-"), others).filter(({ type }) =>
         type === "files"
       ),
       others,
-      "full",
+      { isInPlace: true },
     )
     : rendering;
   return hasErrors(results)

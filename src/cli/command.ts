@@ -3,10 +3,10 @@ import { Command, type CommanderError, Option } from "@commander-js/extra-typing
 import { suggestion } from "../data/mod.ts";
 import type { Override } from "../engine/mod.ts";
 import { print } from "../io/mod.ts";
-import { dnsLabelFault } from "../kube/mod.ts";
+import { validateDnsLabel } from "../kube/mod.ts";
 import { EXIT, UsageError } from "./exit.ts";
 
-/** What each module in `COMMANDS` exports. */
+/** What each command's module exports. */
 export interface CommandModule {
   readonly command: {
     summary(): string;
@@ -48,7 +48,7 @@ function describeMistake({ code, message }: CommanderError, options: readonly Op
   return `unknown option "${flag}"${suggestion(flag, options.flatMap(({ long }) => long ?? []))}`;
 }
 
-/** Makes an action of a function that gives the exit code. */
+/** Makes an action of a function that returns the exit code. */
 export function exitingWith<Args extends unknown[]>(
   run: (...args: Args) => number | Promise<number>,
 ): (...args: Args) => Promise<void> {
@@ -88,7 +88,7 @@ export function parseOverride(assignment: string, earlier: readonly Override[] =
 
 /** A script may pass an empty namespace for none. */
 export function parseNamespace(name: string): string {
-  const fault = name && dnsLabelFault(name);
+  const fault = name && validateDnsLabel(name);
   if (fault) throw new UsageError(`--namespace: ${fault}`);
   return name;
 }

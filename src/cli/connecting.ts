@@ -4,7 +4,6 @@ import { type ClusterSettings, snapshotSettings } from "../cluster/mod.ts";
 import { errorMessage, printable } from "../data/mod.ts";
 import { hasErrors, infoResult, type Override, withoutIgnored } from "../engine/mod.ts";
 import { parseMilliseconds } from "../go/mod.ts";
-import { loadConfig } from "../hosts/mod.ts";
 import {
   Api,
   defaultPatience,
@@ -13,6 +12,7 @@ import {
   transportFor,
 } from "../io/kubernetes/mod.ts";
 import { DISK, print, printResults } from "../io/mod.ts";
+import { loadConfig } from "../sources/mod.ts";
 import { outputOption, parseNamespace, parseOverride } from "./command.ts";
 import { UsageError } from "./exit.ts";
 
@@ -48,7 +48,7 @@ export function withClusterOptions(command: Command): Command<[], ClusterFlags> 
     );
 }
 
-/** The settings of snapshot. If they are wrong, prints why and gives undefined. */
+/** The settings of snapshot. If they are wrong, prints why and returns undefined. */
 export function readSettings(flags: ClusterFlags): ClusterSettings | undefined {
   const { items = [], results: ofFile = [] } = flags.config === undefined
     ? {}

@@ -10,23 +10,16 @@ export class UsageError extends Error {
 
 type Program = () => number | Promise<number>;
 
-/** Runs a program and gives its exit code. Whatever it throws becomes one line, not a stack trace. */
+/** Runs a program and returns its exit code. Whatever it throws becomes one line, not a stack trace. */
 export async function catchErrors(program: Program): Promise<number> {
   try {
     return await program();
   } catch (error) {
     const isBug = error instanceof TypeError || error instanceof RangeError ||
       error instanceof ReferenceError;
-    printMessage(`error: ${isBug ? describeBug(error) : errorMessage(error)}`);
+    printMessage(`error: ${isBug ? "a bug in the program: " : ""}${errorMessage(error)}`);
     return error instanceof UsageError ? EXIT.usage : EXIT.failed;
   }
-}
-
-/** An old Deno lacks functions that precast calls, which looks like a bug. */
-function describeBug(error: Error): string {
-  return /^([01]|2\.[0-8])\./.test(Deno.version.deno)
-    ? `precast needs Deno 2.9 or later, and this is ${Deno.version.deno} (${error.message})`
-    : `a bug in the program: ${errorMessage(error)}`;
 }
 
 /**

@@ -1,16 +1,22 @@
 // The function commands: a ResourceList on stdin, and one on stdout. Hosts start these on every
 // render, so they load nothing else.
-import { InputError } from "../data/mod.ts";
+import { InputError, suggestion } from "../data/mod.ts";
 import { errorResult, hasErrors, type KrmFunction } from "../engine/mod.ts";
-import { FUNCTIONS } from "../functions/mod.ts";
+import { FUNCTION_NAMES, FUNCTIONS } from "../functions/mod.ts";
 import type { Answer } from "../hosts/mod.ts";
-import { refusal, respond } from "../hosts/resource-list.ts";
+import { refusal, respond } from "../hosts/resource-list/mod.ts";
 import { print, printResults, readStdin, runProgram } from "../io/mod.ts";
+import { COMMAND_NAMES } from "./command-names.ts";
 import { EXIT, runMain, UsageError } from "./exit.ts";
 
-/** Runs the function that `args` names, or else all of them. Gives the exit code. */
+/** Runs the function that `args` names, or else all of them. Returns the exit code. */
 export function functionCommand(args: readonly string[]): Promise<number> {
-  const fn = FUNCTIONS.find(({ name }) => name === args.find((arg) => !arg.startsWith("-")));
+  const word = args.find((arg) => !arg.startsWith("-"));
+  const fn = FUNCTIONS.find(({ name }) => name === word);
+  if (word !== undefined && !fn) {
+    const known = [...FUNCTION_NAMES, ...COMMAND_NAMES];
+    throw new UsageError(`unknown command "${word}"${suggestion(word, known)}`);
+  }
   const help = fn ? functionHelp(fn) : 'A KRM function. For its commands, run "precast --help".\n';
   const flags = fn ? args.toSpliced(args.indexOf(fn.name), 1) : args;
   return serve({ functions: FUNCTIONS, command: fn?.name, help }, flags);
@@ -49,7 +55,7 @@ export interface Service {
 // An option parser would add a third to the time that a small render takes.
 const FLAGS = ["--allow-exec", "--help", "-h", "--version"];
 
-/** Gives the exit code. */
+/** Returns the exit code. */
 export async function serve(
   { functions, command, help }: Service,
   args: readonly string[],

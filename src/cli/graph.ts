@@ -2,7 +2,7 @@ import { print } from "../io/mod.ts";
 import { writeGraph } from "../review/mod.ts";
 import { declareCommand, exitingWith } from "./command.ts";
 import { EXIT } from "./exit.ts";
-import { environmentsIn, PATHS, renderAll, reportResults, withPathOptions } from "./rendering.ts";
+import { PATHS, renderAll, reportResults, sourcesIn, withPathOptions } from "./rendering.ts";
 
 export const command = withPathOptions(declareCommand("graph", {
   summary: "Print a Mermaid flowchart of what is generated and what refers to it",
@@ -14,7 +14,7 @@ export const command = withPathOptions(declareCommand("graph", {
 }))
   .argument("[path...]", PATHS)
   .action(exitingWith(async (paths, flags) => {
-    const { items, results } = await renderAll(environmentsIn(paths, flags), flags);
+    const { items, results } = await renderAll(sourcesIn(paths, flags), flags);
     if (!reportResults(results)) return EXIT.failed;
     print(writeGraph(items));
     return EXIT.ok;

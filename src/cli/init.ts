@@ -1,7 +1,7 @@
 import { joinPaths, printable, shellWord } from "../data/mod.ts";
 import { errorResult } from "../engine/mod.ts";
-import { proposeSettings, SETTINGS_FILE } from "../hosts/mod.ts";
 import { describeFileError, DISK, exists, print, printResults } from "../io/mod.ts";
+import { proposeSettings, SETTINGS_FILE } from "../sources/mod.ts";
 import { declareCommand, exitingWith } from "./command.ts";
 import { EXIT, UsageError } from "./exit.ts";
 

@@ -1,28 +1,29 @@
 // The entry of every command. The launcher starts the functions by functions-main.ts, which is quicker.
-import { suggestion } from "../data/mod.ts";
-import { FUNCTION_NAMES, FUNCTIONS } from "../functions/mod.ts";
+import { own } from "../data/mod.ts";
+import { FUNCTIONS } from "../functions/mod.ts";
+import type { CommandName } from "./command-names.ts";
 import type { CommandModule } from "./command.ts";
 import { runMain, UsageError } from "./exit.ts";
 import { functionCommand, serve } from "./function.ts";
 
-/** Each is loaded only when it is called. The launcher grants it its permissions. */
-const COMMANDS = new Map<string, () => Promise<CommandModule>>([
-  ["init", () => import("./init.ts")],
-  ["render", () => import("./render.ts")],
-  ["diff", () => import("./diff.ts")],
-  ["check", () => import("./check.ts")],
-  ["graph", () => import("./graph.ts")],
-  ["schema", () => import("./schema.ts")],
-  ["publish", () => import("./publish.ts")],
-  ["prune", () => import("./prune.ts")],
-  ["history", () => import("./history.ts")],
-  ["argocd", () => import("./argocd.ts")],
-  ["helm", () => import("./helm.ts")],
-]);
+/** Each is loaded only when it is called. */
+const COMMANDS: Readonly<Record<CommandName, () => Promise<CommandModule>>> = {
+  init: () => import("./init.ts"),
+  render: () => import("./render.ts"),
+  diff: () => import("./diff.ts"),
+  check: () => import("./check.ts"),
+  graph: () => import("./graph.ts"),
+  schema: () => import("./schema.ts"),
+  publish: () => import("./publish.ts"),
+  prune: () => import("./prune.ts"),
+  history: () => import("./history.ts"),
+  argocd: () => import("./argocd.ts"),
+  helm: () => import("./helm.ts"),
+};
 
 async function main(args: string[]): Promise<number> {
   const word = args.find((arg) => !arg.startsWith("-"));
-  const load = COMMANDS.get(word ?? "");
+  const load = own(COMMANDS, word ?? "");
   if (load && args.includes("--version")) return functionCommand(["--version"]);
   if (load && word !== args[0]) throw new UsageError(`"${word}" must come before its options`);
   if (load) {
@@ -32,15 +33,15 @@ async function main(args: string[]): Promise<number> {
   if (word === "help" || word === undefined) {
     return serve({ functions: FUNCTIONS, help: await overview() }, word ? ["--help"] : args);
   }
-  if (FUNCTION_NAMES.includes(word)) return functionCommand(args);
-  const known = [...FUNCTION_NAMES, ...COMMANDS.keys()];
-  throw new UsageError(`unknown command "${word}"${suggestion(word, known)}`);
+  return functionCommand(args);
 }
 
 async function overview(): Promise<string> {
   const row = (name: string, summary: string) => `  ${name.padEnd(11)}${summary}`;
   const commands = await Promise.all(
-    [...COMMANDS].map(async ([name, load]) => row(name, (await load()).command.summary())),
+    Object.entries(COMMANDS).map(async ([name, load]) =>
+      row(name, (await load()).command.summary())
+    ),
   );
   return `precast does at render time what Kubernetes controllers do unseen in a cluster.
 

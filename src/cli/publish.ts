@@ -2,7 +2,7 @@ import { type Choice, publish, type PublishStatus } from "../cluster/mod.ts";
 import { errorResult, formatResult, hasErrors, infoResult, orderResults } from "../engine/mod.ts";
 import { describeScope, sleep } from "../io/kubernetes/mod.ts";
 import { print, printMessage, printResults } from "../io/mod.ts";
-import { displayName, dnsSubdomainFault } from "../kube/mod.ts";
+import { displayName, validateDnsSubdomain } from "../kube/mod.ts";
 import { declareCommand, exitingWith } from "./command.ts";
 import {
   connect,
@@ -63,7 +63,7 @@ export const command = withClusterOptions(declareCommand("publish", {
 function parseDeliveries(flag: string | undefined): Choice["deliveries"] {
   if (flag === undefined) return undefined;
   const [resource = "", ...group] = flag.split(".");
-  if (group.length === 0 || dnsSubdomainFault(flag)) {
+  if (group.length === 0 || validateDnsSubdomain(flag)) {
     throw new UsageError(
       `--deliveries needs RESOURCE.GROUP, as in projectdeliveries.delivery.quorate.dev, not "${flag}"`,
     );

@@ -1,8 +1,8 @@
-import { InputError, joinPaths, listed } from "../data/mod.ts";
+import { InputError, listed } from "../data/mod.ts";
 import { withResults } from "../engine/mod.ts";
-import { repeatedObjects } from "../hosts/mod.ts";
+import { repeatedObjects } from "../sources/mod.ts";
 import { declareCommand, exitingWith, outputOption } from "./command.ts";
-import { environmentsIn, PATHS, printManifests, renderAll, withPathOptions } from "./rendering.ts";
+import { PATHS, printManifests, renderAll, sourcesIn, withPathOptions } from "./rendering.ts";
 
 export const command = withPathOptions(declareCommand("render", {
   summary: "Print the manifests to apply, from files, directories or stdin",
@@ -13,10 +13,8 @@ export const command = withPathOptions(declareCommand("render", {
   .addOption(outputOption(["yaml", "json"], "yaml, or json for one List"))
   .option("--strict", "Fail on warnings too")
   .action(exitingWith(async (paths, flags) => {
-    const environments = environmentsIn(paths, flags);
-    const unnamed = environments.flatMap((each) =>
-      each.type === "kustomization" && !each.isNamed ? joinPaths(each.dir) : []
-    );
+    const sources = sourcesIn(paths, flags);
+    const unnamed = sources.filter(({ isNamed }) => !isNamed).map(({ name }) => name);
     // Overlays are mostly versions of the same objects, so one stream of them all would be a trap.
     if (unnamed.length > 0) {
       throw new InputError(
@@ -25,7 +23,7 @@ export const command = withPathOptions(declareCommand("render", {
         }`,
       );
     }
-    const rendering = await renderAll(environments, flags);
-    const repeated = environments.length > 1 ? repeatedObjects(rendering.items) : [];
+    const rendering = await renderAll(sources, flags);
+    const repeated = sources.length > 1 ? repeatedObjects(rendering.items) : [];
     return printManifests(withResults(rendering, repeated), flags.output, flags);
   }));

@@ -7,16 +7,15 @@ import {
   type Override,
   type Result,
 } from "../engine/mod.ts";
+import { writeManifests } from "../hosts/mod.ts";
+import { DISK, print, printMessage, printResults, runProgram } from "../io/mod.ts";
 import {
-  type Environment,
-  findEnvironments,
+  findSources,
   loadConfig,
-  renderEnvironment,
   type Rendering,
   type RenderOptions,
-  writeManifests,
-} from "../hosts/mod.ts";
-import { DISK, print, printMessage, printResults, runProgram } from "../io/mod.ts";
+  type Source,
+} from "../sources/mod.ts";
 import { parseNamespace, parseOverride } from "./command.ts";
 import { EXIT } from "./exit.ts";
 
@@ -67,20 +66,20 @@ export function renderOptions({ config, set, namespace, allowExec }: RenderFlags
   };
 }
 
-/** The environments under `paths`; by default, the current directory. */
-export function environmentsIn(paths: readonly string[], { kustomize }: PathFlags): Environment[] {
-  return findEnvironments(DISK, paths.length > 0 ? paths : ["."], kustomize);
+/** Returns the sources under `paths`; by default, the current directory. */
+export function sourcesIn(paths: readonly string[], { kustomize }: PathFlags): readonly Source[] {
+  return findSources(DISK, paths.length > 0 ? paths : ["."], kustomize).sources;
 }
 
-/** Renders each environment by itself, and gives all that came of them. */
+/** Renders each source by itself, and returns all that came of them. */
 export async function renderAll(
-  environments: readonly Environment[],
+  sources: readonly Source[],
   flags: RenderFlags,
-  view?: "full",
+  more: RenderOptions = {},
 ): Promise<Rendering> {
-  const options = renderOptions(flags);
+  const options = { ...renderOptions(flags), ...more };
   const renderings: Rendering[] = [];
-  for (const each of environments) renderings.push(await renderEnvironment(each, options, view));
+  for (const source of sources) renderings.push(await source.render(options));
   return {
     inputs: renderings.flatMap(({ inputs }) => inputs),
     items: renderings.flatMap(({ items }) => items),
@@ -89,7 +88,7 @@ export async function renderAll(
   };
 }
 
-/** Prints the results, and gives whether the command may go on. */
+/** Prints the results, and returns whether the command may go on. */
 export function reportResults(
   results: readonly Result[],
   { strict }: { readonly strict?: boolean } = {},
@@ -101,7 +100,7 @@ export function reportResults(
   return false;
 }
 
-/** Prints the messages and, unless they fail the run, the objects to apply. Gives the exit code. */
+/** Prints the messages and, unless they fail the run, the objects to apply. Returns the exit code. */
 export function printManifests(
   { items, results }: Outcome,
   format: "yaml" | "json",

@@ -16,7 +16,7 @@ import {
   SNAPSHOT_NAME,
   usageFinder,
   WORKFLOW,
-} from "../functions/snapshot/mod.ts";
+} from "../functions/snapshot/core/mod.ts";
 import { type Api, describeScope, type Scope } from "../io/kubernetes/mod.ts";
 import {
   annotationText,

@@ -1,13 +1,13 @@
 // Reads the snapshots and copies of a cluster, and all that may be using them.
 import {
-  matchingRows,
+  matchingFieldSpecs,
   PINS,
   recordedUsers,
   REFERRERS,
   SELECTABLE_WORKLOADS,
   type Settings,
   WORKFLOW,
-} from "../functions/snapshot/mod.ts";
+} from "../functions/snapshot/core/mod.ts";
 import {
   type Api,
   type ApiError,
@@ -142,7 +142,7 @@ async function searchKinds(api: Api, scope: Scope, { references }: Settings): Pr
   const found = await inParallel([REPLICATION_CONTROLLER, ...applicable], async (collection) => {
     const kind = toGroupKind(collection);
     if (isAnyOf(kind, USUAL_KINDS)) return [];
-    if (matchingRows(kind, references).length > 0) return [groupKind(kind)];
+    if (matchingFieldSpecs(kind, references).length > 0) return [groupKind(kind)];
     const pins = await api.list(collection, scope, (live) => annotationText(live, PINS), {
       metadataOnly: true,
     }).catch(giveUp);

@@ -1,7 +1,7 @@
 // When a template's `published` annotation moves. State and time go in, and a plan comes out.
 import * as z from "zod/mini";
 import { asFields, asText, getIn, type StringMap } from "../data/mod.ts";
-import { controllerKey, type Settings } from "../functions/snapshot/mod.ts";
+import { controllerKey, type Settings } from "../functions/snapshot/core/mod.ts";
 import { parseMilliseconds } from "../go/mod.ts";
 import {
   annotationText,

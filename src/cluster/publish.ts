@@ -1,6 +1,11 @@
 // One pass of `precast publish`: read, plan, act.
 import { errorResult, hasErrors, type Result, toResult, withoutIgnored } from "../engine/mod.ts";
-import { controllerKey, indexTargets, type Settings, WORKFLOW } from "../functions/snapshot/mod.ts";
+import {
+  controllerKey,
+  indexTargets,
+  type Settings,
+  WORKFLOW,
+} from "../functions/snapshot/core/mod.ts";
 import {
   type Api,
   ApiError,

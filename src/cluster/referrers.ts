@@ -4,7 +4,7 @@ import { getSource, PRECAST_PREFIX } from "../engine/mod.ts";
 import {
   controllerKey,
   findAllTargets,
-  findByRows,
+  findByFieldSpecs,
   frozenNamesIn,
   isSnapshotName,
   isTarget,
@@ -15,7 +15,7 @@ import {
   type Settings,
   SNAPSHOT_NAME,
   SNAPSHOT_OF,
-} from "../functions/snapshot/mod.ts";
+} from "../functions/snapshot/core/mod.ts";
 import { marshal } from "../go/mod.ts";
 import type { Live } from "../io/kubernetes/mod.ts";
 import {
@@ -97,7 +97,10 @@ function findAnnotated(live: Live): NamedTarget[] {
 
 /** Each once: a Workflow's status repeats a reference for every step that ran. */
 function findInFields(live: Live, { references }: Settings): Iterable<Mention> {
-  const byRows = findByRows(live, references).map((found) => ({ ...found, isAnyNamespace: false }));
+  const byRows = findByFieldSpecs(live, references).map((found) => ({
+    ...found,
+    isAnyNamespace: false,
+  }));
   return new Map(
     [...findAllTargets(live), ...byRows].map(({ group, kind, namespace, name, ...found }) => {
       const isAnyNamespace = found.isAnyNamespace || live.namespace === undefined;

@@ -1,12 +1,12 @@
 // What must exist in the cluster before a template is published.
 import { nonEmpty } from "../data/mod.ts";
 import { error, type Finding, info, warning } from "../engine/mod.ts";
+import { freeze, type Snapshot } from "../functions/snapshot/argo/mod.ts";
 import {
   checkChoice,
   controllerKey,
   findAllTargets,
   freezable,
-  freeze,
   indexTargets,
   isExternal,
   isGeneratedName,
@@ -16,11 +16,10 @@ import {
   isToConfigMap,
   PINS,
   type Settings,
-  type Snapshot,
   SNAPSHOT_OF,
   snapshotNamesOn,
-  writtenTest,
-} from "../functions/snapshot/mod.ts";
+  writtenConfigMapMatcher,
+} from "../functions/snapshot/core/mod.ts";
 import type { Live } from "../io/kubernetes/mod.ts";
 import {
   annotationText,
@@ -61,7 +60,7 @@ export function requirementsFinder(
     index: indexTargets(targets.filter((target) => !isExternal(target, settings))),
     sources,
     frozenElsewhere: rendered,
-    isWritten: writtenTest(templates, index),
+    isWritten: writtenConfigMapMatcher(templates, index),
   });
   const snapshotBySource = new Map(frozen.map((snapshot) => [snapshot.source, snapshot]));
 

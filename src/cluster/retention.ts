@@ -6,7 +6,7 @@ import {
   LOCAL_SOURCE,
   recordedUsers,
   usageFinder,
-} from "../functions/snapshot/mod.ts";
+} from "../functions/snapshot/core/mod.ts";
 import { formatDuration } from "../go/mod.ts";
 import type { Scope } from "../io/kubernetes/mod.ts";
 import { annotationText, displayName, groupKind, WORKFLOW_TEMPLATE } from "../kube/mod.ts";

@@ -9,7 +9,7 @@ import {
   type Settings,
   SNAPSHOT_NAME,
   withoutPins,
-} from "../functions/snapshot/mod.ts";
+} from "../functions/snapshot/core/mod.ts";
 import type { Api, Live, Scope } from "../io/kubernetes/mod.ts";
 import {
   annotationText,

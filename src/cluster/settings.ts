@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { type ConfigSources, planStages, type Result } from "../engine/mod.ts";
+import { planStages, type Result, type SettingsInput } from "../engine/mod.ts";
 import { FUNCTIONS } from "../functions/mod.ts";
-import { type Settings, settings } from "../functions/snapshot/mod.ts";
+import { type Settings, settings } from "../functions/snapshot/core/mod.ts";
 
 /** What a command on a cluster takes from the settings. */
 export interface ClusterSettings {
@@ -12,7 +12,7 @@ export interface ClusterSettings {
 
 /** The settings of snapshot, read as for a render. There are none if there are results. */
 export function snapshotSettings(
-  sources: ConfigSources,
+  sources: SettingsInput,
 ): Partial<ClusterSettings> & { results: Result[] } {
   const { stages: [stage], results, ignored } = planStages(FUNCTIONS, {
     ...sources,

@@ -1,13 +1,13 @@
 // Creates snapshots and copies that are missing. It never changes or adopts one that exists.
 import { asFields, equal, type Fields, setIn, withoutNulls } from "../data/mod.ts";
 import { formatSource, GENERATED_BY, SOURCE } from "../engine/mod.ts";
+import type { Snapshot } from "../functions/snapshot/argo/mod.ts";
 import {
   controllerKey,
   isToConfigMap,
   type Settings,
-  type Snapshot,
   storedData,
-} from "../functions/snapshot/mod.ts";
+} from "../functions/snapshot/core/mod.ts";
 import { type Api, hasStatus, type Live, STATUS } from "../io/kubernetes/mod.ts";
 import {
   annotationText,

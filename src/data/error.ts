@@ -22,3 +22,13 @@ export class LimitError extends InputError {
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Calls `work`, and returns what `recover` makes of an InputError. Any other error is a bug. */
+export function orElse<T, U>(work: () => T, recover: (fault: InputError) => U): T | U {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof InputError) return recover(error);
+    throw error;
+  }
+}

@@ -96,7 +96,7 @@ export function equal(a: Value | undefined, b: Value | undefined): boolean {
 }
 
 /**
- * Passes every entry of every object, at any depth, through `change`, which gives the entry's new
+ * Passes every entry of every object, at any depth, through `change`, which returns the entry's new
  * key and value, or undefined to drop it.
  */
 export function mapEntriesDeep(

@@ -1,5 +1,5 @@
 // The Context that a function is given, over the working set of a pass.
-import { getIn, InputError, LimitError, LIMITS } from "../data/mod.ts";
+import { getIn, LimitError, LIMITS, orElse } from "../data/mod.ts";
 import {
   displayName,
   getAnnotation,
@@ -9,12 +9,23 @@ import {
   type Resource,
   validate,
 } from "../kube/mod.ts";
-import type { Context, Exec, View } from "./function.ts";
+import type { Context, Exec } from "./function.ts";
 import { type Item, itemSubject } from "./item.ts";
 import { consumed, describeClash, isSameOutput, makeOutput, type Owner } from "./ownership.ts";
+import { isEditedBy } from "./records.ts";
 import { error, info, type Result, toResult, warning } from "./results.ts";
 import { PRECAST, type Stage } from "./settings.ts";
 import type { WorkingSet } from "./working-set.ts";
+
+/**
+ * How much of the user's package the input holds.
+ *
+ * - `full`: a whole kpt package, so a source that is absent was deleted.
+ * - `list`: any other input. It may be rendered output, which has lost its local-config sources.
+ * - `selection`: part of a package, as a kpt selector or one directory of it yields. Any object may
+ *   have been left out.
+ */
+export type View = "full" | "list" | "selection";
 
 /** What all the stages of a pass share. */
 export interface PassState {
@@ -25,8 +36,9 @@ export interface PassState {
   readonly isReadOnly: (item: Item, stage: Stage) => boolean;
 }
 
-interface EngineContext extends Context {
+export interface EngineContext extends Context {
   readonly resources: readonly Item[];
+  readonly irreplaceable: readonly Item[];
 }
 
 /** What the function reports is added to `results`. */
@@ -36,7 +48,7 @@ export function createContext(
   discarded: readonly Item[],
   results: Result[],
 ): EngineContext {
-  const { workingSet } = state;
+  const { workingSet, view } = state;
   const { items } = workingSet;
   const owner: Owner = { fn: stage.fn.name, root: state.root };
   const isReadOnly = (item: Item) => state.isReadOnly(item, stage);
@@ -55,12 +67,17 @@ export function createContext(
     settingsDir: stage.settingsDir,
     defaultNamespace: stage.defaultNamespace,
     appliedBy: stage.appliedBy,
-    view: state.view,
     resources,
-    readOnly,
+    readOnly: new Set(readOnly),
+    visible: readOnly.length > 0 ? [...readOnly, ...resources] : resources,
+    index,
     discarded,
+    irreplaceable: view === "full"
+      ? []
+      : discarded.filter((output) => isEditedBy(output, stage.laterFunctions)),
     exec: state.exec,
 
+    mayLack: (sort) => view === "selection" || (view === "list" && sort === "local-config"),
     find: (kind, namespace, name) => index.get(objectRef(kind, namespace, name)),
 
     generate(object, resource, { replaces } = {}) {
@@ -128,15 +145,12 @@ export function createContext(
       return undefined;
     },
 
-    attempt(resource, work) {
-      try {
-        return work();
-      } catch (fault) {
-        if (!(fault instanceof InputError) || fault instanceof LimitError) throw fault;
+    attempt: (resource, work) =>
+      orElse(work, (fault) => {
+        if (fault instanceof LimitError) throw fault;
         context.error(resource, fault.message, fault.path);
         return undefined;
-      }
-    },
+      }),
 
     report(findings, about) {
       for (const finding of findings) {

@@ -1,11 +1,13 @@
-// What a function tells `diff` and `graph` about its output, so that they need not know its formats.
+// What a function tells the commands and the hosts, so that they need not know its kinds or formats.
 import type { Path } from "../data/mod.ts";
 import type { ObjectIndex, ObjectRef, Reference, Resource } from "../kube/mod.ts";
 
 export interface Explainer {
   /** For an object that it generated under a name made from content. Undefined for any other. */
   lineage?(output: Resource): Lineage | undefined;
-  /** The references of any object, as the function reads them. These replace the table's. */
+  /** Whether it names versions of this object by content, for other packages to refer to. */
+  isVersioned?(source: Resource): boolean;
+  /** The references of any object, as the function reads them. These win over the field specs. */
   references?(resource: Resource): readonly Reference[];
   /** The objects that go into what it generates from `source`, and that its output does not name. */
   inputs?(source: Resource, index: ObjectIndex): readonly Resource[];

@@ -1,13 +1,15 @@
 // The contract between a function and the engine that runs it.
 import type * as z from "zod/mini";
 import type { Fields, Path, Value } from "../data/mod.ts";
-import type { Applier, Kind, Resource } from "../kube/mod.ts";
+import type { Applier, Kind, ObjectIndex, Resource } from "../kube/mod.ts";
 import type { Code } from "./codes.ts";
 import type { Explainer } from "./explainer.ts";
+import type { Recommendation } from "./recommendation.ts";
+import type { RecordKeeper } from "./records.ts";
 import type { Finding } from "./results.ts";
 
 /** A KRM function. It does no I/O: all that it reads and writes goes through its context. */
-export interface KrmFunction<Settings = unknown, Undone = unknown> {
+export interface KrmFunction<Settings = unknown, Undone = unknown> extends RecordKeeper {
   /** Its command, its section of the settings, and the mark on what it generates. */
   readonly name: string;
   /** One line for the help. */
@@ -16,36 +18,34 @@ export interface KrmFunction<Settings = unknown, Undone = unknown> {
   readonly settings: z.ZodMiniType<Settings>;
   /** The kinds it reads. An object that looks like a misspelling of one is an error. */
   readonly kinds: readonly Kind[];
+  /** The codes of its warnings. */
+  readonly codes?: readonly Code[];
+  /** Those of `codes` that say that an object is not in the input. */
+  readonly absenceCodes?: readonly Code[];
   /** Set on a function of the user's own, which a Kptfile's `precast` does not run. */
   readonly isCustom?: boolean;
-  /** The `precast.dev/` annotations that users write for it. All others are a render's. */
-  readonly userAnnotations?: readonly string[];
-  /** What `diff` and `graph` need to know of its output. */
+  /** What the commands and the hosts need to know of its output. */
   readonly explain?: Explainer;
+  /** Returns the settings for `init` to write, or undefined if the objects hold no work for it. */
+  recommend?(resources: readonly Resource[]): Recommendation | undefined;
   /**
    * Reverses its earlier edits of the user's objects. The engine sees to generated objects and to
    * local-config marks. What this returns is handed to `discards` and `run`.
    */
   undo?(context: Context<Settings>): Undone;
   /**
-   * Whether an object that it generated earlier is removed before it runs. By default, and if this
-   * gives undefined: in a full view, or when the object's source is in the input. One that stays is
-   * replaced if it is generated again.
+   * Whether objects other than its source may use this output. If the input can lack those, the
+   * output stays, and is replaced if it is generated again.
    */
-  discards?(output: Resource, context: Context<Settings>, undone?: Undone): boolean | undefined;
+  isShared?(output: Resource): boolean;
+  /**
+   * Whether its earlier output is removed before it runs. By default an output is removed if its
+   * source is in the input, or is known to be deleted.
+   */
+  discards?(undone?: Undone): boolean;
   /** Does the work. */
   run(context: Context<Settings>, undone?: Undone): void | Promise<void>;
 }
-
-/**
- * How much of the user's package the input holds.
- *
- * - `full`: a whole kpt package, so a source that is absent was deleted.
- * - `list`: any other input. It may be rendered output, which has lost its local-config sources.
- * - `selection`: part of a package, as a kpt selector or one directory of it gives. Any object may
- *   have been left out.
- */
-export type View = "full" | "list" | "selection";
 
 /** What a function may read and do. */
 export interface Context<Settings = unknown> {
@@ -56,17 +56,27 @@ export interface Context<Settings = unknown> {
   readonly defaultNamespace: string | undefined;
   /** The tool that will apply the output, if the settings or the host say. */
   readonly appliedBy: Applier | undefined;
-  readonly view: View;
   /** The objects to work on, as they stood when `undo` or `run` was called. */
   readonly resources: readonly Resource[];
   /** Objects of subpackages that run precast themselves. They may be referred to, not changed. */
-  readonly readOnly: readonly Resource[];
+  readonly readOnly: ReadonlySet<Resource>;
+  /** All that a reference can lead to: `readOnly`, and then `resources`. */
+  readonly visible: readonly Resource[];
+  /** Finds objects among `visible` and what was generated since. */
+  readonly index: Pick<ObjectIndex, "get" | "resolve" | "resolveAll" | "renamedWith">;
   /** In `run`: this function's earlier output that was removed. */
   readonly discarded: readonly Resource[];
+  /** Those of `discarded` that a later function has edited, and cannot edit again in this render. */
+  readonly irreplaceable: readonly Resource[];
   /** Present only if the operator has allowed running programs. */
   readonly exec: Exec | undefined;
 
-  /** The object with this identity, among `resources`, `readOnly` and what was generated since. */
+  /**
+   * Whether an object of this sort can exist although the input does not hold it. If so, its absence
+   * is no reason to remove or undo anything, nor to warn.
+   */
+  mayLack(sort: "applied" | "local-config"): boolean;
+  /** Returns the object with this identity, as `index` does. */
   find(kind: Kind, namespace: string | undefined, name: string): Resource | undefined;
 
   /** Adds an object made from `source`. It is an error if another object has its identity. */
@@ -78,7 +88,7 @@ export interface Context<Settings = unknown> {
   /** Marks a source local-config, which takes it out of what is applied. */
   consume(source: Resource): void;
 
-  /** Checks the object, or the part of it at `path`. Reports all faults and gives undefined. */
+  /** Checks the object, or the part of it at `path`. Reports all faults and returns undefined. */
   parse<T>(resource: Resource, schema: z.ZodMiniType<T>, path?: Path): T | undefined;
   /** The same for a value that is not in the object as it stands. Faults are reported under `path`. */
   parseValue<T>(
@@ -87,7 +97,7 @@ export interface Context<Settings = unknown> {
     value: Value,
     path: Path,
   ): T | undefined;
-  /** Calls `work`. If it throws an InputError, reports that against `resource` and gives undefined. */
+  /** Calls `work`. If it throws an InputError, reports that against `resource` and returns undefined. */
   attempt<T>(resource: Resource, work: () => T): T | undefined;
 
   /** Reports findings. Each is about its own resource, or else `resource`, or else the settings. */
@@ -106,7 +116,7 @@ export interface GenerateOptions {
   readonly replaces?: Resource;
 }
 
-/** Runs a program, with no shell, and gives its stdout. Rejects with an InputError if it fails. */
+/** Runs a program, with no shell, and returns its stdout. Rejects with an InputError if it fails. */
 export type Exec = (request: ExecRequest) => Promise<string>;
 
 /** A program to run. */

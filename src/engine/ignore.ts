@@ -1,16 +1,22 @@
 // Warnings that the user has acknowledged, in the settings or on one object.
 import { nearest } from "../data/mod.ts";
 import { annotationText, getAnnotations, type Resource } from "../kube/mod.ts";
-import { CODES } from "./codes.ts";
+import { type Code, COMMON_CODES } from "./codes.ts";
+import type { KrmFunction } from "./function.ts";
 import { type Item, itemSubject } from "./item.ts";
 import { errorResult, type Result } from "./results.ts";
 
 /** On any object: the codes, with commas between, of the warnings about it to leave out. */
 export const IGNORE = "precast.dev/ignore";
 
-export function codeFault(code: string): string | undefined {
-  if (CODES.some((known) => known === code)) return undefined;
-  const match = nearest(code, CODES);
+/** Returns every code that a run of `functions` can report. */
+export function listCodes(functions: readonly KrmFunction[]): Code[] {
+  return [...COMMON_CODES, ...functions.flatMap(({ codes = [] }) => codes)];
+}
+
+export function validateCode(code: string, known: readonly string[]): string | undefined {
+  if (known.includes(code)) return undefined;
+  const match = nearest(code, known);
   const hint = match ? `did you mean "${match}"?` : "each warning ends with its code";
   return `${JSON.stringify(code)} is not the code of a warning; ${hint}`;
 }
@@ -24,11 +30,13 @@ function ignoredOn(item: Resource): string[] {
 }
 
 /** A misspelt code must not look as if it worked. */
-export function checkIgnored(items: readonly Item[]): Result[] {
+export function checkIgnored(items: readonly Item[], functions: readonly KrmFunction[]): Result[] {
+  // A function of the user's own runs without precast's, and so cannot tell their codes.
+  if (functions.some(({ isCustom }) => isCustom)) return [];
   return items.filter(hasIgnore).flatMap((item) => {
     const faults = annotationText(item, IGNORE) === undefined
       ? ["must be a string of codes, with commas between"]
-      : ignoredOn(item).flatMap((code) => codeFault(code) ?? []);
+      : ignoredOn(item).flatMap((code) => validateCode(code, listCodes(functions)) ?? []);
     return faults.map((fault) =>
       errorResult(fault, itemSubject(item, ["metadata", "annotations", IGNORE]))
     );

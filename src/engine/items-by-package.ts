@@ -6,7 +6,7 @@ import type { Item } from "./item.ts";
 type Rank = readonly number[];
 
 /** Which items a pass is shown. By default, all. */
-export interface Scope {
+export interface ItemFilter {
   /** The directories of the packages. */
   readonly packages?: readonly string[];
   readonly selects?: (item: Item) => boolean;
@@ -24,7 +24,7 @@ export class ItemsByPackage {
   }
 
   /** In order. */
-  get({ packages, selects }: Scope = {}): Item[] {
+  get({ packages, selects }: ItemFilter = {}): Item[] {
     const ranked: { item: Item; rank: Rank }[] = [];
     for (const dir of packages ?? this.#packages.keys()) {
       for (const item of this.#packages.get(dir) ?? []) {
@@ -34,8 +34,8 @@ export class ItemsByPackage {
     return ranked.sort((a, b) => compareRanks(a.rank, b.rank)).map(({ item }) => item);
   }
 
-  /** Puts `items` in place of those in the scope. A new one stays right after the one before it. */
-  replace({ packages, selects }: Scope, items: readonly Item[]): void {
+  /** Puts `items` in place of those that the filter picks. A new one stays right after the one before it. */
+  replace({ packages, selects }: ItemFilter, items: readonly Item[]): void {
     for (const dir of packages ?? this.#packages.keys()) {
       const unseen = selects && this.#packages.get(dir)?.filter((item) => !selects(item));
       this.#packages.set(dir, unseen ?? []);

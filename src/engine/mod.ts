@@ -1,7 +1,8 @@
 // One render: settings, the context of a function, ownership and messages.
 export type { Code } from "./codes.ts";
+export type { View } from "./context.ts";
 export type { Checksum, Flow, GraphEdge, GraphNode, Lineage } from "./explainer.ts";
-export type { Context, Exec, ExecRequest, KrmFunction, View } from "./function.ts";
+export type { Context, Exec, ExecRequest, KrmFunction } from "./function.ts";
 export { IGNORE, withoutIgnored } from "./ignore.ts";
 export {
   firstSource,
@@ -15,23 +16,22 @@ export {
   readItem,
   valueSubject,
 } from "./item.ts";
+export { findLinks, type Link, withPresentNames } from "./links.ts";
 export {
   CONSUMED_BY,
   findSource,
   formatSource,
   GENERATED_BY,
   generatedBy,
-  getOwners,
   getSource,
   isBookkeeping,
-  isEditedBy,
   outputFile,
   PRECAST_PREFIX,
   RENDERED_BY_PARENT,
   SOURCE,
 } from "./ownership.ts";
-export { hasRecords } from "./partial-view.ts";
-export type { Recommendation, RecommendedSetting, Recommender } from "./recommender.ts";
+export type { Recommendation, RecommendedSetting } from "./recommendation.ts";
+export { findMarks, isEditedBy, type JsonRecord, readRecord, recordReader } from "./records.ts";
 export { type Input, type Outcome, type Pass, renderInput, withResults } from "./render.ts";
 export {
   checkField,
@@ -50,5 +50,5 @@ export {
   warning,
   warningResult,
 } from "./results.ts";
-export { type ConfigSources, type Override, planStages, PRECAST, specSchema } from "./settings.ts";
+export { type Override, planStages, PRECAST, type SettingsInput, specSchema } from "./settings.ts";
 export { misspelledKinds } from "./spelling.ts";

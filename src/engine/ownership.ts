@@ -43,21 +43,6 @@ export function generatedBy(object: Fields): string | undefined {
   return asText(getAnnotations(object)[GENERATED_BY]);
 }
 
-/** The functions that generated or consumed this object. */
-export function getOwners(object: Fields): string[] {
-  const annotations = getAnnotations(object);
-  return [annotations[GENERATED_BY], annotations[CONSUMED_BY]].filter((name) =>
-    typeof name === "string"
-  );
-}
-
-/** Whether the object has a record of an edit under the function's name, as `agent-injected` is. */
-export function isEditedBy(object: Fields, fn: string): boolean {
-  return Object.keys(getAnnotations(object)).some((key) =>
-    key.startsWith(`${PRECAST_PREFIX}${fn}-`)
-  );
-}
-
 /**
  * The `source` annotation of an output in `namespace`. A shared namespace is left out, so that the
  * annotation still holds after a later function has moved both.

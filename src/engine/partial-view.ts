@@ -1,18 +1,10 @@
 // What the engine does for output when the input may be only a part of the package.
-import { equal, presentKeys } from "../data/mod.ts";
-import { getAnnotations, ObjectIndex, type Resource } from "../kube/mod.ts";
+import { equal } from "../data/mod.ts";
+import { ObjectIndex } from "../kube/mod.ts";
 import { createContext, type PassState } from "./context.ts";
-import type { KrmFunction } from "./function.ts";
 import { type Item, itemSubject } from "./item.ts";
-import {
-  CONSUMED_BY,
-  GENERATED_BY,
-  generatedBy,
-  isEditedBy,
-  PRECAST_PREFIX,
-  RENDERED_BY_PARENT,
-  SOURCE,
-} from "./ownership.ts";
+import { GENERATED_BY, generatedBy } from "./ownership.ts";
+import { findMarks } from "./records.ts";
 import { infoResult, type Result, warningResult } from "./results.ts";
 import { planStages, type Stage } from "./settings.ts";
 import { WorkingSet } from "./working-set.ts";
@@ -21,13 +13,13 @@ import { WorkingSet } from "./working-set.ts";
 export function unselectedOutput(
   before: readonly Item[],
   after: readonly Item[],
-  { fn: { name } }: Stage,
+  { fn }: Stage,
 ): Result[] {
+  const { name } = fn;
   const isOutput = ({ object }: Item) => generatedBy(object) === name;
-  const wasRendered = (source: Item | undefined) => {
-    const stored = source?.original ?? {};
-    return getAnnotations(stored)[CONSUMED_BY] === name || isEditedBy(stored, name);
-  };
+  const wasRendered = (source: Item | undefined) =>
+    findMarks({ object: source?.original ?? {} }, [fn])
+      .some((mark) => mark.fn === name && mark.action !== "generated");
   if (before.some(isOutput)) return [];
   const source = after.filter(isOutput).map(({ source }) => source).find(wasRendered);
   const message =
@@ -42,15 +34,12 @@ export function unselectedOutput(
  * been generated again, and is otherwise the same, gets its edits back.
  */
 export function keepLaterEdits(
-  functions: readonly KrmFunction[],
   { workingSet, view }: PassState,
-  { fn }: Stage,
-  discarded: readonly Item[],
+  { laterFunctions }: Stage,
+  edited: readonly Item[],
 ): Result[] {
-  const later = functions.slice(functions.indexOf(fn) + 1).filter(({ undo }) => undo);
-  const edited = later.length > 0 ? discarded.filter(hasRecords) : [];
   if (edited.length === 0) return [];
-  const unedited = withoutEdits(edited, planStages(later, {}).stages);
+  const unedited = withoutEdits(edited, planStages(laterFunctions, {}).stages);
   const regenerated = new ObjectIndex([...workingSet.generated]);
 
   return edited.flatMap((old, i) => {
@@ -64,13 +53,6 @@ export function keepLaterEdits(
       "until the whole package is rendered";
     return view === "selection" ? infoResult(message, itemSubject(output)) : [];
   });
-}
-
-/** Whether it has an annotation of precast's beyond those that say whose it is. */
-export function hasRecords({ object }: Resource): boolean {
-  return presentKeys(getAnnotations(object)).some((key) =>
-    key.startsWith(PRECAST_PREFIX) && ![GENERATED_BY, SOURCE, RENDERED_BY_PARENT].includes(key)
-  );
 }
 
 function withoutEdits(items: readonly Item[], stages: readonly Stage[]): readonly Item[] {

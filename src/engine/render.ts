@@ -3,16 +3,16 @@
 // A pass undoes the earlier work of the functions that will run, last first, and then runs them.
 import { InputError, LimitError } from "../data/mod.ts";
 import { annotationText, ObjectIndex } from "../kube/mod.ts";
-import type { Code } from "./codes.ts";
-import { createContext, type PassState } from "./context.ts";
-import type { Exec, KrmFunction, View } from "./function.ts";
+import { createContext, type PassState, type View } from "./context.ts";
+import type { Exec, KrmFunction } from "./function.ts";
 import { checkIgnored, withoutIgnored } from "./ignore.ts";
 import type { Item } from "./item.ts";
-import { ItemsByPackage, type Scope } from "./items-by-package.ts";
-import { CONSUMED_BY, findSource, generatedBy, getOwners, released } from "./ownership.ts";
+import { type ItemFilter, ItemsByPackage } from "./items-by-package.ts";
+import { CONSUMED_BY, findSource, generatedBy, released } from "./ownership.ts";
 import { keepLaterEdits, unselectedOutput } from "./partial-view.ts";
+import { checkRecords, findMarks } from "./records.ts";
 import { errorResult, hasErrors, type Result } from "./results.ts";
-import { type ConfigSources, planStages, type Stage } from "./settings.ts";
+import { planStages, type SettingsInput, type Stage } from "./settings.ts";
 import { oversized } from "./size.ts";
 import { misspelledKinds } from "./spelling.ts";
 import { WorkingSet } from "./working-set.ts";
@@ -26,7 +26,7 @@ export interface Input {
 }
 
 /** One run of the functions with one set of settings, as one mutator of a Kptfile asks for. */
-export interface Pass extends ConfigSources, Scope {
+export interface Pass extends SettingsInput, ItemFilter {
   readonly view: View;
   /** Whether a kpt selector chose the input. */
   readonly isSelective?: boolean;
@@ -36,8 +36,10 @@ export interface Pass extends ConfigSources, Scope {
   readonly root?: string;
   /** Tells which items a stage must leave as they are. By default, none. */
   readonly isReadOnly?: (item: Item, stage: Stage) => boolean;
-  /** Warnings to leave out, beside those that the settings ignore. */
-  readonly ignores?: readonly Code[];
+  /** Set if it repeats a package's own run, which has said what that package lacks. */
+  readonly isRepeat?: boolean;
+  /** Set if the host will make this pass again itself, and show its warnings then. */
+  readonly isQuiet?: boolean;
   /** Makes it a trial, which changes no item and reports only what this finds in its effect. */
   readonly trial?: (before: readonly Item[], after: readonly Item[]) => Result[];
   readonly exec?: Exec;
@@ -56,8 +58,9 @@ export async function renderInput(
   functions: readonly KrmFunction[],
   input: Input,
 ): Promise<Outcome> {
-  let { items } = input;
-  const results: (readonly Result[])[] = [checkIgnored(items)];
+  const checked = checkRecords(input.items, functions);
+  let items: readonly Item[] = checked.items;
+  const results: (readonly Result[])[] = [checked.results, checkIgnored(items, functions)];
   const ignored = new Set<string>();
   const isTree = input.passes.some(({ packages }) => packages);
   const tree = isTree ? new ItemsByPackage(items) : undefined;
@@ -70,8 +73,10 @@ export async function renderInput(
       results.push(withoutIgnored(found, input.items, [...ignored]));
       continue;
     }
-    results.push(outcome.results);
-    for (const code of outcome.ignored ?? []) ignored.add(code);
+    if (hasFailed || !pass.isQuiet) {
+      results.push(outcome.results);
+      for (const code of outcome.ignored ?? []) ignored.add(code);
+    }
     if (hasFailed) continue;
     if (tree) tree.replace(pass, outcome.items);
     else items = outcome.items;
@@ -99,7 +104,7 @@ async function runPass(
   const workingSet = new WorkingSet(items);
   const state: PassState = { workingSet, view, root, exec, isReadOnly };
   const before = workingSet.items;
-  const marked = before.filter(({ object }) => getOwners(object).length > 0);
+  const marked = before.filter((item) => findMarks(item).length > 0);
   const prepared = stages.filter(({ fn }) => fn.name === (only ?? fn.name)).reverse().map((stage) =>
     undo(state, stage, before, marked)
   ).reverse();
@@ -119,9 +124,7 @@ async function runPass(
       reported.push(errorResult(error.message));
     }
     for (const result of withOptOutHint([...misspelled, ...reported], stage)) results.push(result);
-    if (view !== "full") {
-      for (const note of keepLaterEdits(functions, state, stage, discarded)) results.push(note);
-    }
+    for (const note of keepLaterEdits(state, stage, context.irreplaceable)) results.push(note);
     if (pass.isSelective) results.push(...unselectedOutput(before, workingSet.items, stage));
   }
   const after = workingSet.items;
@@ -130,11 +133,8 @@ async function runPass(
     ? after.filter((item) => stages.some((stage) => !isReadOnly(item, stage)))
     : after;
   const all = hasErrors(results) ? results : [...results, ...oversized(own)];
-  return {
-    items: after,
-    results: withoutIgnored(all, after, [...ignored, ...pass.ignores ?? []]),
-    ignored,
-  };
+  const repeated = pass.isRepeat ? stages.flatMap(({ fn }) => fn.absenceCodes ?? []) : [];
+  return { items: after, results: withoutIgnored(all, after, [...ignored, ...repeated]), ignored };
 }
 
 /** `before` is the whole input, and `marked` is what in it was generated or consumed. */
@@ -154,8 +154,8 @@ function undo(
   const own = marked.filter((item) => !state.isReadOnly(item, stage));
   const index = new ObjectIndex(before);
   const discarded = own.filter((item) =>
-    generatedBy(item.object) === fn.name &&
-    (fn.discards?.(item, context, undone) ?? (view === "full" || findSource(item, index)))
+    generatedBy(item.object) === fn.name && !(view === "selection" && fn.isShared?.(item)) &&
+    (fn.discards?.(undone) ?? (view === "full" || findSource(item, index)))
   );
   for (const output of discarded) workingSet.remove(output);
   for (const item of own) {

@@ -7,6 +7,7 @@ import {
   getIn,
   InputError,
   isFields,
+  orElse,
   parentDir,
   type Path,
   presentEntries,
@@ -21,15 +22,15 @@ import {
   checkedText,
   CONFIG_MAP,
   described,
-  dnsLabelFault,
   isKind,
   type Kind,
   validate,
+  validateDnsLabel,
 } from "../kube/mod.ts";
 import { writeJson } from "../yaml/mod.ts";
 import { setDotted } from "./dotted.ts";
 import type { KrmFunction } from "./function.ts";
-import { codeFault } from "./ignore.ts";
+import { listCodes, validateCode } from "./ignore.ts";
 import { type Item, itemSubject } from "./item.ts";
 import { errorResult, type Result, type Subject } from "./results.ts";
 
@@ -39,7 +40,7 @@ export const PRECAST: Kind = { apiVersion: "precast.dev/v1alpha1", kind: "Precas
 export type Override = readonly [key: string, text: string];
 
 /** All that the user has said about settings. */
-export interface ConfigSources {
+export interface SettingsInput {
   /** A Precast or a ConfigMap. */
   readonly config?: Item;
   /** Where on this machine the config's `file` starts from, if not the working directory. */
@@ -58,6 +59,8 @@ export interface ConfigSources {
 /** One function that will run. */
 export interface Stage {
   readonly fn: KrmFunction;
+  /** Those that come after it in the order, whether or not they run. */
+  readonly laterFunctions: readonly KrmFunction[];
   readonly settings: unknown;
   readonly settingsDir: string;
   readonly defaultNamespace: string | undefined;
@@ -70,20 +73,23 @@ export interface Stage {
 
 const defaultNamespace = described(
   "The namespace assumed for objects that have none. It affects names and selection.",
-  z.optional(checkedText((name) => name === "" ? undefined : dnsLabelFault(name))),
+  z.optional(checkedText((name) => name === "" ? undefined : validateDnsLabel(name))),
 );
 
 /** A function of the user's own does without these, as its name or a setting of its own may be one. */
-const forBuiltIns = z.object({
-  appliedBy: described(
-    "The tool that applies the output. precast then writes only that tool's annotations.",
-    z.optional(z.enum(APPLIERS)),
-  ),
-  ignore: described(
-    "The codes of the warnings to leave out.",
-    z.optional(z.array(checkedText(codeFault))),
-  ),
-});
+function builtInSettings(functions: readonly KrmFunction[]): z.core.$ZodShape {
+  const code = checkedText((text) => validateCode(text, listCodes(functions)));
+  return {
+    appliedBy: described(
+      "The tool that applies the output. precast then writes only that tool's annotations.",
+      applier,
+    ),
+    ignore: described("The codes of the warnings to leave out.", z.optional(z.array(code))),
+  };
+}
+
+const applier = z.optional(z.enum(APPLIERS));
+const words = z.optional(z.array(z.string()));
 
 function isBuiltIn(functions: readonly KrmFunction[]): boolean {
   return !functions.some(({ isCustom }) => isCustom);
@@ -104,7 +110,7 @@ export function specSchema(functions: readonly KrmFunction[]): z.ZodMiniObject {
       z.optional(names),
     ),
     defaultNamespace,
-    ...isBuiltIn(functions) && forBuiltIns.shape,
+    ...isBuiltIn(functions) && builtInSettings(functions),
     ...Object.fromEntries(sections),
   });
 }
@@ -115,14 +121,14 @@ const schemas = new WeakMap<readonly KrmFunction[], z.ZodMiniObject>();
 /** There are stages only if there are no results. `ignored` holds the codes of `ignore`. */
 export function planStages(
   functions: readonly KrmFunction[],
-  sources: ConfigSources,
+  input: SettingsInput,
 ): { stages: Stage[]; results: Result[]; ignored?: readonly string[] } {
-  const { config, command, namespace } = sources;
+  const { config, command, namespace } = input;
   const base = config && isKind(config, PRECAST) ? ["spec"] : [];
   const at = (path: Path): Subject => config ? itemSubject(config, path) : { path };
   const schema = schemas.getOrInsertComputed(functions, specSchema);
 
-  const { spec, faults } = collectSpec(schema, sources, base);
+  const { spec, faults } = collectSpec(schema, input, base);
   const checked = validate(schema, spec, base);
   if (!checked.ok || faults.length > 0) {
     const all = checked.ok ? faults : [...faults, ...checked.faults];
@@ -132,32 +138,32 @@ export function planStages(
     };
   }
 
-  const listed = z.optional(z.array(z.string())).parse(checked.value.functions);
+  const listed = words.parse(checked.value.functions);
   const named = command === undefined ? listed : [command];
-  if (named === undefined && sources.isUnattended) {
+  if (named === undefined && input.isUnattended) {
     const message = "is required here, as a function that runs unasked can get live objects " +
       `pruned; list those you want of ${functions.map(({ name }) => name).join(", ")}`;
     return { stages: [], results: [errorResult(message, at([...base, "functions"]))] };
   }
-  const { appliedBy = sources.appliedBy, ignore } = forBuiltIns.parse(
-    isBuiltIn(functions) ? checked.value : {},
-  );
+  const common = isBuiltIn(functions) ? checked.value : {};
+  const appliedBy = applier.parse(common.appliedBy) ?? input.appliedBy;
   const namespaceAt = (...path: string[]) => asText(getIn(spec, [...path, "defaultNamespace"]));
   const stages = functions.filter(({ name }) => named?.includes(name) ?? true).map((fn) => ({
     fn,
+    laterFunctions: functions.slice(functions.indexOf(fn) + 1),
     settings: checked.value[fn.name],
-    settingsDir: resolvePath(sources.baseDir ?? ".", parentDir(config?.file ?? "")),
+    settingsDir: resolvePath(input.baseDir ?? ".", parentDir(config?.file ?? "")),
     defaultNamespace: namespaceAt(fn.name) || namespaceAt() || namespace,
     appliedBy,
     isNamed: named !== undefined,
     settingSubject: (path: Path) => at([...base, fn.name, ...path]),
   }));
-  return { stages, results: [], ignored: ignore };
+  return { stages, results: [], ignored: words.parse(common.ignore) };
 }
 
 function collectSpec(
   schema: z.ZodMiniObject,
-  { config, command, overrides = [] }: ConfigSources,
+  { config, command, overrides = [] }: SettingsInput,
   base: Path,
 ): { spec: Fields; faults: InputError[] } {
   const faults = config ? shapeFaults(config) : [];
@@ -171,14 +177,15 @@ function collectSpec(
   for (const [key, text] of [...data.sort(([a], [b]) => a < b ? -1 : 1), ...overrides]) {
     const [head = ""] = key.split(".");
     const isShort = command !== undefined && !Object.hasOwn(schema.shape, head);
-    try {
-      spec = setDotted(spec, schema, isShort ? `${command}.${key}` : key, text);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      faults.push(
-        new InputError(`cannot read the value: ${error.message}`, [...base, ...key.split(".")]),
-      );
-    }
+    spec = orElse(
+      () => setDotted(spec, schema, isShort ? `${command}.${key}` : key, text),
+      (fault) => {
+        faults.push(
+          new InputError(`cannot read the value: ${fault.message}`, [...base, ...key.split(".")]),
+        );
+        return spec;
+      },
+    );
   }
   return { spec, faults };
 }

@@ -47,7 +47,7 @@ export class WorkingSet {
     this.#removed.delete(item);
   }
 
-  /** Functions hold on to the item, and so see the change. Gives whether it was renamed. */
+  /** Functions hold on to the item, and so see the change. Returns whether it was renamed. */
   update(item: Item, object: Fields): boolean {
     const identity = objectId(item);
     Object.assign(item, readHeader(object), { object });

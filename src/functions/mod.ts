@@ -6,7 +6,8 @@ export {
   findReferences,
   getLineage,
   getOriginal,
+  hasVersions,
+  isRendered,
 } from "./explain.ts";
 export { flinkJob } from "./flink/mod.ts";
 export { FUNCTION_NAMES, FUNCTIONS } from "./pipeline.ts";
-export { recommend } from "./recommend.ts";

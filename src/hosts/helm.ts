@@ -3,11 +3,10 @@ import { asText } from "../data/mod.ts";
 import { firstSource, HELM_TEMPLATE, type Item, type Outcome } from "../engine/mod.ts";
 import { DISK } from "../io/mod.ts";
 import { withAnnotation } from "../kube/mod.ts";
-import { renderFiles, type RenderOptions } from "./directory/render.ts";
-import { findFiles } from "./directory/walk.ts";
+import { filesSource, findFiles, type RenderOptions } from "../sources/mod.ts";
 
 export async function postRender(options: RenderOptions): Promise<Outcome> {
-  const outcome = await renderFiles(DISK, findFiles(DISK, ["-"]), {
+  const outcome = await filesSource(DISK, ["-"], findFiles(DISK, ["-"])).render({
     ...options,
     appliedBy: "helm",
     isUnattended: true,

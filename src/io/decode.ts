@@ -1,9 +1,10 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { InputError } from "../data/mod.ts";
 import { countLines } from "../yaml/mod.ts";
 
-/** Reads UTF-8, or UTF-16 as Windows PowerShell writes it. It never replaces a byte it cannot read. */
+/** Reads UTF-8, or UTF-16 with a byte order mark. Throws an InputError rather than replace a byte. */
 export function decodeText(bytes: Uint8Array): string {
-  const encoding = detectEncoding(bytes);
+  const encoding = getBOMEncoding(bytes) ?? "utf-8";
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
@@ -13,10 +14,4 @@ export function decodeText(bytes: Uint8Array): string {
       `line ${line}: this is not valid ${encoding.toUpperCase()}; save the file as UTF-8`,
     );
   }
-}
-
-/** Goes by the byte order mark or, as YAML says, by where the first character has a zero byte. */
-function detectEncoding([first, second]: Uint8Array): string {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
-  return (first === 0xfe && second === 0xff) || first === 0 ? "utf-16be" : "utf-8";
 }

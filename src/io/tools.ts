@@ -2,7 +2,7 @@
 import { InputError, type StringMap } from "../data/mod.ts";
 import { describeFileError } from "./files.ts";
 
-/** Runs a program of the PATH to its end. Gives undefined if it is not installed. */
+/** Runs a program of the PATH to its end. Returns undefined if it is not installed. */
 export function runTool(
   program: string,
   args: readonly string[],
@@ -23,7 +23,7 @@ export function getEnv(name: string): string | undefined {
   return Deno.env.get(name);
 }
 
-/** Gives `work` a new directory, and removes it afterwards. */
+/** Calls `work` with a new directory, and removes it afterwards. */
 export function inTempDir<T>(work: (dir: string) => T): T {
   const dir = makeTempDir();
   // A supervisor sends this to the tool too. By outliving the tool, we can still clean up.

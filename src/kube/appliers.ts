@@ -39,6 +39,17 @@ export function syncWave(resource: { readonly object: Fields }): number {
     integerAnnotation(resource, "helm.sh/hook-weight") ?? 0;
 }
 
+/** Returns the object in that sync wave. It gets no annotation if it is there already. */
+export function withSyncWave(object: Fields, wave: number): Fields {
+  return wave === syncWave({ object }) ? object : withAnnotation(object, SYNC_WAVE, String(wave));
+}
+
+/** Whether Argo CD applies it in the main phase of a sync. Waves order only what is in one phase. */
+export function isInSyncPhase(resource: { readonly object: Fields }): boolean {
+  const phases = hookPhases(resource);
+  return phases.length === 0 || phases.includes("Sync");
+}
+
 /** A generated object in the sync wave of its source, unless it names a wave itself. */
 export function withSourceWave(object: Fields, source: Resource): Fields {
   const wave = annotationText({ object }, SYNC_WAVE) ?? annotationText(source, SYNC_WAVE);

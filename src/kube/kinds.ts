@@ -41,19 +41,19 @@ export const SYNTHESIZER: Kind = { apiVersion: ENO, kind: "Synthesizer" };
 /** Of the kinds that precast looks up by name, those that have no namespace. */
 const CLUSTER_SCOPED: readonly Kind[] = [NAMESPACE, CLUSTER_WORKFLOW_TEMPLATE, SYNTHESIZER];
 
-const POD_TEMPLATE = ["spec", "template"];
+const TEMPLATE_PATH = ["spec", "template"];
 
 /** Where each kind that runs Pods keeps the Pod's `metadata` and `spec`. */
 export const WORKLOADS: readonly (Kind & { readonly pod: readonly string[] })[] = [
   { ...POD, pod: [] },
-  { ...REPLICATION_CONTROLLER, pod: POD_TEMPLATE },
-  { apiVersion: "apps/v1", kind: "Deployment", pod: POD_TEMPLATE },
-  { apiVersion: "apps/v1", kind: "StatefulSet", pod: POD_TEMPLATE },
-  { apiVersion: "apps/v1", kind: "DaemonSet", pod: POD_TEMPLATE },
-  { apiVersion: "apps/v1", kind: "ReplicaSet", pod: POD_TEMPLATE },
-  { ...JOB, pod: POD_TEMPLATE },
-  { apiVersion: "batch/v1", kind: "CronJob", pod: ["spec", "jobTemplate", ...POD_TEMPLATE] },
-  { ...ROLLOUT, pod: POD_TEMPLATE },
+  { ...REPLICATION_CONTROLLER, pod: TEMPLATE_PATH },
+  { apiVersion: "apps/v1", kind: "Deployment", pod: TEMPLATE_PATH },
+  { apiVersion: "apps/v1", kind: "StatefulSet", pod: TEMPLATE_PATH },
+  { apiVersion: "apps/v1", kind: "DaemonSet", pod: TEMPLATE_PATH },
+  { apiVersion: "apps/v1", kind: "ReplicaSet", pod: TEMPLATE_PATH },
+  { ...JOB, pod: TEMPLATE_PATH },
+  { apiVersion: "batch/v1", kind: "CronJob", pod: ["spec", "jobTemplate", ...TEMPLATE_PATH] },
+  { ...ROLLOUT, pod: TEMPLATE_PATH },
 ];
 
 /** The API group of an apiVersion: `apps` for `apps/v1`, and `""` for `v1`. */

@@ -4,6 +4,7 @@ export * from "./kinds.ts";
 export * from "./metadata.ts";
 export * from "./names.ts";
 export * from "./object-index.ts";
+export * from "./pod-template.ts";
 export * from "./quantity.ts";
 export * from "./references.ts";
 export * from "./resource.ts";

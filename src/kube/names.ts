@@ -1,4 +1,4 @@
-// The API server's rules for names. Each check gives what is wrong, or undefined.
+// The API server's rules for names. Each check returns what is wrong, or undefined.
 
 const LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?";
 const DNS_LABEL = new RegExp(`^${LABEL}$`);
@@ -11,38 +11,39 @@ function fault(name: string, limit: number, pattern: RegExp, rule: string): stri
 }
 
 /** Namespaces, containers and volumes (RFC 1123). */
-export function dnsLabelFault(name: string, limit = 63): string | undefined {
+export function validateDnsLabel(name: string, limit = 63): string | undefined {
   const rule = "be a DNS label: lower-case letters, digits and inner hyphens";
   return fault(name, limit, DNS_LABEL, rule);
 }
 
 /** Services: a DNS label that starts with a letter (RFC 1035). */
-export function serviceNameFault(name: string, limit = 63): string | undefined {
-  return dnsLabelFault(name, limit) ?? fault(name, limit, /^[a-z]/, "start with a letter");
+export function validateServiceName(name: string, limit = 63): string | undefined {
+  return validateDnsLabel(name, limit) ?? fault(name, limit, /^[a-z]/, "start with a letter");
 }
 
 /** Most objects. */
-export function dnsSubdomainFault(name: string): string | undefined {
+export function validateDnsSubdomain(name: string): string | undefined {
   const rule = "be a DNS subdomain: lower-case letters, digits, and inner hyphens and dots";
   return fault(name, 253, DNS_SUBDOMAIN, rule);
 }
 
-export function labelValueFault(value: string): string | undefined {
+export function validateLabelValue(value: string): string | undefined {
   const rule = 'be letters and digits, with "-", "_" and "." only inside';
   return value === "" ? undefined : fault(value, LABEL_LENGTH, QUALIFIED, rule);
 }
 
 /** Keys of labels: `name` or `prefix/name`. */
-export function qualifiedNameFault(key: string): string | undefined {
+export function validateQualifiedName(key: string): string | undefined {
   const slash = key.indexOf("/");
   const name = key.slice(slash + 1);
   if (name === "") return `${JSON.stringify(key)} must end with a name`;
-  return (slash < 0 ? undefined : dnsSubdomainFault(key.slice(0, slash))) ?? labelValueFault(name);
+  return (slash < 0 ? undefined : validateDnsSubdomain(key.slice(0, slash))) ??
+    validateLabelValue(name);
 }
 
 /** As for a label, except that the prefix may have capitals. */
-export function annotationKeyFault(key: string): string | undefined {
-  return qualifiedNameFault(key.toLowerCase());
+export function validateAnnotationKey(key: string): string | undefined {
+  return validateQualifiedName(key.toLowerCase());
 }
 
 /** The longest value of a label. */

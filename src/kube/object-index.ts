@@ -118,7 +118,7 @@ export class ObjectIndex<T extends Resource = Resource> {
   }
 }
 
-/** Gives a look-up of the Namespace and the CRD that an object needs, where they are among `resources`. */
+/** Returns a function that finds the Namespace and the CRD that an object needs, where they are among `resources`. */
 export function namespaceAndCrdFinder<T extends Resource>(
   resources: readonly T[],
   defaultNamespace?: string,

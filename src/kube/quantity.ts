@@ -101,5 +101,5 @@ export function canonicalQuantity(value: unknown): string {
 export const writtenQuantity: z.ZodMiniType<unknown> = z.unknown()
   .check(z.refine((value) => value !== undefined), z.meta({ type: ["string", "number"] }));
 
-/** A quantity, as a string or a number. Gives the canonical form. */
+/** A quantity, as a string or a number. Returns the canonical form. */
 export const quantity: z.ZodMiniType<string> = converted(writtenQuantity, canonicalQuantity);

@@ -1,6 +1,6 @@
-// Where one object names another: one table of fields, and one walker.
+// Where one object names another: lists of field specs, and one function that follows them.
 //
-// A row says that a field holds the name of an object of some kind. The row
+// A field spec says that a field holds the name of an object of some kind. The spec
 //
 //   { target: CONFIG_MAP, path: "configMapKeyRef/name" }
 //
@@ -9,8 +9,8 @@
 //   valueFrom:
 //     configMapKeyRef: {name: limits, key: cpu}
 //
-// A row with a `referrer` is written as kustomize writes one: it holds only for that kind, and its
-// path starts at the top of the object and passes through any list.
+// One with a `referrer` is written as in kustomize: it holds only for that kind, and its path starts
+// at the top of the object and passes through any list.
 import {
   asList,
   equal,
@@ -36,8 +36,8 @@ import {
 } from "./kinds.ts";
 import { type ObjectRef, objectRef, type Resource } from "./resource.ts";
 
-/** One row of the table. */
-export interface ReferenceField {
+/** A field that holds the name of another object. */
+export interface FieldSpec {
   readonly target: Kind;
   /** The last steps of the way to the name, where `*` is an entry of a list. */
   readonly path: string;
@@ -48,60 +48,64 @@ export interface ReferenceField {
   readonly inText?: RegExp;
 }
 
-/**
- * The parts of precast that follow a row. What `snapshot` follows goes into the names that users
- * have stored, so it must never be added to a row.
- */
-type Reader = "snapshot" | "checksum" | "kustomize" | "graph";
-
-const ALL: readonly Reader[] = ["snapshot", "kustomize", "graph"];
-const NOT_FROZEN: readonly Reader[] = ["kustomize", "graph"];
-const CHECKSUMMED: readonly Reader[] = ["checksum", ...NOT_FROZEN];
-
 const isClusterWide = ({ clusterScope }: Fields): boolean => clusterScope === true;
 const isNamespaced = (holder: Fields): boolean => !isClusterWide(holder);
 
-const TABLE: readonly (ReferenceField & { readonly readers: readonly Reader[] })[] = [
-  { target: CONFIG_MAP, path: "configMap/name", readers: ALL },
-  { target: CONFIG_MAP, path: "configMapKeyRef/name", readers: ALL },
-  { target: CONFIG_MAP, path: "configMapRef/name", readers: ALL },
-  { target: CONFIG_MAP, path: "hadoopConfig/configMapName", readers: NOT_FROZEN },
-  { target: SECRET, path: "imagePullSecrets/*/name", readers: NOT_FROZEN },
-  { target: SECRET, path: "pullSecrets/*/name", readers: NOT_FROZEN },
-  { target: SECRET, path: "secret/name", readers: CHECKSUMMED },
-  { target: SECRET, path: "secretKeyRef/name", readers: CHECKSUMMED },
-  { target: SECRET, path: "secretName", readers: CHECKSUMMED },
-  { target: SECRET, path: "secretRef/name", readers: CHECKSUMMED },
-  { target: PERSISTENT_VOLUME_CLAIM, path: "claimName", readers: NOT_FROZEN },
-  { target: SERVICE_ACCOUNT, path: "serviceAccount", readers: NOT_FROZEN },
-  { target: SERVICE_ACCOUNT, path: "serviceAccountName", readers: NOT_FROZEN },
-  { target: ROLE, path: "roleRef/name", readers: ["graph"] },
-  { target: SYNTHESIZER, path: "synthesizer/name", readers: NOT_FROZEN },
-  ...["templateRef/name", "workflowTemplateRef/name"].flatMap((path) => [
-    { target: WORKFLOW_TEMPLATE, path, when: isNamespaced, readers: ALL },
-    { target: CLUSTER_WORKFLOW_TEMPLATE, path, when: isClusterWide, readers: ALL },
-  ]),
-  // An Argo patch, as precast writes it into a snapshot.
-  {
-    target: CONFIG_MAP,
-    path: "podSpecPatch",
-    inText: /"configMap\w*":\{[^{}]*"name":"([^"]+)"/g,
-    readers: ["kustomize"],
-  },
+function fieldSpecs(target: Kind, ...paths: string[]): FieldSpec[] {
+  return paths.map((path) => ({ target, path }));
+}
+
+/** Stored names cover what these find, so the list cannot grow. */
+export const CONFIG_MAP_FIELDS: readonly FieldSpec[] = fieldSpecs(
+  CONFIG_MAP,
+  "configMap/name",
+  "configMapKeyRef/name",
+  "configMapRef/name",
+);
+
+/** Stored names cover what these find, so the list cannot grow. */
+export const TEMPLATE_FIELDS: readonly FieldSpec[] = [
+  "templateRef/name",
+  "workflowTemplateRef/name",
+].flatMap((path) => [
+  { target: WORKFLOW_TEMPLATE, path, when: isNamespaced },
+  { target: CLUSTER_WORKFLOW_TEMPLATE, path, when: isClusterWide },
+]);
+
+/** The Secrets whose data reaches a container. */
+export const SECRET_DATA_FIELDS: readonly FieldSpec[] = fieldSpecs(
+  SECRET,
+  "secret/name",
+  "secretKeyRef/name",
+  "secretName",
+  "secretRef/name",
+);
+
+/** Every field whose whole value is a name. */
+export const REFERENCE_FIELDS: readonly FieldSpec[] = [
+  ...CONFIG_MAP_FIELDS,
+  ...TEMPLATE_FIELDS,
+  ...SECRET_DATA_FIELDS,
+  ...fieldSpecs(CONFIG_MAP, "hadoopConfig/configMapName"),
+  ...fieldSpecs(SECRET, "imagePullSecrets/*/name", "pullSecrets/*/name"),
+  ...fieldSpecs(PERSISTENT_VOLUME_CLAIM, "claimName"),
+  ...fieldSpecs(SERVICE_ACCOUNT, "serviceAccount", "serviceAccountName"),
+  ...fieldSpecs(ROLE, "roleRef/name"),
+  ...fieldSpecs(SYNTHESIZER, "synthesizer/name"),
+];
+
+/** The fields that hold a name inside other text. */
+export const TEXT_FIELDS: readonly FieldSpec[] = [
+  // An Argo patch, in JSON.
+  { target: CONFIG_MAP, path: "podSpecPatch", inText: /"configMap\w*":\{[^{}]*"name":"([^"]+)"/g },
   // The variable by which Eno's executor finds its work.
   {
     target: COMPOSITION,
     path: "env/*/value",
     when: ({ name }) => name === "COMPOSITION_NAME",
     inText: /(.+)/g,
-    readers: ["kustomize"],
   },
 ];
-
-/** The built-in rows that one part of precast follows. */
-export function referenceFields(reader: Reader): ReferenceField[] {
-  return TABLE.filter(({ readers }) => readers.includes(reader));
-}
 
 /** A name that was found. Its namespace is that of the object that holds it. */
 export interface Reference extends ObjectRef {
@@ -111,34 +115,34 @@ export interface Reference extends ObjectRef {
   readonly isInText: boolean;
 }
 
-/** Gives the references of `resource` below the path `below`, in the order in which they stand. */
+/** Returns the references of `resource` below the path `below`, in the order in which they stand. */
 export type ReferenceFinder = (resource: Resource, below?: Path) => Reference[];
 
 /** Maps whose keys the user chooses, so that a key there means nothing. */
 const FREE_FORM: Path = ["annotations", "labels", "matchLabels", "podAnnotations", "podLabels"];
 
-export function referenceFinder(fields: readonly ReferenceField[]): ReferenceFinder {
-  const rows = fields.map((field) => ({ ...field, steps: splitFieldPath(field.path) }));
-  const byKey = Map.groupBy(rows, ({ steps }) => steps.at(-1) ?? "");
+export function referenceFinder(fields: readonly FieldSpec[]): ReferenceFinder {
+  const specs = fields.map((field) => ({ ...field, steps: splitFieldPath(field.path) }));
+  const byKey = Map.groupBy(specs, ({ steps }) => steps.at(-1) ?? "");
   const keys = new Set(byKey.keys());
 
   return (resource, below = []) =>
     findEntries(getIn(resource.object, below), keys, below).flatMap((entry) =>
-      (byKey.get(entry.key) ?? []).flatMap((row) => {
-        const isMatch = row.referrer
-          ? groupKind(row.referrer) === groupKind(resource) && isWholePath(entry.path, row.steps)
-          : endsWith(entry.path, row.steps) && !FREE_FORM.includes(entry.path.at(-2) ?? "");
-        if (!isMatch || row.when?.(entry.holder) === false) return [];
-        return readNames(entry, row).map(([name, path]) => ({
-          ...objectRef(row.target, resource.namespace, name),
+      (byKey.get(entry.key) ?? []).flatMap((spec) => {
+        const isMatch = spec.referrer
+          ? groupKind(spec.referrer) === groupKind(resource) && isWholePath(entry.path, spec.steps)
+          : endsWith(entry.path, spec.steps) && !FREE_FORM.includes(entry.path.at(-2) ?? "");
+        if (!isMatch || spec.when?.(entry.holder) === false) return [];
+        return readNames(entry, spec).map(([name, path]) => ({
+          ...objectRef(spec.target, resource.namespace, name),
           path,
-          isInText: row.inText !== undefined,
+          isInText: spec.inText !== undefined,
         }));
       })
     );
 }
 
-/** The steps of a row's path. A slash inside a key is written `\/`. */
+/** The steps of a field spec's path. A slash inside a key is written `\/`. */
 export function splitFieldPath(path: string): string[] {
   return path.split(/(?<!\\)\//).map((step) => step.replaceAll("\\/", "/"));
 }
@@ -156,7 +160,7 @@ function endsWith(path: Path, steps: readonly string[]): boolean {
 
 function readNames(
   { value, path }: FoundEntry,
-  { referrer, inText }: ReferenceField,
+  { referrer, inText }: FieldSpec,
 ): [name: string, path: Path][] {
   if (typeof value === "string") {
     if (!inText) return [[value, path]];

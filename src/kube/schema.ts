@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 // By way of `z.core`, these classes would bring all of zod into the bundle.
 import * as core from "zod/v4/core";
 import { type Fields, InputError, type Value } from "../data/mod.ts";
-import { annotationKeyFault, labelValueFault, qualifiedNameFault } from "./names.ts";
+import { validateAnnotationKey, validateLabelValue, validateQualifiedName } from "./names.ts";
 
 const anyText = z.string();
 
@@ -18,10 +18,10 @@ export const stringMap: z.ZodMiniType<Record<string, string>> = z.record(anyText
 export const nonEmptyText: z.ZodMiniString<string> = anyText.check(z.minLength(1));
 
 export const labelMap = deferred(() =>
-  z.record(checkedText(qualifiedNameFault), checkedText(labelValueFault))
+  z.record(checkedText(validateQualifiedName), checkedText(validateLabelValue))
 );
 
-export const annotationMap = deferred(() => z.record(checkedText(annotationKeyFault), anyText));
+export const annotationMap = deferred(() => z.record(checkedText(validateAnnotationKey), anyText));
 
 /** A list that is empty when absent, and has at most `limit` entries. */
 export function listOf<Entry extends z.ZodMiniType>(

@@ -1,7 +1,7 @@
 // Label selectors, as a Deployment's `spec.selector` is written.
 import * as z from "zod/mini";
 import { type Fields, own } from "../data/mod.ts";
-import { labelValueFault, qualifiedNameFault } from "./names.ts";
+import { validateLabelValue, validateQualifiedName } from "./names.ts";
 import { checkedText, deferred } from "./schema.ts";
 
 export type Selector = {
@@ -15,8 +15,8 @@ type Requirement = {
   readonly values?: readonly string[];
 };
 
-const labelKey = checkedText(qualifiedNameFault);
-const labelValue = checkedText(labelValueFault);
+const labelKey = checkedText(validateQualifiedName);
+const labelValue = checkedText(validateLabelValue);
 
 const requirement = deferred(() =>
   z.strictObject({

@@ -42,7 +42,7 @@ export interface Context<Settings = unknown> {
   set(object: KubeObject, path: readonly (string | number)[], value: unknown): void;
   /** Marks an object local-config, so that it is not applied. A later render decides afresh. */
   consume(source: KubeObject): void;
-  /** Checks the object, or its field at `path`. On a fault it reports errors and gives undefined. */
+  /** Checks the object, or its field at `path`. On a fault it reports errors and returns undefined. */
   parse<T>(
     object: KubeObject,
     schema: z.core.$ZodType<T>,

@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import type { KrmFunction } from "../engine/mod.ts";
 import { FUNCTION_NAMES } from "../functions/mod.ts";
-import { dnsLabelFault } from "../kube/mod.ts";
+import { validateDnsLabel } from "../kube/mod.ts";
 import { type Context, narrowed } from "./context.ts";
 
 /**
@@ -31,7 +31,7 @@ export interface FunctionDefinition<Shape extends z.core.$ZodShape = Record<neve
 }
 
 /**
- * Gives the definition back, with the type of its settings inferred. Throws a TypeError if its name
+ * Returns the definition, with the type of its settings inferred. Throws a TypeError if its name
  * cannot be used.
  *
  * ```ts
@@ -77,6 +77,6 @@ export function toKrmFunction(
 /** A namesake of one of precast's functions would remove that function's output as its own. */
 function checkName(name: string): void {
   const isTaken = [...FUNCTION_NAMES, "functions"].includes(name);
-  const fault = isTaken ? "precast uses that name" : dnsLabelFault(name ?? "");
+  const fault = isTaken ? "precast uses that name" : validateDnsLabel(name ?? "");
   if (fault) throw new TypeError(`cannot name a function ${JSON.stringify(name)}: ${fault}`);
 }

@@ -1,4 +1,4 @@
-// What the library gives back, and what it throws.
+// What the library returns, and what it throws.
 import { formatResult, hasErrors, orderResults, type Outcome } from "../engine/mod.ts";
 import { type KubeObject, toKubeObject } from "./objects.ts";
 

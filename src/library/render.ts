@@ -1,6 +1,6 @@
 // Runs functions over a caller's objects, in this process.
 import type * as z from "zod/mini";
-import { InputError, suggestion } from "../data/mod.ts";
+import { orElse, suggestion } from "../data/mod.ts";
 import {
   errorResult,
   type Item,
@@ -10,13 +10,15 @@ import {
   renderInput,
 } from "../engine/mod.ts";
 import { FUNCTION_NAMES, FUNCTIONS } from "../functions/mod.ts";
-import { objectsToApply, planPipelines, readValue, renderManifests } from "../hosts/mod.ts";
+import { objectsToApply } from "../hosts/mod.ts";
+import { planTree } from "../sources/kpt/mod.ts";
+import { readValue, renderManifests } from "../sources/mod.ts";
 import { type FunctionDefinition, toKrmFunction } from "./define.ts";
 import { toValue } from "./objects.ts";
 import { assertSound, type Rendered, RenderError, toRendered } from "./outcome.ts";
 
 /**
- * Gives the objects to apply, as `precast render` does. `settings` is the `spec` of a Precast; by
+ * Returns the objects to apply, as `precast render` does. `settings` is the `spec` of a Precast; by
  * default, that of the one Precast among the objects. Rejects with a {@link RenderError}.
  *
  * ```ts
@@ -35,13 +37,13 @@ import { assertSound, type Rendered, RenderError, toRendered } from "./outcome.t
  */
 export async function render(objects: readonly object[], settings?: object): Promise<Rendered> {
   const { inputs, config } = readArguments(objects, settings);
-  const { items, results } = await renderManifests(planPipelines(inputs, { config, view: "list" }));
+  const { items, results } = await renderManifests(planTree(inputs, { config, view: "list" }));
   return toRendered({ items: objectsToApply(items), results });
 }
 
 /**
  * Runs one function: one of precast's by name, or your own. `settings` is that function's section.
- * Gives what a host would get back, so local-config objects stay. Rejects with a {@link RenderError}.
+ * Returns what a host would get back, so local-config objects stay. Rejects with a {@link RenderError}.
  *
  * ```ts
  * import assert from "node:assert/strict";
@@ -65,7 +67,13 @@ export async function runFunction<Shape extends z.core.$ZodShape>(
   const chosen = typeof fn === "string" ? builtIn(fn) : toKrmFunction(fn);
   const { inputs, config } = readArguments(objects, { [chosen.name]: settings });
   const passes = [{ config, command: chosen.name, view: "list" }] as const;
-  return toRendered(await renderInput([chosen], { items: inputs, passes, results: [] }));
+  return toRendered(
+    await renderInput(chosen.isCustom ? [chosen] : FUNCTIONS, {
+      items: inputs,
+      passes,
+      results: [],
+    }),
+  );
 }
 
 function builtIn(name: string): KrmFunction {
@@ -89,10 +97,8 @@ function readArguments(
 }
 
 function read(data: unknown, file: string): Outcome {
-  try {
-    return readValue(toValue(data), file);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { items: [], results: [errorResult(error.message, { file, path: error.path })] };
-  }
+  return orElse<Outcome, Outcome>(
+    () => readValue(toValue(data), file),
+    ({ message, path }) => ({ items: [], results: [errorResult(message, { file, path })] }),
+  );
 }

@@ -1,8 +1,8 @@
 // Compares paths of the work tree with the same paths in a Git revision.
 import { findAncestor, InputError, isWithin, memoized } from "../data/mod.ts";
 import type { Outcome } from "../engine/mod.ts";
-import { loadConfig, type RenderOptions } from "../hosts/mod.ts";
 import { DISK, exists, type FileSystem, findRepository, Revision } from "../io/mod.ts";
+import { loadConfig, type RenderOptions } from "../sources/mod.ts";
 import { type Compared, compareSides, mergeCompared, type Side } from "./compare.ts";
 
 interface BaseOptions {

@@ -10,7 +10,7 @@ import {
   type Result,
   warningResult,
 } from "../engine/mod.ts";
-import { isRendered } from "../hosts/mod.ts";
+import { isRendered } from "../functions/mod.ts";
 import { objectId } from "../kube/mod.ts";
 import { changedPaths } from "./content.ts";
 import { type ListedMutator, renderedPackages } from "./in-place.ts";

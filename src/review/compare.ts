@@ -1,18 +1,10 @@
 // Renders two versions of a path, and compares each environment in it with its other version.
+import { relative } from "node:path";
 import { equal, joinPaths, type Value } from "../data/mod.ts";
 import { hasErrors, type Outcome, type Result, warningResult, withResults } from "../engine/mod.ts";
-import {
-  type Checkout,
-  checkoutAround,
-  type Environment,
-  findEnvironments,
-  type FoundFiles,
-  readLayers,
-  renderEnvironment,
-  type RenderOptions,
-} from "../hosts/mod.ts";
-import { exists, type FileSystem } from "../io/mod.ts";
-import { mapMembers } from "./content.ts";
+import { decodeText, exists, type FileSystem } from "../io/mod.ts";
+import { findSources, type FoundSources, type RenderOptions, type Source } from "../sources/mod.ts";
+import { parseYaml } from "../yaml/mod.ts";
 import { type Comparison, diffRenders } from "./diff.ts";
 
 /** One version of what is compared. */
@@ -40,16 +32,18 @@ export async function compareSides(
   current: Side,
   prefersKustomize?: boolean,
 ): Promise<Compared> {
-  const befores = byPlace(old, prefersKustomize);
-  const afters = byPlace(current, prefersKustomize);
+  const find = ({ fs, paths }: Side): FoundSources =>
+    paths.length > 0 ? findSources(fs, paths, prefersKustomize) : { sources: [], passedOver: [] };
+  const [oldFound, newFound] = [find(old), find(current)];
+  const [befores, afters] = [byPlace(old, oldFound.sources), byPlace(current, newFound.sources)];
   const compared: Compared[] = [];
   for (const place of new Set([...afters.keys(), ...befores.keys()])) {
     const oldVersion = befores.get(place) ?? findBase(old, place, prefersKustomize);
     const newVersion = afters.get(place) ?? findBase(current, place, prefersKustomize);
-    const before = oldVersion ? await renderEnvironment(oldVersion, old.options) : NOTHING;
-    const rendered = newVersion ? await renderEnvironment(newVersion, current.options) : NOTHING;
-    const after = oldVersion?.type === "files" && newVersion?.type === "files"
-      ? withResults(rendered, ignoredChanges([old, oldVersion], [current, newVersion]))
+    const before = await oldVersion?.render(old.options) ?? NOTHING;
+    const rendered = await newVersion?.render(current.options) ?? NOTHING;
+    const after = place === "." && oldVersion && newVersion
+      ? withResults(rendered, ignoredChanges([old, oldFound], [current, newFound]))
       : rendered;
 
     const oldErrors = before.results.filter(({ severity }) => severity === "error");
@@ -72,16 +66,12 @@ export function mergeCompared(all: readonly Compared[]): Compared {
   };
 }
 
-/** The way from a side's directory to one inside it. */
-function placeIn({ paths: [top = "."] }: Side, dir: string): string {
-  return joinPaths(".", dir.slice(top.length));
-}
-
-function byPlace(side: Side, prefersKustomize?: boolean): Map<string, Environment> {
-  const { fs, paths } = side;
-  const environments = paths.length > 0 ? findEnvironments(fs, paths, prefersKustomize) : [];
+/** Returns the sources by the way from the side's directory to each. */
+function byPlace({ paths: [top = "."] }: Side, sources: readonly Source[]): Map<string, Source> {
   return new Map(
-    environments.map((each) => [each.type === "files" ? "." : placeIn(side, each.dir), each]),
+    sources.map((
+      source,
+    ) => [source.isNamed ? "." : relative(`/${top}`, `/${source.name}`), source]),
   );
 }
 
@@ -90,49 +80,40 @@ function findBase(
   { fs, paths: [top] }: Side,
   place: string,
   prefersKustomize?: boolean,
-): Environment | undefined {
+): Source | undefined {
   if (top === undefined || place === "." || !exists(fs, `${top}/${place}`)) return undefined;
-  return findEnvironments(fs, [`${top}/${place}`], prefersKustomize)
-    .find((each) => each.type === "kustomization" && each.isNamed);
+  return findSources(fs, [`${top}/${place}`], prefersKustomize).sources
+    .find(({ type, isNamed }) => type === "kustomization" && isNamed);
 }
 
-type Reading = readonly [Side, FoundFiles];
+type Version = readonly [Side, FoundSources];
 
 /** Warns of each kustomization that was passed over, and that has changed in a way that cannot show. */
-function ignoredChanges(old: Reading, current: Reading): Result[] {
-  const readings = [old, current];
-  const places = readings.flatMap(([side, { kustomizations }]) =>
-    kustomizations.filter(({ isBuilt }) => !isBuilt).map(({ dir }) => placeIn(side, dir))
-  );
-  if (places.length === 0) return [];
-  const readers = readings.map(([{ fs, paths: [top = "."] }, { files }]) => {
-    const read = new Set(files.filter((file) => exists(fs, file)).map((file) => fs.realPath(file)));
-    return (place: string) => {
-      const dir = `${top}/${place}`;
-      return exists(fs, dir) ? unreadParts(checkoutAround(fs, dir), read) : undefined;
-    };
-  });
+function ignoredChanges(old: Version, current: Version): Result[] {
+  const [before, after] = [unreadFiles(old), unreadFiles(current)];
   const message = "has changed in what only kustomize reads, which this diff does not show; " +
     "if kustomize is what deploys it, add --kustomize";
-  return [...new Set(places)].flatMap((place) => {
-    const [before, after] = readers.map((reader) => reader(place));
+  return [...new Set([...before.keys(), ...after.keys()])].flatMap((place) => {
+    const isInBoth = [old, current].every(([{ fs, paths }]) => exists(fs, `${paths[0]}/${place}`));
     const file = joinPaths(current[0].paths[0] ?? ".", place);
-    return before && after && !equal(before, after)
+    return isInBoth && !equal(before.get(place), after.get(place))
       ? warningResult("diff/ignored-kustomization", message, { file })
       : [];
   });
 }
 
-/** Each layer of a kustomization, and the files that it names and that are not among `read`. */
-function unreadParts(checkout: Checkout, read: ReadonlySet<string>): Value[] {
-  return readLayers(checkout).layers.map(({ dir, kustomization }) => {
-    const withContent = (value: Value): Value => {
-      if (typeof value !== "string") return mapMembers(value, withContent);
-      // A generator names a file as `key=path`.
-      const { type, path } = checkout.find(dir, value.replace(/^.*?=/, ""));
-      const isUnread = type === "file" && !read.has(joinPaths(checkout.root, path));
-      return isUnread ? [value, checkout.readBytes(path).toBase64()] : value;
-    };
-    return withContent(kustomization);
-  });
+/** Returns, for each kustomization that was passed over, the content that no source has read. */
+function unreadFiles([side, { sources, passedOver }]: Version): Map<string, Value[]> {
+  if (passedOver.length === 0) return new Map();
+  const read = new Set(sources.flatMap((source) => source.files()));
+  const content = (file: string): Value => {
+    const bytes = side.fs.readFile(file);
+    // A comment in the kustomization itself changes nothing.
+    const isKustomization = /\/kustomization(\.ya?ml)?$/i.test(file);
+    return isKustomization ? parseYaml(decodeText(bytes)) : bytes.toBase64();
+  };
+  return new Map([...byPlace(side, passedOver)].map(([place, source]) => [
+    place,
+    source.files().filter((file) => !read.has(file)).map(content),
+  ]));
 }

@@ -1,7 +1,6 @@
 // What applying one render in place of another would change.
 import { asText, formatPath, getIn, memoized } from "../data/mod.ts";
 import type { Item } from "../engine/mod.ts";
-import { isApplied } from "../hosts/mod.ts";
 import {
   CONFIG_MAP,
   displayName,
@@ -10,6 +9,7 @@ import {
   ObjectIndex,
   type Resource,
 } from "../kube/mod.ts";
+import { isApplied } from "../sources/mod.ts";
 import { type Difference, findDifferences } from "./causes.ts";
 import { changedPaths, comparedContent } from "./content.ts";
 import { diffLines, type Hunk } from "./hunks.ts";

@@ -1,14 +1,8 @@
 // Which packages have been rendered in place, and what else their pipelines do to the output.
 import { type Item, RENDERED_BY_PARENT } from "../engine/mod.ts";
-import { FUNCTION_NAMES } from "../functions/mod.ts";
-import {
-  deepestFirst,
-  isRendered,
-  type Mutator,
-  type Package,
-  readPackages,
-} from "../hosts/mod.ts";
+import { FUNCTION_NAMES, isRendered } from "../functions/mod.ts";
 import { getAnnotations } from "../kube/mod.ts";
+import { deepestFirst, type Mutator, type Package, readPackages } from "../sources/kpt/mod.ts";
 
 /** A mutator, with the Kptfile that lists it. */
 export interface ListedMutator extends Mutator {

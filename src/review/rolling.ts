@@ -1,6 +1,6 @@
 // Whether a workload's controller will replace its Pods.
-import { asText, equal, type Path } from "../data/mod.ts";
-import { groupKind, objectId, objectRef, type Resource } from "../kube/mod.ts";
+import { equal, type Path } from "../data/mod.ts";
+import { groupKind, objectId, readWorkloadRef, type Resource } from "../kube/mod.ts";
 import { readField, type Verdict } from "./immutable.ts";
 import { isSameAmount, isSameWhenStored, type QuantityTest, storedChanges } from "./server.ts";
 
@@ -40,10 +40,8 @@ function readPace(workload: Resource): { replicas: number; spared: number } {
 
 /** The Rollouts that have a `workloadRef`, by the `objectId` of what that names. */
 export function rolloutsByWorkload(resources: readonly Resource[]): Map<string, Resource> {
-  const rollouts = resources.filter((resource) => groupKind(resource) === "Rollout.argoproj.io");
-  return new Map(rollouts.map((rollout) => {
-    const text = (key: string) => asText(readField(rollout, `spec.workloadRef.${key}`)) ?? "";
-    const kind = { apiVersion: text("apiVersion"), kind: text("kind") };
-    return [objectId(objectRef(kind, rollout.namespace, text("name"))), rollout];
+  return new Map(resources.flatMap((rollout) => {
+    const workload = readWorkloadRef(rollout);
+    return workload ? [[objectId(workload), rollout]] : [];
   }));
 }

@@ -1,5 +1,5 @@
 // Changes a document's text to have a new value, touching only the places whose value differs.
-import { equal, InputError, type Value } from "../data/mod.ts";
+import { equal, InputError, orElse, type Value } from "../data/mod.ts";
 import { withMovedComments } from "./comments.ts";
 import type { Entry, Node } from "./node.ts";
 import { planFor, unchanged } from "./plan.ts";
@@ -22,7 +22,7 @@ export interface Edited {
 }
 
 /**
- * Gives the text of a document the value `value`. Unless all that it took was to append lines, the
+ * Edits the text of a document so that it holds `value`. Unless all that it took was to append lines, the
  * result is read back and compared, so that a flaw in the editing is an error, not a changed value.
  */
 export function editYaml(source: string, value: Value, isHostKey?: IsHostKey): Edited {
@@ -48,12 +48,7 @@ export function editYaml(source: string, value: Value, isHostKey?: IsHostKey): E
 
 /** Whether `text` is a document with this value. */
 export function readsAs(text: string, value: Value, isHostKey?: IsHostKey): boolean {
-  try {
-    return equal(readDocument(text, isHostKey).value, value);
-  } catch (error) {
-    if (error instanceof InputError) return false;
-    throw error;
-  }
+  return orElse(() => equal(readDocument(text, isHostKey).value, value), () => false);
 }
 
 function planEdit(text: string, root: Node, rootValue: Value): Edited & { onlyAppends: boolean } {
@@ -73,7 +68,7 @@ function planEdit(text: string, root: Node, rootValue: Value): Edited & { onlyAp
     for (const entry of node.entries) [entry.keyNode, entry.node].forEach(disturbAll);
   }
 
-  /** Gives `node` the new value by editing inside it, if that can be done. */
+  /** Sets `node` to the new value by editing inside it, if that can be done. */
   function update(node: Node, value: Value): boolean {
     const isSame = equal(node.value, value);
     if (isSame && disturbed.size === 0) return true;

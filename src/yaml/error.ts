@@ -42,6 +42,7 @@ export const INVISIBLE_BREAK = "an invisible line break (U+0085, U+2028 or U+202
 
 const STRAY_LINES: readonly (readonly [RegExp, string])[] = [
   [/^(<{7} |={7}$|>{7} )/m, "a merge-conflict marker; finish the merge"],
+  [/\0/, "a zero byte, as in UTF-16 with no byte order mark; save the file as UTF-8"],
   [/^```/m, "a Markdown code fence; remove it"],
 ];
 

@@ -1,4 +1,4 @@
-// The door to js-yaml's parser.
+// Wraps js-yaml's parser.
 import { type Event, parseEvents, YAMLException } from "js-yaml";
 import { InputError, LIMITS, mebibytes } from "../data/mod.ts";
 import { respell, type Respelling } from "./dialect.ts";

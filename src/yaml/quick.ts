@@ -167,7 +167,7 @@ class QuickReader extends Scanner {
     return this.placed(null, "scalar", "inline", at, at);
   }
 
-  /** Starts a list or map, and gives the place for its entries if a tree is wanted. */
+  /** Starts a list or map, and returns the place for its entries if a tree is wanted. */
   private enter(): Entry[] | undefined {
     if (++this.depth > LIMITS.depth / 2) throw GIVE_UP;
     return this.depth <= this.treeDepth ? [] : undefined;

@@ -41,7 +41,7 @@ export function parseYaml(source: string): Value {
   }
 }
 
-/** Gives text with no byte order mark, Unix line breaks and, if it is JSON, only escapes Go knows. */
+/** Returns text with no byte order mark, Unix line breaks and, if it is JSON, only escapes Go knows. */
 export function normalize(source: string): string {
   const text = source.replace(/^\ufeff/, "").replaceAll("\r\n", "\n").replaceAll("\r", "\n");
   if (!isJson(text)) return text;

@@ -101,7 +101,7 @@ export class Scanner {
     return lines.join("\n") + ending;
   }
 
-  /** If only a comment is left of this line, goes on to the next entry. Gives whether it did. */
+  /** If only a comment is left of this line, goes on to the next entry. Returns whether it did. */
   finishLine(): boolean {
     const spaces = this.skipSpaces();
     const char = this.text.charCodeAt(this.at);
@@ -149,7 +149,7 @@ export class Scanner {
     return char === SPACE || char === NEWLINE;
   }
 
-  /** Moves past a match of `pattern`, and gives where it began. */
+  /** Moves past a match of `pattern`, and returns where it began. */
   private skip(pattern: RegExp): number {
     const start = pattern.lastIndex = this.at;
     if (!pattern.test(this.text)) throw GIVE_UP;

@@ -47,7 +47,7 @@ function afterSplice(text: string, splice: Splice, kept: string): string {
   return hasBadTab ? blanks.replaceAll("\t", " ") + kept.slice(blanks.length) : kept;
 }
 
-/** Gives the entry of `parent` another value. */
+/** Sets the entry of `parent` to another value. */
 export function replaceValue(page: Page, parent: Node, entry: Entry, value: Value): Splice[] {
   const { text } = page;
   const { node, afterIndicator } = entry;

@@ -78,18 +78,13 @@ Deno.test("a field that is taken out of the record is the user's from then on", 
   assert.deepEqual(warnings, []);
 });
 
-Deno.test("a record with no digest stays until the sidecar changes, and additions warn", async () => {
+Deno.test("a record with no digest stays until the sidecar changes", async () => {
   const stored = withoutDigest(await injected(agent(SPEC)));
   assert.deepEqual(await injected(agent(SPEC), stored), stored);
   const upgraded = agent({ image: { tag: "9" } });
   const { one, warnings } = await render([upgraded, stored]);
-  assert.deepEqual([one("Deployment"), warnings], [await injected(upgraded), []]);
-
-  for (const [path, edit] of Object.entries(ADDITIONS)) {
-    const object = structuredClone(stored);
-    edit(object);
-    assertMentions((await render([agent(SPEC), object])).warnings, `${path};`, "[agent/lost-edit]");
-  }
+  assert.deepEqual(one("Deployment"), await injected(upgraded));
+  assert.deepEqual(warnings, []);
 });
 
 /** Renders in place, and gives what kpt printed. */

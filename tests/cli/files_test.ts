@@ -20,7 +20,7 @@ const namesIn = ({ stdout }) => objects(stdout).map(({ metadata }) => metadata.n
 const SAME_AS_CLEAN = {
   "CRLF and a byte order mark": { "a.yaml": `\ufeff${CLEAN.replaceAll("\n", "\r\n")}` },
   "UTF-16 from PowerShell": { "a.yaml": utf16(`\ufeff${CLEAN.replaceAll("\n", "\r\n")}`) },
-  "big-endian UTF-16 with no mark": { "a.yaml": utf16(CLEAN).swap16() },
+  "big-endian UTF-16": { "a.yaml": utf16(`\ufeff${CLEAN}`).swap16() },
   "empty and comment-only documents": {
     "a.yaml": `%YAML 1.1\n---\n---\n# only this\n---  \n${CLEAN}...\n---\n`,
     "b.yaml": "",

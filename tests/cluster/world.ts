@@ -4,7 +4,7 @@ import { history } from "../../src/cluster/history.ts";
 import { prune } from "../../src/cluster/prune.ts";
 import { publish } from "../../src/cluster/publish.ts";
 import { formatResult } from "../../src/engine/results.ts";
-import { settings as schema } from "../../src/functions/snapshot/settings.ts";
+import { settings as schema } from "../../src/functions/snapshot/core/settings.ts";
 import { marshal } from "../../src/go/json.ts";
 import { Api } from "../../src/io/kubernetes/api.ts";
 import { loadKubeContext } from "../../src/io/kubernetes/kubeconfig.ts";

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
-import { defineFunction } from "../../mod.ts";
-import { toKrmFunction } from "../../src/library/define.ts";
+import { defineFunction, toKrmFunction } from "../../src/library/define.ts";
 import { parseYaml } from "../../src/yaml/read.ts";
 import { writeYaml } from "../../src/yaml/write.ts";
-import * as z from "zod/mini";
 import { scratch } from "../support/files.ts";
 import { precast } from "../support/process.ts";
 import { answer, assertMentions, precastConfig, resourceList, run } from "../support/run.ts";
+import * as z from "zod/mini";
 
 const MISSING = "snapshot/missing-reference";
 

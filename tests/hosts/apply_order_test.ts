@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { render } from "../../mod.ts";
 import { newItem, NOWHERE } from "../../src/engine/item.ts";
 import { inApplyOrder } from "../../src/hosts/apply-order.ts";
+import { render } from "../../src/library/render.ts";
 import { writeYaml } from "../../src/yaml/write.ts";
 import { precast } from "../support/process.ts";
 import { objects } from "../support/run.ts";

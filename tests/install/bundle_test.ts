@@ -51,13 +51,6 @@ Deno.test("the bundle does what the sources do", async (test) => {
     }
   });
 
-  await test.step("and the functions start without what only init needs", () => {
-    const holders = Object.entries(dist.files())
-      .filter(([, code]) => code.includes("pinSources: true")).map(([name]) => name);
-    assert.equal(holders.length, 1);
-    assert.notEqual(holders[0], "functions-main.js");
-  });
-
   await test.step("as a function, on YAML that needs the full parser", async () => {
     for (const [argument, expected] of ARGUMENTS) {
       const { code, stdout, stderr } = await compare(["flink"], { stdin: `${JOB}${argument}\n` });

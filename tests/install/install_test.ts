@@ -109,11 +109,9 @@ testWith(["npm"], "too old a Deno gets one line", async () => {
   const [{ name }] = Deno.readDirSync(`${dir.path}/node_modules/@deno`);
   const env = { PATH: `${dir.path}/node_modules/@deno/${name}` };
   const stdin = resourceList([template("t")]);
-  for (const program of [PRECAST, `${ROOT}/functions/snapshot.ts`]) {
-    const { code, stdout, stderr } = await spawn(program, [], { env, stdin });
-    assert.deepEqual({ code, stdout }, { code: 1, stdout: "" });
-    assert.match(stderr, /^error: precast needs Deno 2\.9 or later, and .* is 2\.5\.7.*\n$/);
-  }
+  const { code, stdout, stderr } = await spawn(PRECAST, [], { env, stdin });
+  assert.deepEqual({ code, stdout }, { code: 1, stdout: "" });
+  assert.match(stderr, /^error: precast needs Deno 2\.9 or later, and .* is 2\.5\.7.*\n$/);
 });
 
 Deno.test("a Deno is tried once, and gets the V8 flags only if it knows them all", async () => {

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import * as z from "zod/mini";
 import * as classic from "zod";
-import { defineFunction, render, RenderError, runFunction } from "../../mod.ts";
-import { precast, ROOT } from "../support/process.ts";
+import { defineFunction } from "../../src/library/define.ts";
+import { RenderError } from "../../src/library/outcome.ts";
+import { render, runFunction } from "../../src/library/render.ts";
 import { readTree } from "../support/files.ts";
+import { precast, ROOT } from "../support/process.ts";
 import { assertMentions, objects, precastConfig } from "../support/run.ts";
 
 const object = (kind, name, rest = {}) => ({ apiVersion: "v1", kind, metadata: { name }, ...rest });

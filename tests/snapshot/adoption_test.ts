@@ -1,6 +1,6 @@
 // The settings by which runs keep their names: naming, pinSources and external.
 import assert from "node:assert/strict";
-import { frozenNamesIn, isGeneratedName } from "../../src/functions/snapshot/names.ts";
+import { frozenNamesIn, isGeneratedName } from "../../src/functions/snapshot/core/names.ts";
 import { writeYaml } from "../../src/yaml/write.ts";
 import { scratch } from "../support/files.ts";
 import { kptfile, kptRender, objectsIn } from "../support/kpt.ts";

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { formatResult } from "../../src/engine/results.ts";
 import { FUNCTIONS } from "../../src/functions/pipeline.ts";
-import { respond } from "../../src/hosts/resource-list.ts";
+import { respond } from "../../src/hosts/resource-list/mod.ts";
 import { parseYaml, splitDocuments } from "../../src/yaml/read.ts";
 import { writeYaml } from "../../src/yaml/write.ts";
 

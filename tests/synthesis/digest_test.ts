@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as z from "zod/mini";
 import { synthesis } from "../../src/functions/synthesis/mod.ts";
-import { dnsSubdomainFault } from "../../src/kube/names.ts";
+import { validateDnsSubdomain } from "../../src/kube/names.ts";
 import { boundTo, composition, configMap, podOf, render, synthesizer } from "./fixtures.ts";
 
 const uuidOf = (pod) => pod.metadata.labels["eno.azure.io/synthesis-uuid"];
@@ -18,7 +18,7 @@ Deno.test("a long name is cut to a valid one", async () => {
   for (const name of ["a".repeat(63), `${"a".repeat(41)}.b`, `${"a".repeat(40)}--b`]) {
     const { metadata } = await podOf([synthesizer(), composition({}, { name })]);
     assert.ok(metadata.name.length <= 63);
-    assert.equal(dnsSubdomainFault(metadata.name), undefined);
+    assert.equal(validateDnsSubdomain(metadata.name), undefined);
   }
 });
 

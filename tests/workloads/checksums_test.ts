@@ -228,10 +228,12 @@ Deno.test("output fed back without its local-config Secret is unchanged", async 
   assert.notEqual(await sum(applied, ALL, "full"), checksum(items[2]));
 });
 
-Deno.test("a record that a merge has spoilt is written anew", async () => {
+Deno.test("a record that a merge has spoilt is an error, and its cure gives a fresh render", async () => {
   const { items } = await snapshot([secret("db"), WEB]);
   const spoilt = annotated(items[1], { "precast.dev/checksum-inputs": "<<<<<<<" });
-  assert.deepEqual((await snapshot([secret("db"), spoilt])).items, items);
+  assertMentions((await snapshot([secret("db"), spoilt])).errors, "checksum-inputs", '"{}"');
+  const cured = annotated(items[1], { "precast.dev/checksum-inputs": "{}" });
+  assert.deepEqual((await snapshot([secret("db"), cured])).items, items);
 });
 
 Deno.test("checksum mode copies only what would otherwise never be applied", async () => {

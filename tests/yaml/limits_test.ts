@@ -1,8 +1,8 @@
 // Short texts with very many values, each of which would take far more memory than its text.
 import assert from "node:assert/strict";
 import { LIMITS } from "../../src/data/limits.ts";
-import { readManifests } from "../../src/hosts/manifests.ts";
-import { readResourceList } from "../../src/hosts/wire-format.ts";
+import { readManifests } from "../../src/sources/manifests.ts";
+import { readResourceList } from "../../src/hosts/resource-list/wire-format.ts";
 import { isJson, readDocument } from "../../src/yaml/read.ts";
 
 const HEAD = "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n";

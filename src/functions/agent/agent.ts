@@ -87,7 +87,7 @@ const SECRET_FIELDS = [
   { path: ["fluxninja", "agent_api_key"], variable: API_KEY_VARIABLE },
 ];
 
-/** Gives undefined if the Agent is too faulty to go on with. */
+/** Returns undefined if the Agent is too faulty to go on with. */
 export function readAgent(context: Context<Settings>, resource: Resource): Agent | undefined {
   warnOfIgnoredFields(context, resource, agentSpec, resource.object.spec, ["spec"]);
   if (context.settings.configMap) refuseSecrets(context, resource);

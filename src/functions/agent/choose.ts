@@ -49,8 +49,8 @@ export function chooseAgent(context: Context<Settings>): Resource | undefined {
  * Rendered output has lost it but keeps the other Agents, and a selector can hide any object.
  */
 export function mayHideAgent(context: Context<Settings>): boolean {
-  const { resources, settings, view } = context;
-  if (settings.uninject || view === "full") return false;
+  const { resources, settings, mayLack } = context;
+  if (settings.uninject || !mayLack("local-config")) return false;
   const { agents, candidates } = agentsIn(context);
   const [otherAgent] = agents;
   if (!otherAgent) return true;
@@ -63,7 +63,7 @@ export function mayHideAgent(context: Context<Settings>): boolean {
   const index = new ObjectIndex(agents);
   if (configMaps.length > 0) return !configMaps.some((configMap) => findSource(configMap, index));
   const hasInjection = resources.some(({ object }) => getAnnotation(object, RECORD) !== undefined);
-  if (view === "list" || !hasInjection) return false;
+  if (!mayLack("applied") || !hasInjection) return false;
   context.warn(
     otherAgent,
     "agent/hidden-agent",

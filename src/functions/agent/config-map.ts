@@ -16,19 +16,19 @@ import { type Context, generatedBy } from "../../engine/mod.ts";
 import { compareUtf8 } from "../../go/mod.ts";
 import {
   CONFIG_MAP,
+  isInSyncPhase,
   isKind,
-  labelValueFault,
   NAMESPACE,
   readHeader,
   type Resource,
-  SYNC_WAVE,
   syncWave,
-  withAnnotation,
+  validateLabelValue,
+  withSyncWave,
 } from "../../kube/mod.ts";
 import { writeJson } from "../../yaml/mod.ts";
 import type { Agent } from "./agent.ts";
 import { FUNCTION_NAME } from "./marks.ts";
-import { isSynced, mayUse } from "./order.ts";
+import { mayUse } from "./order.ts";
 import type { Target } from "./pod.ts";
 import type { Settings } from "./settings.ts";
 import { CERTS_DIRECTORY, mountsCa } from "./sidecar.ts";
@@ -37,7 +37,7 @@ const INSTANCE_LABEL = "app.kubernetes.io/instance";
 
 type Namespace = string | undefined;
 
-/** Emits the ConfigMap where it is needed. Gives the checksum for the pods of each namespace. */
+/** Emits the ConfigMap where it is needed. Returns the checksum for the pods of each namespace. */
 export function emitConfigMaps(
   context: Context<Settings>,
   agent: Agent,
@@ -57,10 +57,10 @@ export function emitConfigMaps(
   // One that was not discarded may serve workloads that the input leaves out, so it is kept up to date.
   const injected = Map.groupBy(targets, ({ namespace }) => namespace);
   const needed = new Set(injected.keys()).union(namespacesWith(context.resources, FUNCTION_NAME));
-  const handWritten = namespacesWith([...context.resources, ...context.readOnly], undefined);
+  const handWritten = namespacesWith(context.visible, undefined);
   const emitted = needed.difference(handWritten);
 
-  const fault = labelValueFault(agent.spec.labels?.[INSTANCE_LABEL] ?? agent.resource.name);
+  const fault = validateLabelValue(agent.spec.labels?.[INSTANCE_LABEL] ?? agent.resource.name);
   if (fault && emitted.size > 0) {
     const message = `cannot be the ConfigMap's label ${INSTANCE_LABEL}: ${fault}`;
     context.error(agent.resource, message, ["metadata", "name"]);
@@ -71,7 +71,7 @@ export function emitConfigMaps(
     const object = buildConfigMap(agent, namespace, file);
     const users = injected.get(namespace)?.map(({ workload }) => workload.resource) ?? [];
     context.generate(
-      mayUse("argocd", context) ? inTime(object, users, context) : object,
+      mayUse("argocd", context) ? inWaveOfUsers(object, users, context) : object,
       agent.resource,
     );
   }
@@ -80,17 +80,17 @@ export function emitConfigMaps(
 }
 
 /** The ConfigMap in a sync wave no earlier than its Namespace's, and no later than any user's. */
-function inTime(configMap: Fields, users: readonly Resource[], context: Context): Fields {
+function inWaveOfUsers(configMap: Fields, users: readonly Resource[], context: Context): Fields {
   const { namespace, name } = readHeader(configMap);
   const home = namespace === undefined ? undefined : context.find(NAMESPACE, undefined, namespace);
   // One that was not discarded has the wave that the hidden workloads need.
   const kept = context.find(CONFIG_MAP, namespace, name);
   const own = syncWave({ object: configMap });
-  const wave = [...users, ...kept ? [kept] : []].filter(isSynced).reduce(
+  const wave = [...users, ...kept ? [kept] : []].filter(isInSyncPhase).reduce(
     (earliest, user) => Math.min(earliest, syncWave(user)),
     home && syncWave(home) > 0 ? Math.max(own, syncWave(home)) : own,
   );
-  return wave === own ? configMap : withAnnotation(configMap, SYNC_WAVE, String(wave));
+  return withSyncWave(configMap, wave);
 }
 
 function buildConfigMap({ resource, spec }: Agent, namespace: Namespace, file: string): Fields {

@@ -8,7 +8,6 @@ import {
   getIn,
   isFields,
   isList,
-  memoized,
   type Path,
   presentEntries,
   setIn,
@@ -16,26 +15,26 @@ import {
   type Value,
   withoutNulls,
 } from "../../data/mod.ts";
-import type { Context } from "../../engine/mod.ts";
+import { type Context, recordReader } from "../../engine/mod.ts";
 import { marshal } from "../../go/mod.ts";
 import {
-  getAnnotation,
-  referenceFields,
+  getPodSpec,
+  REFERENCE_FIELDS,
   referenceFinder,
   type Resource,
   withAnnotation,
+  type Workload,
 } from "../../kube/mod.ts";
 import { addedEntries, CONTAINER_LISTS, POD_LISTS } from "./lists.ts";
 import {
   CONTAINER,
   formatRecord,
+  INJECTION_RECORD,
   type InjectionRecord,
-  parseRecord,
   RECORD,
-  SINGLE_FIELDS,
 } from "./marks.ts";
-import type { EarlierInjection, Undone } from "./undo.ts";
-import { allContainers, getPodSpec, type Workload } from "./workload.ts";
+import type { Undone } from "./undo.ts";
+import { allContainers } from "./workload.ts";
 
 /** The values in a pod spec that its record calls injected, by field and by the key of each entry. */
 export function injectedValues(resource: Resource, spec: Fields, record: InjectionRecord): Fields {
@@ -46,7 +45,7 @@ export function injectedValues(resource: Resource, spec: Fields, record: Injecti
     ...POD_LISTS.map((list) => [list, addedEntries(spec, list, record[list] ?? [])]),
   ])));
   // kustomize and the snapshot function rename what the sidecar refers to, and that is no edit.
-  return referenceFinder(referenceFields("graph"))({ ...resource, object: values })
+  return referenceFinder(REFERENCE_FIELDS)({ ...resource, object: values })
     .reduce((values, { path }) => setIn(values, path, ""), values);
 }
 
@@ -57,7 +56,7 @@ export function digestValues(values: Fields): string {
 
 /** Call this once the workloads are injected again, or are known not to be. */
 export function reviewEdits(context: Context, undone: Undone): void {
-  const readRecord = memoized(parseRecord);
+  const readInjection = recordReader(INJECTION_RECORD);
   // Workloads that have one record mostly have the same values, which need be hashed only once.
   const unedited = new Map<InjectionRecord, Fields>();
 
@@ -65,13 +64,16 @@ export function reviewEdits(context: Context, undone: Undone): void {
     const { workload, record } = earlier;
     const { resource } = workload;
     const spec = getPodSpec(workload);
-    const annotation = getAnnotation(resource.object, RECORD);
-    const current = annotation === undefined ? undefined : readRecord(annotation);
-    if (record.digest === undefined) {
-      if (current) reviewWithoutDigest(context, earlier, current);
+    const current = readInjection(resource);
+    if (equal(spec, earlier.spec)) {
+      // A stored package must not change merely to gain a digest.
+      if (equal({ ...current, digest: undefined }, record)) {
+        context.edit(resource, (object) => withAnnotation(object, RECORD, formatRecord(record)));
+      }
       continue;
     }
-    if (equal(spec, earlier.spec)) continue;
+
+    if (record.digest === undefined) continue;
 
     const before = injectedValues(resource, earlier.spec, record);
     if (equal(before, unedited.get(record)) || digestValues(before) === record.digest) {
@@ -79,46 +81,14 @@ export function reviewEdits(context: Context, undone: Undone): void {
     } else if (current) {
       const paths = changedPaths(before, injectedValues(resource, spec, current));
       warnOfLoss(context, workload, "injected values were edited, and are set back", paths);
-    } else if (allContainers(earlier.spec).some(({ name }) => name === CONTAINER)) {
+    } else if (
+      allContainers(earlier.spec).some(({ name }) => name === CONTAINER)
+    ) {
       const message =
         "no longer injected, so the edits that were made to injected values are removed with them";
       context.warn(resource, "agent/lost-edit", message, [...workload.pod, "spec"]);
     }
   }
-}
-
-/** A changed value may be the Agent's doing here, but a key that goes may well be the user's. */
-function reviewWithoutDigest(
-  context: Context,
-  earlier: EarlierInjection,
-  current: InjectionRecord,
-): void {
-  const { workload, record } = earlier;
-  const { resource } = workload;
-  const spec = getPodSpec(workload);
-  if (!equal(spec, earlier.spec)) {
-    const before = injectedValues(resource, earlier.spec, record);
-    const after = injectedValues(resource, spec, current);
-    const removed = changedPaths(before, after).filter((path) =>
-      getIn(after, path) === undefined && !isWholeValue(path)
-    );
-    warnOfLoss(
-      context,
-      workload,
-      "what the Agent does not give is removed from injected values",
-      removed,
-    );
-    if (!equal(before, after)) return;
-  }
-  // A stored package must not change merely to gain a digest.
-  if (equal({ ...current, digest: undefined }, record)) {
-    context.edit(resource, (object) => withAnnotation(object, RECORD, formatRecord(record)));
-  }
-}
-
-/** Whether a path in `injectedValues` leads to a field or an entry that the record names. */
-function isWholeValue([first, ...rest]: Path): boolean {
-  return rest.length === (SINGLE_FIELDS.some((field) => field === first) ? 0 : 1);
 }
 
 /** The outermost places where `after` lacks what `before` has. */

@@ -10,11 +10,12 @@ import {
   type Value,
 } from "../../data/mod.ts";
 import { type Context, error, type Finding, warning } from "../../engine/mod.ts";
+import { getPodSpec, type Workload } from "../../kube/mod.ts";
 import type { Agent } from "./agent.ts";
 import { CONTAINER, OPT_OUT } from "./marks.ts";
 import type { Pod, Port } from "./pod.ts";
 import type { Settings } from "./settings.ts";
-import { CONTAINER_GROUPS, containerPath, getPodSpec, type Workload } from "./workload.ts";
+import { CONTAINER_GROUPS, containerPath } from "./workload.ts";
 
 /** A port of a container that runs alongside the agent. */
 interface ContainerPort extends Port {
@@ -29,7 +30,7 @@ const REQUIRED_NODE_TERMS = [
   "nodeSelectorTerms",
 ];
 
-/** Reports what is in the way. Gives false if this workload is to be skipped. */
+/** Reports what is in the way. Returns false if this workload is to be skipped. */
 export function checkFit(
   context: Context<Settings>,
   agent: Agent,

@@ -1,6 +1,6 @@
 // Puts the sidecar into one workload, and records what that added.
 import { asList, type Fields, getIn, isFields, memoized, nonEmpty, setIn } from "../../data/mod.ts";
-import { withAnnotation } from "../../kube/mod.ts";
+import { getPodSpec, podAnnotationPath, withAnnotation, type Workload } from "../../kube/mod.ts";
 import type { Agent } from "./agent.ts";
 import { digestValues, injectedValues } from "./edits.ts";
 import { CONTAINER_LISTS, POD_LISTS, withEntries } from "./lists.ts";
@@ -16,9 +16,9 @@ import {
 import type { Pod } from "./pod.ts";
 import type { Settings } from "./settings.ts";
 import { buildSidecar, type Sidecar, type Variant } from "./sidecar.ts";
-import { getPodSpec, isUnset, lacksImage, type Workload } from "./workload.ts";
+import { isUnset, lacksImage } from "./workload.ts";
 
-/** Gives the workload's object with the sidecar in it. */
+/** Returns the workload's object with the sidecar in it. */
 export type Injector = (workload: Workload, pod: Pod, checksum: string | undefined) => Fields;
 
 /** A checksum rolls nothing in these: their pods cannot be changed, or are new each time. */
@@ -62,7 +62,7 @@ export function makeInjector(agent: Agent, { nativeSidecar }: Settings): Injecto
     return withAnnotation(
       checksum === undefined || NEVER_ROLLED.includes(resource.kind)
         ? injected
-        : setIn(injected, [...pod, "metadata", "annotations", CHECKSUM], checksum),
+        : setIn(injected, podAnnotationPath(pod, CHECKSUM), checksum),
       RECORD,
       annotation,
     );

@@ -32,7 +32,7 @@ export function lacking(
   return offered.filter((entry) => !present.some((other) => isSame(entry, other)));
 }
 
-/** Appends to each list of `target` what it lacks of `offers`. Also gives the keys of those. */
+/** Appends to each list of `target` what it lacks of `offers`. Also returns the keys of those. */
 export function withEntries<List extends ListName>(
   target: Fields,
   lists: readonly List[],

@@ -1,8 +1,7 @@
 // The labels and annotations that users keep in Git. One of them records what was injected into a
 // workload, so that it can be taken out again.
 import * as z from "zod/mini";
-import { asText, InputError, type Value } from "../../data/mod.ts";
-import { validate } from "../../kube/mod.ts";
+import type { JsonRecord } from "../../engine/mod.ts";
 
 export const FUNCTION_NAME = "agent";
 
@@ -51,7 +50,7 @@ const schema = z.strictObject({
   auto: z.optional(z.boolean()),
   /** There was no stub. */
   created: z.optional(z.boolean()),
-  /** Of the values that were injected. The first release wrote none. */
+  /** Of the values that were injected. Version 1 of the format has none. */
   digest: z.optional(z.string()),
   env: keys,
   envFrom: keys,
@@ -74,21 +73,9 @@ export function formatRecord(record: InjectionRecord): string {
   return JSON.stringify({ ...IN_ORDER, ...record });
 }
 
-/** Throws an InputError unless `annotation` is what `formatRecord` writes. */
-export function parseRecord(annotation: Value): InjectionRecord {
-  const checked = validate(schema, parseJson(asText(annotation) ?? ""));
-  if (checked.ok) return checked.value;
-  throw new InputError(
-    "cannot read this record of the earlier injection; restore it from version control, " +
-      `or remove it along with the ${CONTAINER} container and its volumes`,
-    ["metadata", "annotations", RECORD],
-  );
-}
-
-function parseJson(text: string): Value | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+export const INJECTION_RECORD: JsonRecord<InjectionRecord> = {
+  key: RECORD,
+  schema,
+  ifDamaged: "cannot read this record of the earlier injection; restore it from version control, " +
+    `or remove it along with the ${CONTAINER} container and its volumes`,
+};

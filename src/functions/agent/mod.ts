@@ -1,36 +1,39 @@
 // Injects the Aperture agent as a sidecar, as the operator's webhook would in the cluster.
 import type { Context, KrmFunction } from "../../engine/mod.ts";
-import { NAMESPACE, type Resource, WORKLOADS } from "../../kube/mod.ts";
+import { NAMESPACE, type Resource, WORKLOADS, workloadsIn } from "../../kube/mod.ts";
 import { checkAdmission } from "./admission/warnings.ts";
 import { readAgent } from "./agent.ts";
 import { AGENT, chooseAgent, mayHideAgent } from "./choose.ts";
+import { CODES } from "./codes.ts";
 import { emitConfigMaps } from "./config-map.ts";
 import { reviewEdits } from "./edits.ts";
 import { checksums } from "./explain.ts";
 import { makeInjector } from "./inject.ts";
-import { FUNCTION_NAME } from "./marks.ts";
+import { FUNCTION_NAME, INJECTION_RECORD } from "./marks.ts";
 import { dependencyFinder, warnOfLateDependencies } from "./order.ts";
 import { reportPrerequisites, warnOfMissingTokens } from "./prerequisites.ts";
+import { recommend } from "./recommend.ts";
 import { type Settings, settings } from "./settings.ts";
 import { selectTargets, warnNotInjected } from "./targets.ts";
 import { undoInjections, type Undone } from "./undo.ts";
-import { workloadsIn } from "./workload.ts";
-
-export { recommendAgent } from "./recommend.ts";
 
 export const agent: KrmFunction<Settings, Undone | undefined> = {
   name: FUNCTION_NAME,
   summary: "Inject the Aperture agent into workloads as a sidecar",
   settings,
   kinds: [AGENT, NAMESPACE, ...WORKLOADS],
+  codes: CODES,
+  records: [INJECTION_RECORD],
+  recommend,
   explain: { checksums },
   undo,
-  // Under a selector, workloads that were left out may still mount the ConfigMap.
-  discards: (_, { view }, undone) => undone !== undefined && view !== "selection",
+  // All the workloads of a namespace mount one ConfigMap.
+  isShared: () => true,
+  discards: (undone) => undone !== undefined,
   run,
 };
 
-/** Gives undefined if all must stay as it is. */
+/** Returns undefined if all must stay as it is. */
 function undo(context: Context<Settings>): Undone | undefined {
   return mayHideAgent(context) ? undefined : undoInjections(context);
 }

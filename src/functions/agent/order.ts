@@ -6,16 +6,18 @@ import {
   CONFIG_MAP,
   displayName,
   getAnnotation,
+  getPodSpec,
   HELM_HOOK,
   hookPhases,
+  isInSyncPhase,
   isKind,
   isLocalConfig,
   mayRunWithoutRelease,
-  ObjectIndex,
   type ObjectRef,
-  referenceFields,
+  REFERENCE_FIELDS,
   referenceFinder,
   syncWave,
+  type Workload,
 } from "../../kube/mod.ts";
 import type { Agent } from "./agent.ts";
 import { lacking } from "./lists.ts";
@@ -23,7 +25,6 @@ import { FUNCTION_NAME, OPT_OUT } from "./marks.ts";
 import type { Target } from "./pod.ts";
 import type { Settings } from "./settings.ts";
 import { buildSidecar } from "./sidecar.ts";
-import { getPodSpec, type Workload } from "./workload.ts";
 
 /** Argo CD has hooks and waves, Helm has hooks, and to other tools both are mere annotations. */
 export function mayUse(applier: Applier, { appliedBy }: Context): boolean {
@@ -37,7 +38,7 @@ export interface Dependency extends ObjectRef {
   readonly isEmitted?: boolean;
 }
 
-/** Gives the dependencies in a namespace. A pod's own `volumes` displace those of the Agent. */
+/** Returns the dependencies in a namespace. A pod's own `volumes` displace those of the Agent. */
 export type DependencyFinder = (
   namespace: string | undefined,
   volumes?: readonly Value[],
@@ -45,18 +46,14 @@ export type DependencyFinder = (
 
 export function dependencyFinder(context: Context<Settings>, agent: Agent): DependencyFinder {
   const { lists } = buildSidecar(agent, { group: undefined, isNative: false });
-  const findReferences = referenceFinder(referenceFields("graph"));
-  const index = new ObjectIndex(
-    [...context.resources, ...context.readOnly],
-    context.defaultNamespace,
-  );
+  const findReferences = referenceFinder(REFERENCE_FIELDS);
   const emitted = { metadata: { annotations: agent.spec.annotations } };
 
   return (namespace, volumes = []) => {
     const object = { ...lists, volumes: lacking("volumes", volumes, lists.volumes) };
     return findReferences({ ...agent.resource, namespace, object }).flatMap(
       (reference): Dependency[] => {
-        const found = index.resolve(reference);
+        const found = context.index.resolve(reference);
         if (found && generatedBy(found.object) !== FUNCTION_NAME) {
           return isLocalConfig(found.object) ? [] : [found];
         }
@@ -68,7 +65,7 @@ export function dependencyFinder(context: Context<Settings>, agent: Agent): Depe
   };
 }
 
-/** Warns, and gives false, if the workload is a hook that would run without one of its dependencies. */
+/** Warns, and returns false, if the workload is a hook that would run without one of its dependencies. */
 export function checkHook(
   context: Context,
   workload: Workload,
@@ -110,13 +107,13 @@ export function warnOfLateDependencies(
   if (!mayUse("argocd", context)) return;
   const ownIn = memoized((namespace: string | undefined) =>
     findDependencies(namespace).filter((dependency) =>
-      !dependency.isEmitted && isSynced(dependency)
+      !dependency.isEmitted && isInSyncPhase(dependency)
     )
   );
   for (const { workload: { resource }, namespace } of targets) {
     for (const dependency of ownIn(namespace)) {
       const wave = syncWave(resource);
-      if (!isSynced(resource) || syncWave(dependency) <= wave) continue;
+      if (!isInSyncPhase(resource) || syncWave(dependency) <= wave) continue;
       context.warn(
         resource,
         "agent/sync-wave",
@@ -125,10 +122,4 @@ export function warnOfLateDependencies(
       );
     }
   }
-}
-
-/** Whether Argo CD applies it in the main phase of a sync. Waves order only what is in one phase. */
-export function isSynced(resource: { readonly object: Fields }): boolean {
-  const phases = hookPhases(resource);
-  return phases.length === 0 || phases.includes("Sync");
 }

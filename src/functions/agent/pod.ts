@@ -2,10 +2,10 @@
 import * as z from "zod/mini";
 import type { Fields } from "../../data/mod.ts";
 import type { Context } from "../../engine/mod.ts";
-import { deferred } from "../../kube/mod.ts";
+import { deferred, type Workload } from "../../kube/mod.ts";
 import { AGENT_GROUP } from "./marks.ts";
 import { agentGroup } from "./spec.ts";
-import { containerPath, findStub, type Stub, type Workload } from "./workload.ts";
+import { containerPath, findStub, type Stub } from "./workload.ts";
 
 const text = z.optional(z.string());
 const map = z.optional(z.object({}));
@@ -68,7 +68,7 @@ export interface Target {
   readonly namespace: string | undefined;
 }
 
-/** Reports all faults, and gives undefined if there are any. */
+/** Reports all faults, and returns undefined if there are any. */
 export function readPod(
   context: Context,
   workload: Workload,

@@ -2,7 +2,7 @@ import type { Recommendation } from "../../engine/mod.ts";
 import { isKind, type Resource } from "../../kube/mod.ts";
 import { AGENT, isInSidecarMode } from "./choose.ts";
 
-export function recommendAgent(resources: readonly Resource[]): Recommendation | undefined {
+export function recommend(resources: readonly Resource[]): Recommendation | undefined {
   const agents = resources.filter((resource) =>
     isKind(resource, AGENT) && isInSidecarMode(resource)
   );

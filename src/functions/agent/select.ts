@@ -1,11 +1,9 @@
 // Which workloads ask for the agent, by their annotations and their namespace.
-import { asFields, type Fields, getIn } from "../../data/mod.ts";
 import { type Context, generatedBy } from "../../engine/mod.ts";
-import { getAnnotations, getLabels, isKind, NAMESPACE } from "../../kube/mod.ts";
+import { getLabels, getPodAnnotations, isKind, NAMESPACE, type Workload } from "../../kube/mod.ts";
 import type { Agent } from "./agent.ts";
 import { INJECTION, NAMESPACE_LABEL } from "./marks.ts";
 import type { Settings } from "./settings.ts";
-import type { Workload } from "./workload.ts";
 
 const SYSTEM_NAMESPACES = ["kube-system", "kube-public", "kube-node-lease"];
 
@@ -13,12 +11,12 @@ const SYSTEM_NAMESPACES = ["kube-system", "kube-public", "kube-node-lease"];
 export type Verdict = "yes" | "no" | "presumably not";
 
 export function workloadSelector(
-  { resources, readOnly, settings, defaultNamespace }: Context<Settings>,
+  { visible, settings, defaultNamespace }: Context<Settings>,
   { spec }: Agent,
 ): (workload: Workload) => Verdict {
   const listed = new Set(spec.sidecar.enableNamespacesByDefault);
   const labelled = new Map(
-    [...readOnly, ...resources].filter((resource) => isKind(resource, NAMESPACE)).map((
+    visible.filter((resource) => isKind(resource, NAMESPACE)).map((
       { name, object },
     ) => [name, getLabels(object)[NAMESPACE_LABEL] === "enabled"]),
   );
@@ -42,8 +40,4 @@ export function workloadSelector(
       ? "yes"
       : "presumably not";
   };
-}
-
-export function getPodAnnotations({ resource, pod }: Workload): Fields {
-  return getAnnotations(asFields(getIn(resource.object, pod)));
 }

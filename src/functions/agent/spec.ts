@@ -9,12 +9,12 @@ import {
   checkedText,
   converted,
   deferred,
-  dnsLabelFault,
-  dnsSubdomainFault,
   labelMap,
   listOf,
   nonEmptyText,
   openObject,
+  validateDnsLabel,
+  validateDnsSubdomain,
 } from "../../kube/mod.ts";
 
 /** A map that may be left out, in which case its fields take their defaults. */
@@ -56,7 +56,7 @@ const probe = section({
 const address = converted(z.string(), (text) => {
   const [, host = "", digits] = /^([^:]*):(\d+)$/.exec(text) ?? [];
   const port = Number(digits);
-  if (port >= 1 && port <= 65535 && (host === "" || !dnsSubdomainFault(host.toLowerCase()))) {
+  if (port >= 1 && port <= 65535 && (host === "" || !validateDnsSubdomain(host.toLowerCase()))) {
     return port;
   }
   throw new InputError(
@@ -175,10 +175,10 @@ export const agentSpec = z.object({
       value: text,
     }),
   }),
-  name_override: textOr("aperture-agent", dnsSubdomainFault),
+  name_override: textOr("aperture-agent", validateDnsSubdomain),
   controller_client_cert: section({
     // It also names a volume, for which the rule is stricter than for a ConfigMap.
-    configMapName: textOr("", dnsLabelFault),
+    configMapName: textOr("", validateDnsLabel),
     clientCertKeyName: textOr("controller-ca.pem"),
   }),
   labels: z.optional(labelMap),

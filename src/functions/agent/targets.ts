@@ -2,25 +2,25 @@
 import * as z from "zod/mini";
 import { presentKeys } from "../../data/mod.ts";
 import type { Context } from "../../engine/mod.ts";
-import { getAnnotation, getAnnotations, mayRunWithoutRelease } from "../../kube/mod.ts";
+import {
+  getAnnotation,
+  getAnnotations,
+  getPodAnnotations,
+  getPodSpec,
+  mayRunWithoutRelease,
+  podAnnotationPath,
+  type Workload,
+  workloadsIn,
+} from "../../kube/mod.ts";
 import type { Agent } from "./agent.ts";
 import { checkFit, isWindows } from "./fit.ts";
 import { AGENT_GROUP, CONTAINER, INJECTION, RECORD } from "./marks.ts";
 import { checkHook, type DependencyFinder } from "./order.ts";
 import { readPod, type Target } from "./pod.ts";
-import { getPodAnnotations, type Verdict, workloadSelector } from "./select.ts";
+import { type Verdict, workloadSelector } from "./select.ts";
 import type { Settings } from "./settings.ts";
 import type { Undone } from "./undo.ts";
-import {
-  containerPath,
-  findStubs,
-  getPodSpec,
-  lacksImage,
-  runsPods,
-  type Stub,
-  type Workload,
-  workloadsIn,
-} from "./workload.ts";
+import { containerPath, findStubs, lacksImage, runsPods, type Stub } from "./workload.ts";
 
 const optIn = z.optional(z.string());
 
@@ -91,7 +91,7 @@ function isSelected(
   if (!runsPods(workload)) return false;
   checkAnnotations(context, workload);
   if (verdict !== "presumably not") return verdict === "yes";
-  if (!wasInjected || context.view !== "selection") return false;
+  if (!wasInjected || !context.mayLack("applied")) return false;
   context.warn(
     workload.resource,
     "agent/hidden-namespace",
@@ -105,7 +105,7 @@ function checkAnnotations(context: Context, workload: Workload): void {
   const { resource, pod } = workload;
   const onPod = getPodAnnotations(workload);
   if (onPod[INJECTION] !== undefined) {
-    context.parse(resource, optIn, [...pod, "metadata", "annotations", INJECTION]);
+    context.parse(resource, optIn, podAnnotationPath(pod, INJECTION));
   }
   for (const key of [INJECTION, AGENT_GROUP]) {
     if (getAnnotations(resource.object)[key] === undefined || onPod[key] !== undefined) continue;

@@ -1,10 +1,17 @@
 // Takes an earlier injection out of each workload, going by its record.
-import { asList, type Fields, memoized, presentKeys, setIn, unsetIn } from "../../data/mod.ts";
-import type { Context } from "../../engine/mod.ts";
-import { getAnnotation, type Resource, withoutAnnotation } from "../../kube/mod.ts";
+import { asList, type Fields, presentKeys, setIn, unsetIn } from "../../data/mod.ts";
+import { type Context, recordReader } from "../../engine/mod.ts";
+import {
+  getPodSpec,
+  podAnnotationPath,
+  type Resource,
+  withoutAnnotation,
+  type Workload,
+  workloadsIn,
+} from "../../kube/mod.ts";
 import { CONTAINER_LISTS, POD_LISTS, withoutEntries } from "./lists.ts";
-import { CHECKSUM, type InjectionRecord, parseRecord, RECORD } from "./marks.ts";
-import { findStub, getPodSpec, type Stub, type Workload, workloadsIn } from "./workload.ts";
+import { CHECKSUM, INJECTION_RECORD, type InjectionRecord, RECORD } from "./marks.ts";
+import { findStub, type Stub } from "./workload.ts";
 
 /** What a workload held before its injection was undone. */
 export interface EarlierInjection {
@@ -19,13 +26,12 @@ export type Undone = ReadonlyMap<Resource, EarlierInjection>;
 
 export function undoInjections(context: Context): Undone {
   const undone = new Map<Resource, EarlierInjection>();
-  const readRecord = memoized(parseRecord);
+  const readInjection = recordReader(INJECTION_RECORD);
   for (const workload of workloadsIn(context.resources)) {
     const { resource } = workload;
-    const annotation = getAnnotation(resource.object, RECORD);
-    if (annotation === undefined) continue;
+    const record = readInjection(resource);
+    if (!record) continue;
     context.attempt(resource, () => {
-      const record = readRecord(annotation);
       const { object, additions } = uninjected(workload, record);
       undone.set(resource, { workload, record, spec: getPodSpec(workload), additions });
       context.edit(resource, () => object);
@@ -48,12 +54,7 @@ function uninjected(
     ? setIn(resource.object, [...pod, "spec"], spec)
     : resource.object;
   return {
-    object: unsetIn(withoutAnnotation(object, RECORD), [
-      ...pod,
-      "metadata",
-      "annotations",
-      CHECKSUM,
-    ]),
+    object: unsetIn(withoutAnnotation(object, RECORD), podAnnotationPath(pod, CHECKSUM)),
     additions: record.created && stub && presentKeys(stub.container).length > 1 ? stub : undefined,
   };
 }

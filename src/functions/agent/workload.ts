@@ -1,24 +1,17 @@
-// Objects that run pods, and the agent's container in them.
+// The containers of a workload, and the agent's among them.
 import {
   asFields,
   asList,
   type Fields,
-  getIn,
   InputError,
   isFields,
   isList,
   type Path,
   type Value,
 } from "../../data/mod.ts";
-import { isKind, isLocalConfig, type Resource, WORKLOADS } from "../../kube/mod.ts";
+import { getPodSpec, isLocalConfig, type Workload } from "../../kube/mod.ts";
 import { entryName } from "./lists.ts";
 import { CONTAINER } from "./marks.ts";
-
-export interface Workload {
-  readonly resource: Resource;
-  /** Where the pod's `metadata` and `spec` are. */
-  readonly pod: readonly string[];
-}
 
 /** A container named as the agent's. */
 export interface Stub {
@@ -29,17 +22,6 @@ export interface Stub {
 
 export const CONTAINER_GROUPS = ["containers", "initContainers"] as const;
 
-const BY_KIND = new Map(WORKLOADS.map((workload) => [workload.kind, workload]));
-
-export function workloadsIn(resources: readonly Resource[]): Workload[] {
-  const workloads: Workload[] = [];
-  for (const resource of resources) {
-    const kind = BY_KIND.get(resource.kind);
-    if (kind && isKind(resource, kind)) workloads.push({ resource, pod: kind.pod });
-  }
-  return workloads;
-}
-
 /** Whether it is applied and has containers. A wrong type on the way counts, to be reported. */
 export function runsPods({ resource: { object }, pod }: Workload): boolean {
   let value: Value | undefined = object;
@@ -49,10 +31,6 @@ export function runsPods({ resource: { object }, pod }: Workload): boolean {
 
 export function isUnset(value: Value | undefined): boolean {
   return value === undefined || value === null || (isList(value) && value.length === 0);
-}
-
-export function getPodSpec({ resource, pod }: Workload): Fields {
-  return asFields(asFields(getIn(resource.object, pod)).spec);
 }
 
 export function findStubs(workload: Workload): Stub[] {

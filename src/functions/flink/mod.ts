@@ -1,7 +1,9 @@
 // flink: each FlinkJob becomes a FlinkCluster (Spotify's operator) or a FlinkDeployment (Apache's).
 import { asFields, asList, getIn, type Value } from "../../data/mod.ts";
 import { type Context, error, type Finding, type KrmFunction } from "../../engine/mod.ts";
-import { isKind, type Resource, serviceNameFault } from "../../kube/mod.ts";
+import { isKind, type Resource, validateServiceName } from "../../kube/mod.ts";
+import { CODES } from "./codes.ts";
+import { recommend } from "./recommend.ts";
 import { checkCluster } from "./cluster/checks.ts";
 import { buildCluster } from "./cluster/cluster.ts";
 import { checkForSpotifyOperator } from "./cluster/operator.ts";
@@ -10,7 +12,6 @@ import { clusterOrigins, createTracer, specPath } from "./origins.ts";
 import { ARTIFACT_LISTS, FLINK_JOB, type FlinkJob, flinkJob } from "./schema/job.ts";
 import { type Settings, settings } from "./schema/settings.ts";
 
-export { recommendFlink } from "./recommend.ts";
 export { flinkJob } from "./schema/job.ts";
 
 export const flink: KrmFunction<Settings> = {
@@ -18,6 +19,8 @@ export const flink: KrmFunction<Settings> = {
   summary: "Turn each FlinkJob into a FlinkCluster or a FlinkDeployment",
   settings,
   kinds: [FLINK_JOB],
+  codes: CODES,
+  recommend,
   run(context) {
     const { target, defaultFlinkDeployment } = context.settings;
     if (target === "FlinkCluster" && defaultFlinkDeployment) {
@@ -36,7 +39,7 @@ const NAME_LIMITS = { FlinkCluster: 48, FlinkDeployment: 45 };
 
 function renderJob(source: Resource, context: Context<Settings>): void {
   const { settings, defaultNamespace } = context;
-  const nameFault = serviceNameFault(source.name, NAME_LIMITS[settings.target]);
+  const nameFault = validateServiceName(source.name, NAME_LIMITS[settings.target]);
   if (nameFault) context.error(source, nameFault, ["metadata", "name"]);
   const job = readJob(source, context);
   if (!job) return;

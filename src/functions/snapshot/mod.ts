@@ -1,4 +1,5 @@
-// Freezes Argo templates, with all that they use, under names made from their content.
+// Freezes Argo templates under names made from their content, and rolls workloads when their
+// configuration changes.
 import { nonEmpty } from "../../data/mod.ts";
 import type { KrmFunction } from "../../engine/mod.ts";
 import {
@@ -10,62 +11,45 @@ import {
   withoutAnnotation,
   WORKFLOW_TEMPLATE,
 } from "../../kube/mod.ts";
-import { CHOICE, SNAPSHOT_NAME } from "./annotations.ts";
-import { type EarlierDigests, findChecksumInputs, listChecksums } from "./checksums.ts";
-import { checkGeneratedNames } from "./dangling.ts";
-import { findHeldTemplates } from "./hidden.ts";
-import { indexTargets, isTemplate, REFERRERS } from "./kinds.ts";
-import { lineage } from "./names.ts";
-import { Outputs } from "./outputs.ts";
-import { unpinAll } from "./pins.ts";
-import { findAllTargets } from "./references.ts";
-import { pinReferrers } from "./referrers.ts";
-import { checkChoice } from "./selection.ts";
-import { type Settings, settings } from "./settings.ts";
-import { freezeTemplates } from "./templates.ts";
-import { arrangeWaves } from "./waves.ts";
-import { freezeWorkloads, undoWorkloads } from "./workloads.ts";
-import { writtenTest } from "./written.ts";
-
-export {
-  controllerKey,
+import { findIncompleteTemplates, freezeTemplates, pinReferrers } from "./argo/mod.ts";
+import { CODES } from "./codes.ts";
+import {
+  arrangeWaves,
+  checkChoice,
+  checkGeneratedNames,
+  DROPPED_LABELS_RECORD,
+  findAllTargets,
+  indexTargets,
+  isTemplate,
+  lineage,
   LOCAL_SOURCE,
-  PINS,
-  recordedUsers,
+  Outputs,
+  PINS_RECORD,
+  REFERENCES,
+  REFERRERS,
+  SELECTED_BY,
+  type Settings,
+  settings,
   SNAPSHOT_NAME,
   SNAPSHOT_OF,
-  snapshotNamesOn,
-} from "./annotations.ts";
-export { freeze, type Snapshot } from "./freeze.ts";
-export {
-  indexTargets,
-  isTarget,
-  isTemplate,
-  REFERRERS,
-  SELECTABLE_WORKLOADS,
-  SENSOR,
-  WORKFLOW,
-} from "./kinds.ts";
-export { storedData } from "./manifests.ts";
-export { frozenNamesIn, isGeneratedName, isSnapshotName } from "./names.ts";
-export { withoutPins } from "./pins.ts";
-export { recommendSnapshot } from "./recommend.ts";
-export {
-  findAllTargets,
-  findTargets,
-  freezable,
-  isExternal,
-  isToConfigMap,
-  type Mention,
-  usageFinder,
-} from "./references.ts";
-export { findByRows, matchingRows } from "./rows.ts";
-export { checkChoice, isSnapshot, isSource, mayBeSource } from "./selection.ts";
-export { type Settings, settings } from "./settings.ts";
-export { writtenTest } from "./written.ts";
+  unpinAll,
+  USED_BY,
+  writtenConfigMapMatcher,
+} from "./core/mod.ts";
+import { recommend } from "./recommend.ts";
+import {
+  CHECKSUM_INPUTS_RECORD,
+  type EarlierDigests,
+  findChecksumInputs,
+  freezeWorkloads,
+  listChecksums,
+  undoWorkloads,
+} from "./workloads/mod.ts";
+
+export { recommend } from "./recommend.ts";
 
 interface Undone {
-  readonly held: ReadonlySet<Resource>;
+  readonly incomplete: ReadonlySet<Resource>;
   readonly pinned: readonly Resource[];
   readonly digests: EarlierDigests;
 }
@@ -75,22 +59,33 @@ export const snapshot: KrmFunction<Settings, Undone> = {
   summary: "Freeze Argo templates and ConfigMaps under names made from their content",
   settings,
   kinds: [WORKFLOW_TEMPLATE, CLUSTER_WORKFLOW_TEMPLATE, CONFIG_MAP, ...REFERRERS],
-  userAnnotations: [CHOICE],
+  codes: CODES,
+  recommend,
+  absenceCodes: ["snapshot/missing-reference"],
+  records: [
+    PINS_RECORD,
+    CHECKSUM_INPUTS_RECORD,
+    DROPPED_LABELS_RECORD,
+    ...[SNAPSHOT_NAME, SNAPSHOT_OF, LOCAL_SOURCE, USED_BY, REFERENCES, SELECTED_BY].map((key) => ({
+      key,
+    })),
+  ],
   explain: {
     lineage,
+    isVersioned: isTemplate,
     references: (resource) => findAllTargets(resource),
     inputs: findChecksumInputs,
     checksums: listChecksums,
   },
 
   undo(context) {
-    const held = findHeldTemplates(context);
+    const incomplete = findIncompleteTemplates(context);
     // Every record is an annotation, and most objects have none.
     const annotated = context.resources.filter(({ object }) => nonEmpty(getAnnotations(object)));
-    const pinned = unpinAll(context, annotated, held);
-    const undone = { held, pinned, digests: undoWorkloads(context, annotated) };
+    const pinned = unpinAll(context, annotated, incomplete);
+    const undone = { incomplete, pinned, digests: undoWorkloads(context, annotated) };
     // In part of a package, the workload that uses a ConfigMap's copy may be hidden.
-    if (context.view === "selection") return undone;
+    if (context.mayLack("applied")) return undone;
     for (const resource of annotated) {
       // A template's annotation leads to its last copies, so it stays until `run` replaces it.
       if (annotationText(resource, SNAPSHOT_NAME) === undefined || isTemplate(resource)) continue;
@@ -99,16 +94,24 @@ export const snapshot: KrmFunction<Settings, Undone> = {
     return undone;
   },
 
-  discards: (_output, { view }) => view !== "selection",
+  isShared: () => true,
+  // `run` puts back what is still named.
+  discards: () => true,
 
   run(context, undone) {
-    const { discarded, readOnly, resources, defaultNamespace } = context;
-    const index = indexTargets([...discarded, ...readOnly, ...resources], defaultNamespace);
+    const { discarded, visible, resources, defaultNamespace } = context;
+    const index = indexTargets([...discarded, ...visible], defaultNamespace);
     const outputs = new Outputs(context, index);
 
     context.report(resources.flatMap(checkChoice));
-    const isWritten = writtenTest([...readOnly, ...resources], index);
-    const names = freezeTemplates(context, index, outputs, isWritten, undone?.held ?? new Set());
+    const isWritten = writtenConfigMapMatcher(visible, index);
+    const names = freezeTemplates(
+      context,
+      index,
+      outputs,
+      isWritten,
+      undone?.incomplete ?? new Set(),
+    );
     const referrerUses = pinReferrers(context, index, names, isWritten);
     freezeWorkloads(context, index, outputs, undone?.digests, isWritten, referrerUses);
     const kept = outputs.keepWhatIsUsed();

@@ -40,7 +40,7 @@ interface Account {
   readonly isProvided: boolean;
 }
 
-/** Gives `steps` their access, and lets `hidden` keep theirs. */
+/** Grants `steps` their access, and lets `hidden` keep theirs. */
 export function grantAccess(
   steps: readonly Step[],
   hidden: readonly HiddenStep[],
@@ -82,7 +82,7 @@ function grant(
   const { namespace, name, role } = account;
   const found = context.find(ROLE, namespace, role);
   const earlier = found && isOwnOutput(found) ? found : undefined;
-  const isPartial = earlier !== undefined && context.view === "selection";
+  const isPartial = earlier !== undefined && context.mayLack("applied");
   const kept = isPartial || hasHiddenUsers ? earlier : undefined;
   const rules = rulesFor(users, kept?.object);
 
@@ -105,10 +105,10 @@ function grant(
 }
 
 function accountFinder(context: Context): (namespace: string | undefined, name: string) => Account {
-  const { resources, readOnly, defaultNamespace } = context;
-  const written = resources.filter((resource) => !isOwnOutput(resource));
-  const provided = new ObjectIndex([...written, ...readOnly], defaultNamespace);
-  const subpackages = new ObjectIndex(readOnly, defaultNamespace);
+  const { visible, readOnly, defaultNamespace } = context;
+  const written = visible.filter((resource) => readOnly.has(resource) || !isOwnOutput(resource));
+  const provided = new ObjectIndex(written, defaultNamespace);
+  const subpackages = new ObjectIndex([...readOnly], defaultNamespace);
 
   return (namespace, name) => {
     const has = (index: ObjectIndex, kind: Kind, name: string) =>

@@ -2,10 +2,10 @@
 import { type Fields, getIn, type Path, suggestion } from "../../data/mod.ts";
 import { error, type Finding, warning } from "../../engine/mod.ts";
 import {
-  dnsLabelFault,
-  dnsSubdomainFault,
-  labelValueFault,
-  serviceNameFault,
+  validateDnsLabel,
+  validateDnsSubdomain,
+  validateLabelValue,
+  validateServiceName,
 } from "../../kube/mod.ts";
 import {
   HASH_ANNOTATION,
@@ -113,11 +113,11 @@ function nameFaults(step: Step, settings: Settings): Finding[] {
   const { pipeline, fullName } = step;
   const lastPod = `${fullName}-${Math.max(0, replicaCount(step, settings) - 1)}`;
   const faults = {
-    "pipeline's name is a label value, and": labelValueFault(pipeline),
+    "pipeline's name is a label value, and": validateLabelValue(pipeline),
     ...isStatefulSet(step, settings)
-      ? { "StatefulSet's name": dnsLabelFault(fullName, MAX_STATEFUL_SET_NAME) }
-      : { "Pod's name": dnsSubdomainFault(lastPod) },
-    "Service's name": hasService(step) ? serviceNameFault(fullName) : undefined,
+      ? { "StatefulSet's name": validateDnsLabel(fullName, MAX_STATEFUL_SET_NAME) }
+      : { "Pod's name": validateDnsSubdomain(lastPod) },
+    "Service's name": hasService(step) ? validateServiceName(fullName) : undefined,
   };
   return Object.entries(faults).flatMap(([subject, fault]) =>
     fault === undefined ? [] : error(`the ${subject} ${fault}`)

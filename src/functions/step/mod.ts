@@ -2,6 +2,8 @@
 import { nearest } from "../../data/mod.ts";
 import { type Context, hasErrors, type KrmFunction } from "../../engine/mod.ts";
 import { displayName, type Resource, withSourceWave } from "../../kube/mod.ts";
+import { CODES } from "./codes.ts";
+import { recommend } from "./recommend.ts";
 import { grantAccess, isAccess } from "./access.ts";
 import { checkStep } from "./checks.ts";
 import { PIPELINE, STEP } from "./dataflow.ts";
@@ -11,8 +13,6 @@ import { FUNCTION_NAME, type HiddenStep, hiddenSteps } from "./output.ts";
 import { type Settings, settings } from "./settings.ts";
 import { aboutStep, namespacedName, readSteps, type Step } from "./step.ts";
 
-export { recommendStep } from "./recommend.ts";
-
 const KINDS = [PIPELINE, STEP];
 
 export const step: KrmFunction<Settings> = {
@@ -20,10 +20,12 @@ export const step: KrmFunction<Settings> = {
   summary: "Turn Argo Dataflow Pipelines and Steps into Pods and Services",
   settings,
   kinds: KINDS,
+  codes: CODES,
+  recommend,
   explain: { flow },
 
-  // Sources that a selector hides may depend on the same account.
-  discards: (output, { view }) => view === "selection" && isAccess(output) ? false : undefined,
+  // The steps of several sources can run as one account.
+  isShared: isAccess,
 
   run(context) {
     const sources = context.resources.filter(isSource);
@@ -62,7 +64,7 @@ function distinct(steps: readonly Step[], context: Context): Step[] {
   return [...firsts.values()];
 }
 
-/** Reports the step's faults and warnings, and gives whether it can be rendered. */
+/** Reports the step's faults and warnings, and returns whether it can be rendered. */
 function check(step: Step, context: Context<Settings>): boolean {
   const { source, spec: { name } } = step;
   const findings = checkStep(step, context.settings).map((finding) => ({
@@ -78,7 +80,7 @@ function warnOfUnusedPending(
   steps: readonly (Step | HiddenStep)[],
   context: Context<Settings>,
 ): void {
-  if (context.view === "selection") return;
+  if (context.mayLack("applied")) return;
   const known = new Set(steps.map(({ fullName }) => fullName));
   for (const name of Object.keys(context.settings.pending).sort()) {
     if (known.has(name)) continue;

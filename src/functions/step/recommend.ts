@@ -2,7 +2,7 @@ import type { Recommendation } from "../../engine/mod.ts";
 import { isAnyOf, type Resource } from "../../kube/mod.ts";
 import { PIPELINE, STEP } from "./dataflow.ts";
 
-export function recommendStep(resources: readonly Resource[]): Recommendation | undefined {
+export function recommend(resources: readonly Resource[]): Recommendation | undefined {
   if (!resources.some((resource) => isAnyOf(resource, [PIPELINE, STEP]))) return undefined;
   return {
     purpose: "Pipelines and Steps become Pods and Services, and are no longer applied themselves.",

@@ -7,10 +7,10 @@ import {
   converted,
   deferred,
   described,
-  dnsSubdomainFault,
   nonEmptyText,
   parseQuantity,
   quantity,
+  validateDnsSubdomain,
 } from "../../kube/mod.ts";
 
 const imageFormat = checkedText((format) =>
@@ -25,7 +25,7 @@ const interval = converted(z.string(), (text) => {
   return formatDuration(duration);
 });
 
-const secretName = checkedText(dnsSubdomainFault);
+const secretName = checkedText(validateDnsSubdomain);
 const secretKey = checkedText((key) =>
   /^[-.\w]{1,253}$/.test(key) ? undefined : 'must be 1 to 253 letters, digits, "-", "_" and "."'
 );

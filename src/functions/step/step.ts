@@ -14,10 +14,10 @@ import type { Context } from "../../engine/mod.ts";
 import {
   anyValue,
   checkedText,
-  dnsLabelFault,
   nonEmptyText,
   type Resource,
   validate,
+  validateDnsLabel,
 } from "../../kube/mod.ts";
 import { PIPELINE, PIPELINE_LABEL } from "./dataflow.ts";
 import { DEFAULT_NAME, type StepSpec, stepSpec } from "./schema/spec.ts";
@@ -80,7 +80,7 @@ const stepObject = z.strictObject({
   kind: z.string(),
   metadata: z.object({
     name: nonEmptyText,
-    namespace: z.optional(checkedText((name) => name ? dnsLabelFault(name) : undefined)),
+    namespace: z.optional(checkedText((name) => name ? validateDnsLabel(name) : undefined)),
     labels: z.optional(z.object({ [PIPELINE_LABEL]: z.optional(z.string()) })),
   }),
   spec: z.optional(anyValue),

@@ -9,13 +9,13 @@ import {
   checkedText,
   converted,
   deferred,
-  dnsLabelFault,
   type Kind,
   labelMap,
-  labelValueFault,
   listOf,
   nonEmptyText,
   quantity,
+  validateDnsLabel,
+  validateLabelValue,
 } from "../../kube/mod.ts";
 
 /** The prefix of Eno's labels and annotations. */
@@ -32,7 +32,7 @@ const optionalText = z.optional(z.string());
 
 const metadata = z.object({
   name: nonEmptyText,
-  namespace: z.optional(checkedText((name) => name === "" ? undefined : dnsLabelFault(name))),
+  namespace: z.optional(checkedText((name) => name === "" ? undefined : validateDnsLabel(name))),
   deletionTimestamp: optionalText,
 });
 
@@ -65,7 +65,7 @@ export const compositionSchema = deferred(() =>
     }),
     status: z.optional(z.object({
       inFlightSynthesis: z.optional(z.object({
-        uuid: z.optional(checkedText(labelValueFault)),
+        uuid: z.optional(checkedText(validateLabelValue)),
         canceled: z.optional(anyValue),
       })),
     })),

@@ -27,7 +27,7 @@ export interface Synthesizer {
   readonly copies: readonly Resource[];
 }
 
-/** Gives the Synthesizer of that name. If there is no valid one, it reports an error. */
+/** Returns the Synthesizer of that name. If there is no valid one, it reports an error. */
 export type SynthesizerFinder = (composition: Resource, name: string) => Synthesizer | undefined;
 
 /** Checks this package's Synthesizers, used or not. A subpackage's are checked when used. */
@@ -71,7 +71,7 @@ export interface Input {
 const BINDINGS = ["spec", "bindings"];
 const REVISION = `${ENO_PREFIX}revision`;
 
-/** The inputs, in the order of the refs. Gives undefined once it has reported an error. */
+/** The inputs, in the order of the refs. Returns undefined once it has reported an error. */
 export function resolveInputs(
   composition: Resource,
   bindings: readonly Binding[],

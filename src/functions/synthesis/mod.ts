@@ -7,6 +7,8 @@ import {
   type Resource,
   SYNTHESIZER,
 } from "../../kube/mod.ts";
+import { CODES } from "./codes.ts";
+import { recommend } from "./recommend.ts";
 import { SYMPHONY } from "./api.ts";
 import { inputs, lineage } from "./explain.ts";
 import { synthesizerFinder } from "./inputs.ts";
@@ -16,14 +18,14 @@ import { emitWorkloads } from "./run-pod.ts";
 import { type Settings, settings } from "./settings.ts";
 import { expandSymphony } from "./symphony.ts";
 
-export { recommendSynthesis } from "./recommend.ts";
-
 /** Turns Eno's Compositions and Symphonies into synthesis Pods, or into what those would make. */
 export const synthesis: KrmFunction<Settings> = {
   name: "synthesis",
   summary: "Turn Eno Compositions into synthesis Pods, or run their Synthesizers here",
   settings,
   kinds: [COMPOSITION, SYMPHONY, SYNTHESIZER],
+  codes: CODES,
+  recommend,
   explain: { lineage, inputs },
 
   async run(context) {
@@ -31,7 +33,7 @@ export const synthesis: KrmFunction<Settings> = {
       context.resources.filter((resource) => isKind(resource, kind) && !isSynthesized(resource));
 
     const generated = sources(SYMPHONY).flatMap((symphony) => expandSymphony(symphony, context));
-    const index = new ObjectIndex(context.resources.concat(generated, context.readOnly));
+    const index = new ObjectIndex([...context.visible, ...generated]);
     const findSynthesizer = synthesizerFinder(index, context);
     const syntheses = [...sources(COMPOSITION), ...generated].flatMap((composition) =>
       planSynthesis(composition, index, findSynthesizer, context) ?? []

@@ -11,7 +11,7 @@ import {
 } from "./inputs.ts";
 import type { Settings } from "./settings.ts";
 
-/** Gives undefined, having said why, if the Composition is not to be synthesized. */
+/** Returns undefined, having said why, if the Composition is not to be synthesized. */
 export function planSynthesis(
   composition: Resource,
   index: ObjectIndex,

@@ -47,11 +47,11 @@ export function sharedDefaultFaults(
 
 /** A misspelled name would leave its Synthesizer to run some other program. */
 export function unusedPrograms(
-  { resources, readOnly, settings, view }: Context<Settings>,
+  { visible, settings, mayLack }: Context<Settings>,
 ): Finding[] {
-  const names = [...resources, ...readOnly].filter((resource) => isKind(resource, SYNTHESIZER))
+  if (mayLack("applied")) return [];
+  const names = visible.filter((resource) => isKind(resource, SYNTHESIZER))
     .flatMap(({ name, formerNames }) => [name, ...formerNames]);
-  if (view === "selection") return [];
   return Object.keys(settings.programs).filter((name) => !names.includes(name)).map((name) =>
     warning("synthesis/unused-program", `no Synthesizer has this name${suggestion(name, names)}`, [
       "programs",

@@ -2,7 +2,7 @@ import type { Recommendation } from "../../engine/mod.ts";
 import { COMPOSITION, isAnyOf, type Resource } from "../../kube/mod.ts";
 import { SYMPHONY } from "./api.ts";
 
-export function recommendSynthesis(resources: readonly Resource[]): Recommendation | undefined {
+export function recommend(resources: readonly Resource[]): Recommendation | undefined {
   if (!resources.some((resource) => isAnyOf(resource, [COMPOSITION, SYMPHONY]))) return undefined;
   return {
     purpose: "Compositions become the Pods that Eno would start for them.",

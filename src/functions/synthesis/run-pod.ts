@@ -1,13 +1,13 @@
 // `run: pod`: emits the workload that would do a synthesis in the cluster.
 import type { Path } from "../../data/mod.ts";
-import { type Context, hasRecords } from "../../engine/mod.ts";
+import type { Context } from "../../engine/mod.ts";
 import {
   annotationText,
   displayName,
-  dnsSubdomainFault,
-  labelValueFault,
   type Resource,
   SYNC_WAVE,
+  validateDnsSubdomain,
+  validateLabelValue,
   withAnnotation,
   withoutAnnotation,
   withSourceWave,
@@ -23,13 +23,11 @@ export function emitWorkloads(syntheses: readonly Synthesis[], context: Context<
     const message = "is required to build a Pod; give the image of your Eno controller";
     context.error(undefined, message, ["executorImage"]);
   }
-  // If the input may lack the source of a later function's edit, that edit would not be made again.
-  const edited = context.view === "full" ? [] : context.discarded.filter(hasRecords);
-  const earlier = new Map(edited.map((output) => [output.name, output]));
+  const earlier = new Map(context.irreplaceable.map((output) => [output.name, output]));
 
   for (const synthesis of syntheses) {
     const { composition, liveUuid } = synthesis;
-    const fault = dnsSubdomainFault(composition.name) ?? labelValueFault(composition.name);
+    const fault = validateDnsSubdomain(composition.name) ?? validateLabelValue(composition.name);
     if (fault) {
       const message = `cannot name and label a Pod after it: ${fault}`;
       context.error(composition, message, ["metadata", "name"]);

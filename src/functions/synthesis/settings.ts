@@ -4,12 +4,12 @@ import {
   checkedText,
   deferred,
   described,
-  dnsLabelFault,
-  dnsSubdomainFault,
   labelMap,
-  labelValueFault,
   nonEmptyText,
-  qualifiedNameFault,
+  validateDnsLabel,
+  validateDnsSubdomain,
+  validateLabelValue,
+  validateQualifiedName,
 } from "../../kube/mod.ts";
 import { duration } from "./api.ts";
 
@@ -57,12 +57,24 @@ export const settings = z.strictObject({
     "The image of the installed Eno controller. Required once a Pod is built.",
     z.optional(z.string()),
   ),
-  podNamespace: text("The namespace of the Pods; by default, each Composition's.", dnsLabelFault),
-  podServiceAccount: text("The service account of the Pods.", dnsSubdomainFault),
-  taintTolerationKey: text("The key of a NoSchedule taint that Pods tolerate.", qualifiedNameFault),
-  taintTolerationValue: text("The value that taint must have; by default, any.", labelValueFault),
-  nodeAffinityKey: text("The key of a label that the Pods' nodes must have.", qualifiedNameFault),
-  nodeAffinityValue: text("The value that label must have; by default, any.", labelValueFault),
+  podNamespace: text(
+    "The namespace of the Pods; by default, each Composition's.",
+    validateDnsLabel,
+  ),
+  podServiceAccount: text("The service account of the Pods.", validateDnsSubdomain),
+  taintTolerationKey: text(
+    "The key of a NoSchedule taint that Pods tolerate.",
+    validateQualifiedName,
+  ),
+  taintTolerationValue: text(
+    "The value that taint must have; by default, any.",
+    validateLabelValue,
+  ),
+  nodeAffinityKey: text(
+    "The key of a label that the Pods' nodes must have.",
+    validateQualifiedName,
+  ),
+  nodeAffinityValue: text("The value that label must have; by default, any.", validateLabelValue),
   podLabelOverrides: described(
     "Labels for every Pod. A Synthesizer's podOverrides win over them.",
     z._default(labelMap, {}),

@@ -17,7 +17,7 @@ import {
 } from "./api.ts";
 import { assumedNamespace } from "./inputs.ts";
 
-/** Generates the Compositions of a Symphony, and gives them. */
+/** Generates the Compositions of a Symphony, and returns them. */
 export function expandSymphony(symphony: Resource, context: Context): Resource[] {
   const { metadata, spec } = context.parse(symphony, symphonySchema) ?? {};
   if (!metadata || !spec) return [];

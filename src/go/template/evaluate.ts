@@ -19,7 +19,7 @@ import {
 /** Why a list of nodes stopped early, if it did. */
 type Jump = "break" | "continue" | undefined;
 
-/** Runs a parsed template, and gives the bytes that it writes. */
+/** Runs a parsed template, and returns the bytes that it writes. */
 export function evaluate(template: readonly Node[], root: Struct, meter: Meter): string {
   const out = new Output(meter);
   const scope = new Scope();
@@ -74,7 +74,7 @@ export function evaluate(template: readonly Node[], root: Struct, meter: Meter):
     return isEmpty && run(block.otherwise, dot) === "continue" ? "continue" : undefined;
   }
 
-  /** Gives the pipeline's value, and the variables that now hold it. */
+  /** Returns the pipeline's value, and the variables that now hold it. */
   function pipeline({ commands, variables, assigns }: Pipeline, dot: Value): [Value, Variable[]] {
     let piped: Value[] = [];
     for (const stage of commands) piped = [command(stage, dot, piped)];

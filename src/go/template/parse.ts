@@ -123,7 +123,7 @@ export function parse(tokens: readonly Token[], meter: Meter): Node[] {
     );
   }
 
-  /** Reads to the end of a block, and gives its `else` branch. */
+  /** Reads to the end of a block, and returns its `else` branch. */
   function blockEnd(kind: Block["kind"], at: number): Node[] {
     let otherwise: Node[] = [];
     if (accept("else")) {

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { formatPath, InputError } from "../../data/mod.ts";
 import type { Override } from "../../engine/mod.ts";
 import { getEnv } from "../../io/mod.ts";
-import { dnsLabelFault, nonEmptyText, stringMap, validate } from "../../kube/mod.ts";
+import { nonEmptyText, stringMap, validate, validateDnsLabel } from "../../kube/mod.ts";
 import { parseYaml, writeJson } from "../../yaml/mod.ts";
 
 export interface Application {
@@ -26,7 +26,7 @@ type Parameter = z.output<typeof parameter>;
 /** Throws an InputError if a variable is not as Argo CD would set it. */
 export function readApplication(): Application {
   const namespace = getEnv("ARGOCD_APP_NAMESPACE") || undefined;
-  const fault = namespace && dnsLabelFault(namespace);
+  const fault = namespace && validateDnsLabel(namespace);
   if (fault) throw new InputError(`the destination namespace: ${fault}`);
 
   const parameters = parseParameters(getEnv(PARAMETERS) ?? "");

@@ -3,8 +3,7 @@
 import { joinPaths } from "../../data/mod.ts";
 import { errorResult, type Result } from "../../engine/mod.ts";
 import { DISK } from "../../io/mod.ts";
-import { findFiles, type FoundFiles } from "../directory/walk.ts";
-import type { Checkout } from "../kustomize/checkout.ts";
+import { type Checkout, findFiles, type FoundFiles } from "../../sources/mod.ts";
 
 /** Argo CD's pattern. It is case-sensitive, and takes no name with a line break. */
 const APPLIED = /^[^\n]*\.(yaml|yml|json|jsonnet)$/;

@@ -1,18 +1,20 @@
 // The host for Argo CD: what its config management plugin discovers and generates.
 import { findAncestor, joinPaths, parentDir } from "../../data/mod.ts";
-import { hasErrors, type Item, type Outcome, PRECAST } from "../../engine/mod.ts";
+import { type Outcome, PRECAST } from "../../engine/mod.ts";
 import { FUNCTION_NAMES } from "../../functions/mod.ts";
 import { DISK, exists, getEnv } from "../../io/mod.ts";
 import { isKind } from "../../kube/mod.ts";
-import { renderFiles } from "../directory/render.ts";
-import { isKptfile, readMutators } from "../kpt/kptfile.ts";
-import { outsidePipelines, withPackages } from "../kpt/pipelines.ts";
-import { readPackages } from "../kpt/subpackages.ts";
-import { Checkout } from "../kustomize/checkout.ts";
-import { kustomizationFiles, readLayers } from "../kustomize/layers.ts";
-import { renderKustomization } from "../kustomize/render.ts";
-import { looseSettings, MENTIONS_PRECAST, readObjects } from "../kustomize/settings.ts";
-import type { Manifests } from "../manifests.ts";
+import { outsidePipelines, readPackages, withPackages } from "../../sources/kpt/mod.ts";
+import {
+  Checkout,
+  filesSource,
+  findSettings,
+  findSettingsBeside,
+  type FoundSettings,
+  kustomizationFiles,
+  kustomizationSource,
+  readObjects,
+} from "../../sources/mod.ts";
 import type { Application } from "./application.ts";
 import { findApplicationFiles } from "./directory.ts";
 
@@ -43,15 +45,17 @@ export function generate(
   { namespace, overrides }: Application,
 ): Promise<Outcome> {
   const options = { namespace, overrides, appliedBy: "argocd", isUnattended: true } as const;
-  if (isKustomization(checkout)) return renderKustomization(checkout, options);
+  if (isKustomization(checkout)) {
+    return kustomizationSource(checkout, checkout.appDir).render(options);
+  }
   const { refusals, skipped, ...found } = findApplicationFiles(checkout);
   // The marker keeps a Precast from Argo CD, not from precast.
-  const { items: marked } = findSettings(checkout, skipped);
+  const { items: marked } = settingsIn(checkout, skipped);
   const isOnlyMarked = marked.length === 1 &&
-    findSettings(checkout, found.files).items.length === 0;
+    settingsIn(checkout, found.files).items.length === 0;
   const config = isOnlyMarked ? { items: marked, results: [] } : undefined;
   const results = [...found.results, ...refusals];
-  return renderFiles(DISK, { ...found, results }, { ...options, config });
+  return filesSource(DISK, ["."], { ...found, results }).render({ ...options, config });
 }
 
 function isKustomization(checkout: Checkout): boolean {
@@ -63,47 +67,33 @@ function isKustomization(checkout: Checkout): boolean {
  * no plugin claims is applied as it is, and all that precast had made of it would be pruned.
  */
 export function usesPrecast(checkout: Checkout): boolean {
-  const { items, results } = looseSettings(checkout);
-  if (items.length + results.length > 0) return true;
   const kptfile = checkout.find(checkout.appDir, "Kptfile").type === "file" ? ["./Kptfile"] : [];
-  const listed = findSettings(checkout, kptfile);
-  if (listed.items.length > 0 || listed.isBroken) return true;
+  if (hasAny(settingsIn(checkout, kptfile))) return true;
   return isKustomization(checkout)
-    ? readLayers(checkout).layers.some(({ passes }) => passes.length > 0)
-    : hasSettingsBelow(checkout);
+    ? hasAny(kustomizationSource(checkout, checkout.appDir).settings())
+    : hasAny(findSettingsBeside(checkout)) || hasSettingsBelow(checkout);
 }
 
 /** They count if they serve the whole directory. Otherwise they are other Applications'. */
 function hasSettingsBelow(checkout: Checkout): boolean {
   const { files, skipped, refusals } = findApplicationFiles(checkout);
   if (refusals.length > 0) return false;
-  const { items, isBroken } = findSettings(checkout, files);
-  if (isBroken) return true;
-  if (items.length === 0) return findSettings(checkout, skipped).items.length === 1;
+  const { items, errors } = settingsIn(checkout, files);
+  if (errors.length > 0) return true;
+  if (items.length === 0) return settingsIn(checkout, skipped).items.length === 1;
 
-  const all = withPackages(files.flatMap((file) => readFile(checkout, file).items));
+  const all = withPackages(
+    files.flatMap((file) => readObjects(checkout, joinPaths(checkout.appDir, file)).items),
+  );
   const loose = outsidePipelines(all, readPackages(all, FUNCTION_NAMES));
   return loose.length === 0 || loose.filter((item) => isKind(item, PRECAST)).length === 1;
 }
 
-/** The Precasts and the Kptfiles that run precast, and whether a file that seems to be one has a fault. */
-function findSettings(
-  checkout: Checkout,
-  files: readonly string[],
-): { items: Item[]; isBroken: boolean } {
-  const read = files.map((file) =>
-    readFile(checkout, file, file.endsWith("/Kptfile") ? /precast|functions\// : MENTIONS_PRECAST)
-  );
-  const isSettings = (item: Item) =>
-    isKind(item, PRECAST) ||
-    isKptfile(item) && readMutators(item, FUNCTION_NAMES).some(({ isPrecast }) => isPrecast);
-  return {
-    items: read.flatMap(({ items }) => items).filter(isSettings),
-    // A file that is not even text has no size here, and nothing says that it is ours.
-    isBroken: read.some(({ results, size }) => size > 0 && hasErrors(results)),
-  };
+/** `files` start at the Application's directory. */
+function settingsIn(checkout: Checkout, files: readonly string[]): FoundSettings {
+  return findSettings(checkout, files.map((file) => joinPaths(checkout.appDir, file)));
 }
 
-function readFile(checkout: Checkout, file: string, wanted?: RegExp): Manifests {
-  return readObjects(checkout, joinPaths(checkout.appDir, file), wanted);
+function hasAny({ items, errors }: FoundSettings): boolean {
+  return items.length + errors.length > 0;
 }

@@ -1,7 +1,7 @@
 // The form that each of the API server's rules for a pod takes here.
 import type { Fields } from "../../../data/mod.ts";
 import type { Code } from "../../../engine/mod.ts";
-import type { Workload } from "../workload.ts";
+import type { Workload } from "../../../kube/mod.ts";
 
 /** One of the API server's reasons to refuse a pod. */
 export interface AdmissionCheck {

@@ -11,12 +11,21 @@ import {
   type Value,
 } from "../../../data/mod.ts";
 import type { Context } from "../../../engine/mod.ts";
-import { isKind, type Kind, NAMESPACE, type Resource, WORKLOADS } from "../../../kube/mod.ts";
+import {
+  getPodSpec,
+  isKind,
+  type Kind,
+  NAMESPACE,
+  type Resource,
+  type Workload,
+  WORKLOADS,
+  workloadsIn,
+} from "../../../kube/mod.ts";
 import type { Agent } from "../agent.ts";
 import { entryName } from "../lists.ts";
 import { CONTAINER } from "../marks.ts";
 import type { Target } from "../pod.ts";
-import { getPodSpec, isUnset, runsPods, type Workload, workloadsIn } from "../workload.ts";
+import { isUnset, runsPods } from "../workload.ts";
 import type { AdmissionCheck, Violation } from "./check.ts";
 import { containerDefaults, LIMIT_RANGE, limitRangeCheck } from "./limit-range.ts";
 import { podSecurityCheck } from "./pod-security.ts";
@@ -56,15 +65,14 @@ export function checkAdmission(context: Context, agent: Agent, injected: readonl
   }
 }
 
-/** Gives the objects of a kind in a namespace. A Namespace counts as in itself. */
+/** Returns the objects of a kind in a namespace. A Namespace counts as in itself. */
 function namespaceContents(
-  { resources, readOnly, defaultNamespace }: Context,
+  { visible, defaultNamespace }: Context,
 ): (namespace: string | undefined, kind: Kind) => readonly Resource[] {
-  const all = [...resources, ...readOnly];
   const byNamespace = memoized(
     (kind: Kind) =>
       Map.groupBy(
-        all.filter((resource) => isKind(resource, kind)),
+        visible.filter((resource) => isKind(resource, kind)),
         ({ name, namespace }) => kind === NAMESPACE ? name : namespace ?? defaultNamespace,
       ),
   );

@@ -2,11 +2,11 @@
 import { own, type Path, type StringMap } from "../../../data/mod.ts";
 import { error } from "../../../engine/mod.ts";
 import {
-  annotationKeyFault,
   compareQuantities,
-  labelValueFault,
   parseQuantity,
-  qualifiedNameFault,
+  validateAnnotationKey,
+  validateLabelValue,
+  validateQualifiedName,
 } from "../../../kube/mod.ts";
 import type { Report } from "../origins.ts";
 import type { ClusterSpec, JobSpec, RoleSpec } from "../schema/cluster.ts";
@@ -48,14 +48,14 @@ export function checkCluster(cluster: Cluster, job: FlinkJob, report: Report): v
 
 function checkLabels(labels: StringMap = {}, path: Path, report: Report): void {
   for (const [key, value] of Object.entries(labels)) {
-    const fault = qualifiedNameFault(key) ?? labelValueFault(value);
+    const fault = validateQualifiedName(key) ?? validateLabelValue(value);
     if (fault) report(error(`is not a valid Pod label: ${fault}`, [...path, key]));
   }
 }
 
 function checkAnnotations(annotations: StringMap = {}, path: Path, report: Report): void {
   for (const key of Object.keys(annotations)) {
-    const fault = annotationKeyFault(key);
+    const fault = validateAnnotationKey(key);
     if (fault) report(error(`is not a valid Pod annotation: ${fault}`, [...path, key]));
   }
 }

@@ -7,10 +7,10 @@ import {
   converted,
   deferred,
   described,
-  dnsLabelFault,
   type Kind,
   openObject,
   stringMap,
+  validateDnsLabel,
 } from "../../../kube/mod.ts";
 import { uriFault, versionFault } from "../values.ts";
 import { partialCluster } from "./cluster.ts";
@@ -127,7 +127,7 @@ export const flinkJob = deferred(() =>
     kind: z.literal(FLINK_JOB.kind),
     metadata: openObject({
       name: described("The name of the FlinkCluster or FlinkDeployment.", z.string()),
-      namespace: described("Its namespace.", omissible(checkedText(dnsLabelFault))),
+      namespace: described("Its namespace.", omissible(checkedText(validateDnsLabel))),
       labels: described("Copied to the output and its Pods.", z.optional(stringMap)),
       annotations: described("Copied to the output and its Pods.", z.optional(stringMap)),
     }),

@@ -5,11 +5,11 @@ import type { Value } from "../../../data/mod.ts";
 import {
   annotationMap,
   checkedText,
-  dnsLabelFault,
   labelMap,
   openObject,
   quantity,
   stringMap,
+  validateDnsLabel,
 } from "../../../kube/mod.ts";
 import {
   defaulted,
@@ -80,7 +80,7 @@ const projection = openStruct(() => ({
 }));
 
 export const volume = openStruct(() => ({
-  name: checkedText(dnsLabelFault),
+  name: checkedText(validateDnsLabel),
   hostPath: z.optional(openObject({ path: z.string(), type: z.optional(z.string()) })),
   emptyDir: z.optional(openObject({ medium: text, sizeLimit: z.optional(quantity) })),
   secret: z.optional(openObject({ secretName: text, items, defaultMode: mode, optional })),

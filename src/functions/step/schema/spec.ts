@@ -2,9 +2,9 @@
 import * as z from "zod/mini";
 import {
   checkedText,
-  dnsSubdomainFault,
-  labelValueFault,
   nonEmptyText,
+  validateDnsSubdomain,
+  validateLabelValue,
 } from "../../../kube/mod.ts";
 import {
   defaulted,
@@ -111,7 +111,7 @@ const sink = struct(() => ({
 }));
 
 export const stepSpec = struct(() => ({
-  name: defaulted(checkedText(labelValueFault), DEFAULT_NAME),
+  name: defaulted(checkedText(validateLabelValue), DEFAULT_NAME),
   cat: marker,
   container: z.optional(container),
   handler: z.optional(handler),
@@ -128,7 +128,7 @@ export const stepSpec = struct(() => ({
   restartPolicy: defaulted(z.enum(["Always", "OnFailure", "Never"]), "OnFailure"),
   terminator: flag,
   volumes: listOf(volume),
-  serviceAccountName: defaulted(checkedText(dnsSubdomainFault), "pipeline"),
+  serviceAccountName: defaulted(checkedText(validateDnsSubdomain), "pipeline"),
   metadata: z.optional(z.strictObject({ annotations, labels })),
   nodeSelector: labels,
   affinity: z.optional(affinity),

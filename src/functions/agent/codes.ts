@@ -1,0 +1,26 @@
+import type { Code } from "../../engine/mod.ts";
+
+export const CODES: readonly Code[] = [
+  "agent/blocks-completion",
+  "agent/hidden-agent",
+  "agent/hidden-namespace",
+  "agent/hook",
+  "agent/host-network",
+  "agent/ignored-field",
+  "agent/inline-secret",
+  "agent/invalid-pod",
+  "agent/limit-range",
+  "agent/lost-additions",
+  "agent/lost-edit",
+  "agent/misplaced-annotation",
+  "agent/missing-ca",
+  "agent/no-token",
+  "agent/pod-security",
+  "agent/port-conflict",
+  "agent/port-name",
+  "agent/quota",
+  "agent/stub-without-image",
+  "agent/subpackage",
+  "agent/sync-wave",
+  "agent/windows",
+];

@@ -1,0 +1,104 @@
+// Parses one source template: its patches, and what each of its references leads to.
+import { type Change, orElse, withChanges } from "../../../data/mod.ts";
+import { error, type Finding } from "../../../engine/mod.ts";
+import { compareUtf8 } from "../../../go/mod.ts";
+import type { ObjectIndex, Resource } from "../../../kube/mod.ts";
+import {
+  checkTemplate,
+  checkUnselected,
+  findTargets,
+  freezable,
+  isFrozenWithTemplates,
+  isToConfigMap,
+  type IsWritten,
+  type ManifestOptions,
+  openPatches,
+  type Patches,
+  type TargetReference,
+  withNames,
+} from "../core/mod.ts";
+
+/** The objects that references can lead to, and the settings that decide which are followed. */
+export interface FreezeOptions extends ManifestOptions {
+  readonly index: ObjectIndex;
+  /** The templates that references are followed to. */
+  readonly sources: ReadonlySet<Resource>;
+  /** Templates that something else freezes, with the names of their snapshots. */
+  readonly frozenElsewhere: ReadonlyMap<Resource, string>;
+  /** A ConfigMap that is written to stays live. */
+  readonly isWritten: IsWritten;
+  /** A substitute for a ConfigMap that is not in the index. */
+  readonly standIn?: (source: Resource, reference: TargetReference) => Resource | undefined;
+}
+
+/** A reference to something that is frozen too. */
+export interface Link {
+  readonly reference: TargetReference;
+  readonly target: Resource;
+}
+
+export interface ParsedTemplate {
+  readonly source: Resource;
+  readonly patches: Patches;
+  readonly links: readonly Link[];
+  /** What the links lead to, once each. The ConfigMaps are in the order of their names. */
+  readonly configMaps: readonly Resource[];
+  readonly calls: readonly Resource[];
+  /** References that a run needs, and that lead nowhere. */
+  readonly missing: readonly TargetReference[];
+  readonly findings: readonly Finding[];
+}
+
+export function parseTemplate(source: Resource, options: FreezeOptions): ParsedTemplate {
+  const { settings, index, sources, frozenElsewhere, isWritten, standIn } = options;
+  const patches = openPatches(source);
+  const references = findTargets({ ...source, object: withChanges(source.object, patches.opened) });
+  const toTemplates = references.filter((reference) =>
+    settings.followTemplateRefs && !isToConfigMap(reference) && !reference.isAnyNamespace
+  );
+
+  const links: Link[] = [];
+  const missing: TargetReference[] = [];
+  const leftLive = new Map<Resource, Finding[]>();
+  for (const reference of [...freezable(references), ...toTemplates]) {
+    const target = index.resolve(reference) ?? standIn?.(source, reference);
+    if (!target) {
+      if (!reference.isOptional) missing.push(reference);
+    } else if (!isToConfigMap(reference)) {
+      if (sources.has(target) || frozenElsewhere.has(target)) links.push({ reference, target });
+    } else if (isWritten(target)) {
+      continue;
+    } else if (isFrozenWithTemplates(target, settings)) {
+      links.push({ reference, target });
+    } else {
+      leftLive.getOrInsertComputed(target, () => checkUnselected(target, reference, settings));
+    }
+  }
+
+  const faults = checkRenaming(source, patches, links);
+  const targets = [...new Set(links.map(({ target }) => target))];
+  return {
+    source,
+    patches,
+    links: faults.length > 0 ? [] : links,
+    configMaps: targets.filter(isToConfigMap).sort((a, b) => compareUtf8(a.name, b.name)),
+    calls: targets.filter((target) => !isToConfigMap(target)),
+    missing,
+    findings: [
+      ...checkTemplate(source, settings),
+      ...patches.findings,
+      ...faults,
+      ...[...leftLive.values()].flat().map((finding) => ({ ...finding, resource: source })),
+    ],
+  };
+}
+
+/** Finds a patch that has to keep its text, and in which a name cannot be replaced. */
+function checkRenaming(source: Resource, patches: Patches, links: readonly Link[]): Finding[] {
+  if (patches.asJson.length === patches.opened.length) return [];
+  return orElse(() => {
+    const trial = links.map(({ reference }): Change => [reference.path, "another-name"]);
+    withNames(withChanges(source.object, patches.asJson), trial);
+    return [];
+  }, ({ message, path }) => [error(message, path, source)]);
+}

@@ -1,0 +1,57 @@
+// The kinds that snapshot deals with, by the part that they play.
+import {
+  ARGO,
+  CLUSTER_WORKFLOW_TEMPLATE,
+  CONFIG_MAP,
+  type GroupKind,
+  isKind,
+  isLocalConfig,
+  type Kind,
+  ObjectIndex,
+  POD_TEMPLATE,
+  type Resource,
+  WORKFLOW_TEMPLATE,
+  WORKLOADS,
+} from "../../../kube/mod.ts";
+
+export const WORKFLOW: Kind = { apiVersion: ARGO, kind: "Workflow" };
+export const SENSOR: Kind = { apiVersion: ARGO, kind: "Sensor" };
+export const EVENT_SOURCE: Kind = { apiVersion: ARGO, kind: "EventSource" };
+
+/** What starts a template. */
+export const REFERRERS: readonly Kind[] = [
+  WORKFLOW,
+  { apiVersion: ARGO, kind: "CronWorkflow" },
+  { apiVersion: ARGO, kind: "WorkflowEventBinding" },
+  SENSOR,
+];
+
+/** What `workloadSelector` chooses from. */
+export const SELECTABLE_WORKLOADS: readonly Kind[] = WORKLOADS.filter(({ kind }) =>
+  kind !== "ReplicationController"
+);
+
+export function isTemplate(resource: GroupKind): boolean {
+  return isKind(resource, WORKFLOW_TEMPLATE) || isKind(resource, CLUSTER_WORKFLOW_TEMPLATE);
+}
+
+/** Whether a reference can name it. */
+export function isTarget(resource: GroupKind): boolean {
+  return isKind(resource, CONFIG_MAP) || isTemplate(resource);
+}
+
+/** The ConfigMaps and templates among `resources`, without local-config templates: no run can call those. */
+export function indexTargets<T extends Resource>(
+  resources: readonly T[],
+  defaultNamespace?: string,
+): ObjectIndex<T> {
+  const targets = resources.filter((each) =>
+    isTarget(each) && !(isTemplate(each) && isLocalConfig(each.object))
+  );
+  return new ObjectIndex(targets, defaultNamespace);
+}
+
+/** The part of an object that holds its references. */
+export function specPath(resource: GroupKind): string[] {
+  return isKind(resource, POD_TEMPLATE) ? ["template"] : ["spec"];
+}

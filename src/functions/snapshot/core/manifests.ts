@@ -1,0 +1,199 @@
+// The objects that snapshot makes, with what they take from their sources as the server stores it.
+import * as z from "zod/mini";
+import {
+  asFields,
+  asText,
+  type Fields,
+  filterFields,
+  getIn,
+  nonEmpty,
+  presentEntries,
+  setIn,
+  type StringMap,
+  type Value,
+} from "../../../data/mod.ts";
+import { checkField, type Finding, type JsonRecord, readRecord } from "../../../engine/mod.ts";
+import { marshal } from "../../../go/mod.ts";
+import {
+  type Applier,
+  CLUSTER_WORKFLOW_TEMPLATE,
+  getAnnotations,
+  getLabels,
+  isKind,
+  isLocalConfig,
+  LABEL_LENGTH,
+  type Resource,
+  shortened,
+  stringMap,
+  SYNC_OPTIONS,
+  SYNC_WAVE,
+  withAnnotation,
+} from "../../../kube/mod.ts";
+import { controllerKey, DROPPED_LABELS, LOCAL_SOURCE, SNAPSHOT_OF } from "./annotations.ts";
+import { inheritedAnnotations, retention } from "./inherited.ts";
+import type { Settings } from "./settings.ts";
+
+/** What shapes a manifest, besides its source. A function's context is one. */
+export interface ManifestOptions {
+  readonly settings: Settings;
+  readonly appliedBy?: Applier;
+}
+
+export function snapshotManifest(
+  source: Resource,
+  name: string,
+  spec: Value | undefined,
+  options: ManifestOptions,
+): Fields {
+  const { settings } = options;
+  const label = sourceLabel(source, settings);
+  const manifest = {
+    apiVersion: source.apiVersion,
+    kind: source.kind,
+    metadata: {
+      name,
+      namespace: isKind(source, CLUSTER_WORKFLOW_TEMPLATE) ? undefined : source.namespace,
+      labels: stored({ ...getLabels(source.object), ...label }),
+      annotations: {
+        [controllerKey(settings, "template")]: source.name,
+        ...annotationsFrom(source, options),
+      },
+    },
+    spec,
+  };
+  return label
+    ? setIn(manifest, RUN_LABELS, { ...asFields(getIn(manifest, RUN_LABELS)), ...label })
+    : manifest;
+}
+
+/** Argo puts these on each run of a template. */
+const RUN_LABELS = ["spec", "workflowMetadata", "labels"];
+
+export function copyManifest(configMap: Resource, name: string, options: ManifestOptions): Fields {
+  const { settings, appliedBy } = options;
+  const labels = filterFields(
+    getLabels(configMap.object),
+    (key) => !settings.dropLabels.includes(key),
+  );
+  const isMutable = appliedBy === "flux" && isSubstitutedByFlux(configMap);
+  return {
+    apiVersion: "v1",
+    kind: "ConfigMap",
+    metadata: {
+      name,
+      namespace: configMap.namespace,
+      labels: stored({ ...labels, ...sourceLabel(configMap, settings) }),
+      annotations: {
+        // The cluster may hold an immutable copy of this name, from before `appliedBy` was set.
+        ...isMutable && { "kustomize.toolkit.fluxcd.io/force": "enabled" },
+        ...annotationsFrom(configMap, options),
+        [LOCAL_SOURCE]: isLocalConfig(configMap.object) ? "true" : undefined,
+      },
+    },
+    immutable: isMutable ? undefined : true,
+    ...storedData(configMap.object),
+  };
+}
+
+export const DROPPED_LABELS_RECORD: JsonRecord<StringMap> = {
+  key: DROPPED_LABELS,
+  schema: stringMap,
+  ifDamaged: "must be a JSON object of labels; restore it, or delete this copy and render again",
+};
+
+/** A snapshot's own copy. It records all that the snapshot's name covers, to stand in for its source. */
+export function ownCopyManifest(
+  configMap: Resource,
+  name: string,
+  options: ManifestOptions,
+): Fields {
+  const manifest = copyManifest(configMap, name, options);
+  const dropped = stored(
+    filterFields(getLabels(configMap.object), (key) => options.settings.dropLabels.includes(key)),
+  );
+  return dropped ? withAnnotation(manifest, DROPPED_LABELS, marshal(dropped)) : manifest;
+}
+
+/** The labels of the ConfigMap that a snapshot's own copy was made from. */
+export function labelsBeforeCopy(copy: Resource): Fields {
+  return {
+    ...filterFields(getLabels(copy.object), (key) => key !== SNAPSHOT_OF),
+    ...readRecord(copy, DROPPED_LABELS_RECORD),
+  };
+}
+
+function sourceLabel({ name }: Resource, { naming }: Settings): StringMap | undefined {
+  return naming === "source" ? { [SNAPSHOT_OF]: shortened(name, LABEL_LENGTH) } : undefined;
+}
+
+function annotationsFrom(source: Resource, { settings, appliedBy }: ManifestOptions): Fields {
+  return {
+    // These two come first, wherever the source has them, as stored packages have them there.
+    [SYNC_WAVE]: undefined,
+    [SYNC_OPTIONS]: undefined,
+    ...stored(inheritedAnnotations(source, settings)),
+    ...settings.retain && retention(source, appliedBy),
+    [SNAPSHOT_OF]: source.name,
+  };
+}
+
+/** Whether Flux's `postBuild` would change its data, which it does after the copy has been named. */
+export function isSubstitutedByFlux({ object }: Resource): boolean {
+  const isDisabled = [getLabels(object), getAnnotations(object)].some((marks) =>
+    marks["kustomize.toolkit.fluxcd.io/substitute"] === "disabled"
+  );
+  return !isDisabled && marshal(object.data ?? null).includes("${");
+}
+
+const optionalMap = z.optional(stringMap);
+const optionalText = z.optional(z.string());
+
+function checkMetadata(source: Resource, settings: Settings): Finding[] {
+  return [
+    ...checkField(source, optionalMap, ["metadata", "labels"]),
+    ...Object.keys(inheritedAnnotations(source, settings)).flatMap((key) =>
+      checkField(source, optionalText, ["metadata", "annotations", key])
+    ),
+  ];
+}
+
+const anyMap = z.object({});
+const optionalAnyMap = z.optional(anyMap);
+
+export function checkTemplate(source: Resource, settings: Settings): Finding[] {
+  const extended = settings.naming === "source" ? [RUN_LABELS.slice(0, -1), RUN_LABELS] : [];
+  return [
+    ...checkField(source, anyMap, ["spec"]),
+    ...extended.flatMap((path) => checkField(source, optionalAnyMap, path)),
+    ...checkMetadata(source, settings),
+  ];
+}
+
+export function checkConfigMap(configMap: Resource, settings: Settings): Finding[] {
+  return [
+    ...checkMetadata(configMap, settings),
+    ...["data", "binaryData"].flatMap((key) => checkField(configMap, optionalMap, [key])),
+  ];
+}
+
+export function storedLabels(object: Fields): StringMap | undefined {
+  return stored(getLabels(object));
+}
+
+export function storedData(
+  { data, binaryData }: Fields,
+): { data?: StringMap; binaryData?: StringMap } {
+  return {
+    data: stored(asFields(data)),
+    binaryData: stored(asFields(binaryData), (base64) => base64.replace(/[\r\n]/g, "")),
+  };
+}
+
+/** A null is stored as an empty string, and an empty map not at all. */
+function stored(map: Fields, clean = (text: string) => text): StringMap | undefined {
+  return nonEmpty(
+    Object.fromEntries(
+      presentEntries(map).map(([key, value]) => [key, clean(asText(value) ?? "")]),
+    ),
+  );
+}

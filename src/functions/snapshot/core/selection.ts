@@ -1,0 +1,105 @@
+// Which objects snapshot deals with: by their kind, the selectors, and the annotations of the user.
+import { isFields } from "../../../data/mod.ts";
+import { error, type Finding, warning } from "../../../engine/mod.ts";
+import {
+  annotationText,
+  displayName,
+  getAnnotations,
+  getLabels,
+  isAnyOf,
+  isLocalConfig,
+  matches,
+  type Reference,
+  type Resource,
+  type Selector,
+} from "../../../kube/mod.ts";
+import { CHOICE, controllerKey, isOutput } from "./annotations.ts";
+import { isTarget, isTemplate, REFERRERS, SELECTABLE_WORKLOADS } from "./kinds.ts";
+import { matchingFieldSpecs } from "./references/field-specs.ts";
+import { CONTROLLER_SELECTOR, type Settings } from "./settings.ts";
+
+/** Whether it is a template to freeze. */
+export function isSource(resource: Resource, settings: Settings): boolean {
+  return mayBeSource(resource, settings) && isChosen(resource, settings.templateSelector);
+}
+
+/** Whether it is a template that can be frozen, whatever its labels. */
+export function mayBeSource(resource: Resource, settings: Settings): boolean {
+  return isTemplate(resource) && resource.name !== "" && !isLocalConfig(resource.object) &&
+    !isSnapshot(resource, settings) && mayChange(resource);
+}
+
+/** Whether it is a template that precast or the controller has made. */
+export function isSnapshot(template: Resource, settings: Settings): boolean {
+  return isOutput(template) ||
+    annotationText(template, controllerKey(settings, "template")) !== undefined;
+}
+
+export function isFrozenWithTemplates(configMap: Resource, settings: Settings): boolean {
+  return mayBeCopied(configMap) &&
+    isChosen(configMap, settings.configMapSelector ?? CONTROLLER_SELECTOR);
+}
+
+function mayBeCopied(configMap: Resource): boolean {
+  return mayChange(configMap) && !isEncrypted(configMap);
+}
+
+/** SOPS could not decrypt a copy. */
+export function isEncrypted({ object }: Resource): boolean {
+  return isFields(object.sops);
+}
+
+/** For a ConfigMap that is not frozen with templates: a warning, unless the user has chosen that. */
+export function checkUnselected(
+  configMap: Resource,
+  { path }: Reference,
+  { configMapSelector }: Settings,
+): Finding[] {
+  if (configMapSelector || !mayBeCopied(configMap)) return [];
+  const message = `${displayName(configMap)} stays live, as by default only ConfigMaps labelled ` +
+    "app.kubernetes.io/name: project-delivery are frozen; set configMapSelector, to {} for all";
+  return [warning("snapshot/unselected-configmap", message, path)];
+}
+
+export function isReferrer(resource: Resource): boolean {
+  return isAnyOf(resource, REFERRERS) && mayChange(resource) && !isLocalConfig(resource.object);
+}
+
+export function isWorkload(
+  resource: Resource,
+  { workloadSelector, references }: Settings,
+): boolean {
+  const isSelectable = workloadSelector &&
+    (isAnyOf(resource, SELECTABLE_WORKLOADS) ||
+      matchingFieldSpecs(resource, references).length > 0);
+  return isChosen(resource, isSelectable ? workloadSelector : undefined) && !isTarget(resource) &&
+    !isLocalConfig(resource.object);
+}
+
+/** Whether it may be frozen or rewritten at all. */
+export function mayChange(resource: Resource): boolean {
+  return annotationText(resource, CHOICE) !== "false" && !isOutput(resource);
+}
+
+/** The annotation decides, and without one the selector. */
+export function isChosen(resource: Resource, selector: Selector | undefined): boolean {
+  const choice = annotationText(resource, CHOICE);
+  if (choice !== undefined) return choice === "true";
+  return selector !== undefined && matches(selector, getLabels(resource.object));
+}
+
+/** Reports a `precast.dev/snapshot` annotation that is malformed, or that can have no effect. */
+export function checkChoice(resource: Resource): Finding[] {
+  const given = getAnnotations(resource.object)[CHOICE];
+  if (given === undefined || given === null) return [];
+  const path = ["metadata", "annotations", CHOICE];
+  if (given !== "true" && given !== "false") {
+    return [error('must be "true" or "false", in quotes', path, resource)];
+  }
+  const isIdle = given === "true" && isTemplate(resource) && isLocalConfig(resource.object);
+  return isIdle
+    ? [
+      warning("snapshot/local-template", "a local-config template is never frozen", path, resource),
+    ]
+    : [];
+}

@@ -1,0 +1,60 @@
+// Plain files and trees of kpt packages, from paths or from standard input.
+import { joinPaths } from "../../data/mod.ts";
+import { hasErrors, type Item, PRECAST, warningResult } from "../../engine/mod.ts";
+import { FUNCTION_NAMES } from "../../functions/mod.ts";
+import { exists, type FileSystem } from "../../io/mod.ts";
+import { isKind } from "../../kube/mod.ts";
+import { isKptfile, planTree, readMutators } from "../kpt/mod.ts";
+import { renderManifests } from "../render.ts";
+import type { FoundSettings } from "../settings.ts";
+import type { Rendering, RenderOptions, Source } from "../source.ts";
+import { loadFiles, loadHiddenConfigs } from "./load.ts";
+import type { FoundFiles } from "./walk.ts";
+
+/** `paths` are those of the user, under which `found` was found. */
+export function filesSource(fs: FileSystem, paths: readonly string[], found: FoundFiles): Source {
+  const files = () =>
+    found.files.filter((file) => file !== "-" && exists(fs, file)).map((file) => fs.realPath(file));
+  return {
+    type: "files",
+    name: paths.map((path) => joinPaths(path)).join(" "),
+    isNamed: true,
+    files,
+    settings: () => findOwnSettings(loadFiles(fs, found.files).items),
+    render: (options) => renderFiles(fs, found, options),
+  };
+}
+
+/** Leaves out the files that a Kptfile names as its settings, as those serve only that package. */
+function findOwnSettings(items: readonly Item[]): FoundSettings {
+  const claimed = new Set(
+    items.filter(isKptfile).flatMap((kptfile) =>
+      readMutators(kptfile, FUNCTION_NAMES).flatMap(({ configFile }) => configFile ?? [])
+    ),
+  );
+  const own = items.filter((item) => isKind(item, PRECAST) && !claimed.has(item.file ?? ""));
+  return { items: own, errors: [] };
+}
+
+async function renderFiles(
+  fs: FileSystem,
+  found: FoundFiles,
+  { config, isInPlace, ...options }: RenderOptions,
+): Promise<Rendering> {
+  const { items: inputs, results: ofFiles } = loadFiles(fs, found.files);
+  const configs = config ?? loadHiddenConfigs(fs, inputs);
+  const results = [...found.results, ...ofFiles, ...configs.results];
+  // With a file unread, the functions would only add complaints about what is missing.
+  if (hasErrors(results)) return { inputs, items: [], results };
+  // It may be all that a failed command before a pipe has left.
+  if (inputs.length === 0 && !found.kustomizations.some(({ isBuilt }) => isBuilt)) {
+    results.push(warningResult("input/empty", "the input has no objects"));
+  }
+
+  const settings = config ? { config: configs.items[0] } : { hiddenConfigs: configs.items };
+  const input = planTree(inputs, { ...options, ...settings, view: isInPlace ? "full" : "list" });
+  return {
+    inputs,
+    ...await renderManifests({ ...input, results: [...results, ...input.results] }),
+  };
+}

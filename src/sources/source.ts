@@ -1,0 +1,32 @@
+// Whatever can be rendered: plain files, a tree of kpt packages, or a kustomization.
+import type { Item, Outcome, Pass } from "../engine/mod.ts";
+import type { FoundSettings } from "./settings.ts";
+
+/** Objects that are rendered together, and deployed together. */
+export interface Source {
+  readonly type: "files" | "kustomization";
+  /** Its directory, as the user would name it. Several paths have spaces between them. */
+  readonly name: string;
+  /** Whether the user named it, rather than a directory above it. */
+  readonly isNamed: boolean;
+  /** Returns the real paths of the files that its objects depend on. */
+  files(): string[];
+  /** Returns the settings for precast that it has of its own. */
+  settings(): FoundSettings;
+  /** Returns its objects, after the functions have run. Faults of the input are among the results. */
+  render(options: RenderOptions): Promise<Rendering>;
+}
+
+/** What the user or the host has said, apart from the files. */
+export interface RenderOptions
+  extends Pick<Pass, "overrides" | "namespace" | "appliedBy" | "isUnattended" | "exec"> {
+  /** The settings to use in place of any that the files have, as `loadConfig` has read them. */
+  readonly config?: Outcome;
+  /** Whether to take kpt packages for whole, as kpt does, and so remove what deleted objects made. */
+  readonly isInPlace?: boolean;
+}
+
+export interface Rendering extends Outcome {
+  /** The objects as the user's files store them. What a tool has built is not among these. */
+  readonly inputs: readonly Item[];
+}
