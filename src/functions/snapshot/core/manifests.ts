@@ -25,8 +25,6 @@ import {
   type Resource,
   shortened,
   stringMap,
-  SYNC_OPTIONS,
-  SYNC_WAVE,
   withAnnotation,
 } from "../../../kube/mod.ts";
 import { controllerKey, DROPPED_LABELS, LOCAL_SOURCE, SNAPSHOT_OF } from "./annotations.ts";
@@ -128,9 +126,6 @@ function sourceLabel({ name }: Resource, { naming }: Settings): StringMap | unde
 
 function annotationsFrom(source: Resource, { settings, appliedBy }: ManifestOptions): Fields {
   return {
-    // These two come first, wherever the source has them, as stored packages have them there.
-    [SYNC_WAVE]: undefined,
-    [SYNC_OPTIONS]: undefined,
     ...stored(inheritedAnnotations(source, settings)),
     ...settings.retain && retention(source, appliedBy),
     [SNAPSHOT_OF]: source.name,
