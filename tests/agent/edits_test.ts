@@ -78,13 +78,19 @@ Deno.test("a field that is taken out of the record is the user's from then on", 
   assert.deepEqual(warnings, []);
 });
 
-Deno.test("a record with no digest stays until the sidecar changes", async () => {
+Deno.test("a record with no digest stays until the sidecar changes, and then any difference warns", async () => {
   const stored = withoutDigest(await injected(agent(SPEC)));
   assert.deepEqual(await injected(agent(SPEC), stored), stored);
   const upgraded = agent({ image: { tag: "9" } });
   const { one, warnings } = await render([upgraded, stored]);
   assert.deepEqual(one("Deployment"), await injected(upgraded));
-  assert.deepEqual(warnings, []);
+  assertMentions(warnings, "differ from the Agent's", "image");
+
+  for (const [path, edit] of Object.entries({ ...ADDITIONS, ...CHANGES })) {
+    const object = structuredClone(stored);
+    edit(object);
+    assertMentions((await render([agent(SPEC), object])).warnings, `${path};`, "[agent/lost-edit]");
+  }
 });
 
 /** Renders in place, and gives what kpt printed. */

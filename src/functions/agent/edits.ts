@@ -73,16 +73,17 @@ export function reviewEdits(context: Context, undone: Undone): void {
       continue;
     }
 
-    if (record.digest === undefined) continue;
-
     const before = injectedValues(resource, earlier.spec, record);
     if (equal(before, unedited.get(record)) || digestValues(before) === record.digest) {
       unedited.set(record, before);
     } else if (current) {
       const paths = changedPaths(before, injectedValues(resource, spec, current));
-      warnOfLoss(context, workload, "injected values were edited, and are set back", paths);
+      const lead = record.digest
+        ? "injected values were edited, and are set back"
+        : "injected values differ from the Agent's, and are replaced";
+      warnOfLoss(context, workload, lead, paths);
     } else if (
-      allContainers(earlier.spec).some(({ name }) => name === CONTAINER)
+      record.digest && allContainers(earlier.spec).some(({ name }) => name === CONTAINER)
     ) {
       const message =
         "no longer injected, so the edits that were made to injected values are removed with them";
