@@ -1,4 +1,4 @@
-// Warnings that the user has acknowledged, in the settings or on one object.
+// Warnings, and errors with a code, that the user has acknowledged: in the settings or on one object.
 import { nearest } from "../data/mod.ts";
 import { annotationText, getAnnotations, type Resource } from "../kube/mod.ts";
 import { type Code, COMMON_CODES } from "./codes.ts";

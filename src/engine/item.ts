@@ -38,6 +38,9 @@ export const NOWHERE: Location = { file: undefined, packageDir: undefined };
 /** Where kustomize records the names that an object has had. */
 export const PREVIOUS_NAMES = "internal.config.kubernetes.io/previousNames";
 
+/** Where kustomize records that a generated object is to be named after its content. */
+export const NEEDS_HASH_SUFFIX = "internal.config.kubernetes.io/needsHashSuffix";
+
 /** Where Helm 4 records the template that an object came from. */
 export const HELM_TEMPLATE = "postrenderer.helm.sh/postrender-filename";
 
@@ -86,6 +89,7 @@ function makeItem(
     name,
     namespace,
     formerNames,
+    hasHashSuffix: host[NEEDS_HASH_SUFFIX] === "enabled",
     original,
     fragment,
     host,

@@ -40,6 +40,7 @@ export {
   type Finding,
   formatResult,
   hasErrors,
+  ignorableError,
   info,
   infoResult,
   orderResults,

@@ -132,9 +132,12 @@ async function runPass(
   const own = pass.isReadOnly && stages.length > 0
     ? after.filter((item) => stages.some((stage) => !isReadOnly(item, stage)))
     : after;
-  const all = hasErrors(results) ? results : [...results, ...oversized(own)];
   const repeated = pass.isRepeat ? stages.flatMap(({ fn }) => fn.absenceCodes ?? []) : [];
-  return { items: after, results: withoutIgnored(all, after, [...ignored, ...repeated]), ignored };
+  const heeded = (found: readonly Result[]) =>
+    withoutIgnored(found, after, [...ignored, ...repeated]);
+  const reported = heeded(results);
+  const sizes = hasErrors(reported) ? [] : heeded(oversized(own));
+  return { items: after, results: [...reported, ...sizes], ignored };
 }
 
 /** `before` is the whole input, and `marked` is what in it was generated or consumed. */

@@ -21,6 +21,16 @@ export function error(message: string, path: Path = [], resource?: Resource): Fi
   return { severity: "error", message, path, resource };
 }
 
+/** An error that the user can overrule, by listing its code under `ignore`. */
+export function ignorableError(
+  code: Code,
+  message: string,
+  path: Path = [],
+  resource?: Resource,
+): Finding {
+  return { severity: "error", code, message, path, resource };
+}
+
 export function warning(
   code: Code,
   message: string,

@@ -25,6 +25,8 @@ export interface Resource extends ObjectRef {
   readonly apiVersion: string;
   /** What kustomize has renamed it from. References to it still hold one of these names. */
   readonly formerNames: readonly string[];
+  /** Set while kustomize is building it, if its name will end with a hash of its content. */
+  readonly hasHashSuffix?: boolean;
 }
 
 export function objectRef(
