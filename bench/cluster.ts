@@ -4,7 +4,7 @@ import { formatTable } from "../src/cli/connecting.ts";
 import type { Fields } from "../src/data/value.ts";
 import { Api } from "../src/io/kubernetes/api.ts";
 import { loadKubeContext } from "../src/io/kubernetes/kubeconfig.ts";
-import { defaultPatience, inParallel } from "../src/io/kubernetes/pacing.ts";
+import { defaultWaitOptions, inParallel } from "../src/io/kubernetes/pacing.ts";
 import { transportFor } from "../src/io/kubernetes/transport.ts";
 
 const TEMPLATES = 1000;
@@ -82,7 +82,7 @@ using admin = adminClient(cluster);
 await using proxy = startProxy(admin);
 using dir = scratch({ kubeconfig: kubeconfigFor({ url: proxy.url }) });
 const context = await loadKubeContext({ kubeconfig: cluster.kubeconfig });
-const api = new Api(transportFor(context, defaultPatience(console.error)));
+const api = new Api(transportFor(context, defaultWaitOptions(console.error)));
 const create = (objects: Fields[]) => inParallel(objects, (manifest) => api.create(manifest));
 
 const rows = [["PASS", "SECONDS", "REQUESTS"]];

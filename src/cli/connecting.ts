@@ -6,7 +6,7 @@ import { hasErrors, infoResult, type Override, withoutIgnored } from "../engine/
 import { parseMilliseconds } from "../go/mod.ts";
 import {
   Api,
-  defaultPatience,
+  defaultWaitOptions,
   loadKubeContext,
   type Scope,
   transportFor,
@@ -63,8 +63,8 @@ export function readSettings(flags: ClusterFlags): ClusterSettings | undefined {
 export async function connect(flags: ClusterFlags): Promise<{ api: Api; scope: Scope }> {
   const context = await loadKubeContext(flags);
   const scope = flags.allNamespaces ? undefined : flags.namespace || context.namespace;
-  const patience = defaultPatience((message) => printResults([infoResult(message)]));
-  return { api: new Api(transportFor(context, patience)), scope };
+  const wait = defaultWaitOptions((message) => printResults([infoResult(message)]));
+  return { api: new Api(transportFor(context, wait)), scope };
 }
 
 /** The value of an option such as `--timeout 5m`, in milliseconds. */

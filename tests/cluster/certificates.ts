@@ -20,3 +20,29 @@ export async function clientCertificates() {
   ) await output("openssl", line.split(" "), { cwd: dir.path });
   return dir;
 }
+
+/**
+ * A directory with two authorities, `ca.crt` and `other-ca.crt`, and the first one's certificates
+ * for `server.key`: `server.crt`, `sibling.crt` and `expired.crt` are for 127.0.0.1 and
+ * cluster.test, and `misnamed.crt` is not.
+ */
+export async function serverCertificates() {
+  const dir = scratch({
+    right: "subjectAltName=IP:127.0.0.1,DNS:cluster.test",
+    wrong: "subjectAltName=DNS:other.test",
+  });
+  const newKey = "-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes";
+  const sign = "x509 -req -in server.csr -CA ca.crt -CAkey ca.key";
+  for (
+    const line of [
+      `req -x509 ${newKey} -subj /CN=ca -keyout ca.key -out ca.crt`,
+      `req -x509 ${newKey} -subj /CN=other -keyout other-ca.key -out other-ca.crt`,
+      `req -new ${newKey} -subj /CN=server -keyout server.key -out server.csr`,
+      `${sign} -set_serial 1 -extfile right -out server.crt`,
+      `${sign} -set_serial 2 -extfile right -out sibling.crt`,
+      `${sign} -set_serial 3 -extfile right -days -1 -out expired.crt`,
+      `${sign} -set_serial 4 -extfile wrong -out misnamed.crt`,
+    ]
+  ) await output("openssl", line.split(" "), { cwd: dir.path });
+  return dir;
+}

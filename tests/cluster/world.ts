@@ -8,7 +8,7 @@ import { settings as schema } from "../../src/functions/snapshot/core/settings.t
 import { marshal } from "../../src/go/json.ts";
 import { Api } from "../../src/io/kubernetes/api.ts";
 import { loadKubeContext } from "../../src/io/kubernetes/kubeconfig.ts";
-import { defaultPatience } from "../../src/io/kubernetes/pacing.ts";
+import { defaultWaitOptions } from "../../src/io/kubernetes/pacing.ts";
 import { transportFor } from "../../src/io/kubernetes/transport.ts";
 import { isLocalConfig } from "../../src/kube/metadata.ts";
 import { parseYaml } from "../../src/yaml/read.ts";
@@ -25,9 +25,9 @@ export const NO_CLUSTER = { KUBECONFIG: "/dev/null", KUBERNETES_SERVICE_HOST: ""
 
 export const clusterWide = { namespace: undefined };
 
-export async function apiFor(where, patience?) {
+export async function apiFor(where, wait?) {
   const context = await loadKubeContext(where);
-  return new Api(transportFor(context, { ...defaultPatience(() => {}), ...patience }));
+  return new Api(transportFor(context, { ...defaultWaitOptions(() => {}), ...wait }));
 }
 
 /** Some kinds would by default wait for a garbage collector, and none runs here. */

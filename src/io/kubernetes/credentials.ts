@@ -1,10 +1,10 @@
-// What a request needs in order to reach the server and be let in: trust, a proxy, and who asks.
-import http from "node:http";
+// What a request needs in order to be let in: a token, a certificate, or what a plugin prints.
+import type http from "node:http";
 import type https from "node:https";
-import tls from "node:tls";
 import type { KubeConfig } from "@kubernetes/client-node";
 import { errorMessage, type Fields } from "../../data/mod.ts";
 import { marshal } from "../../go/mod.ts";
+import { type Connection, createConnection } from "./connection.ts";
 import { ConnectionError, oneLine } from "./errors.ts";
 import {
   type Cluster,
@@ -13,7 +13,7 @@ import {
   type Plugin,
   type User,
 } from "./kubeconfig.ts";
-import { announced, type Patience, withinLimit } from "./pacing.ts";
+import { type WaitOptions, withProgress, withTimeout } from "./pacing.ts";
 import { runPlugin } from "./plugin.ts";
 
 /** A plugin is not run for a user who has one of these. */
@@ -26,54 +26,61 @@ const OWN_CREDENTIALS = [
 ];
 
 interface Login {
-  /** It keeps its connections, and so the certificate that they were made with. */
   readonly config: KubeConfig;
+  /** Each login has its own, since a socket keeps the certificate that it was opened with. */
+  readonly connection: Connection;
   /** In milliseconds since 1970. */
   readonly expiresAt: number;
+}
+
+/** All that one request is sent with. */
+export interface Access {
+  readonly connection: Connection;
+  readonly options: https.RequestOptions;
 }
 
 export class Credentials {
   readonly #plugin: Plugin | undefined;
   #login: Login | undefined;
-  /** The login that each answer of `get` came from. */
-  readonly #given = new WeakMap<https.RequestOptions, Login>();
-  #queue: Promise<https.RequestOptions> = Promise.resolve({});
+  #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly context: KubeContext, private readonly patience: Patience) {
+  constructor(private readonly context: KubeContext, private readonly wait: WaitOptions) {
     const { cluster, user } = context;
     const isNeeded = maySendCredentials(cluster) && !OWN_CREDENTIALS.some((key) => user[key]);
     this.#plugin = isNeeded ? user.exec : undefined;
   }
 
   /** One call at a time, or requests that start together would each run the plugin. */
-  get(): Promise<https.RequestOptions> {
-    return this.#queue = this.#queue.then(async () => {
+  get(): Promise<Access> {
+    const access = this.#queue.then(async () => {
       if (!this.#login || Date.now() >= this.#login.expiresAt) this.#login = await this.#logIn();
-      const options = await requestOptions(this.#login.config, this.context, this.patience);
-      this.#given.set(options, this.#login);
-      return options;
+      const { config, connection } = this.#login;
+      return { connection, options: await requestOptions(config, this.context.user, this.wait) };
     });
+    this.#queue = access;
+    return access;
   }
 
   /** Forgets what the server has refused. The plugin will be run, or the files read, again. */
-  discard(refused: https.RequestOptions): void {
-    if (this.#given.get(refused) === this.#login) this.#login = undefined;
+  discard(refused: Access): void {
+    if (refused.connection === this.#login?.connection) this.#login = undefined;
   }
 
   async #logIn(): Promise<Login> {
     const { cluster, user } = this.context;
+    const connection = await createConnection(cluster);
     if (!this.#plugin) {
       const config = await libraryConfig(cluster, maySendCredentials(cluster) ? user : {});
-      return { config, expiresAt: Infinity };
+      return { config, connection, expiresAt: Infinity };
     }
     const { token, clientCertificateData = "", clientKeyData = "", expirationTimestamp = "" } =
-      await runPlugin(this.#plugin, cluster, this.patience);
+      await runPlugin(this.#plugin, cluster, this.wait);
     const config = await libraryConfig(cluster, {
       token,
       "client-certificate-data": btoa(clientCertificateData),
       "client-key-data": btoa(clientKeyData),
     });
-    return { config, expiresAt: Date.parse(expirationTimestamp) || Infinity };
+    return { config, connection, expiresAt: Date.parse(expirationTimestamp) || Infinity };
   }
 }
 
@@ -95,8 +102,7 @@ async function libraryConfig(cluster: Cluster, user: Fields): Promise<KubeConfig
       cluster: {
         ...cluster,
         ...cluster.server.startsWith("http:") && { "insecure-skip-tls-verify": true },
-        // kubectl leaves it to the proxy to look up the server's name.
-        "proxy-url": cluster["proxy-url"]?.replace(/^socks5:/, "socks5h:"),
+        "proxy-url": undefined,
       },
     }],
     users: [{
@@ -115,31 +121,23 @@ async function libraryConfig(cluster: Cluster, user: Fields): Promise<KubeConfig
 
 async function requestOptions(
   config: KubeConfig,
-  { cluster, user }: KubeContext,
-  patience: Patience,
+  user: User,
+  wait: WaitOptions,
 ): Promise<https.RequestOptions> {
   const options: https.RequestOptions = {};
   try {
     // An auth-provider may have to ask its issuer for a new token.
-    const applied = withinLimit(patience.requestMs, () => config.applyToHTTPSOptions(options));
-    await announced(applied, "the kubeconfig's auth-provider", patience);
+    const applied = withTimeout(wait.requestTimeoutMs, () => config.applyToHTTPSOptions(options));
+    await withProgress(applied, "the kubeconfig's auth-provider", wait);
   } catch (error) {
     // A complaint about JSON would quote what was read, which may be a token.
     const reason = error instanceof SyntaxError ? "they are not JSON" : errorMessage(error);
     throw new ConnectionError(`cannot get the kubeconfig's credentials: ${oneLine(reason)}`);
   }
-  if (options.agent instanceof http.Agent) Object.assign(options.agent, { keepAlive: true });
   // A token file may end with a line break, which no header can hold.
   const headers = Object.entries(options.headers ?? {})
     .map(([key, value]) => [key, `${value}`.trim()]);
-  const serverName = cluster["tls-server-name"] ||
-    new URL(cluster.server).hostname.replace(/^\[|\]$/g, "");
-  return {
-    ...options,
-    headers: { ...Object.fromEntries(headers), ...impersonation(user) },
-    // Through a SOCKS proxy, the certificate of a server named by IP is held against "localhost".
-    checkServerIdentity: (_, certificate) => tls.checkServerIdentity(serverName, certificate),
-  };
+  return { ...options, headers: { ...Object.fromEntries(headers), ...impersonation(user) } };
 }
 
 function impersonation(user: User): http.OutgoingHttpHeaders {

@@ -3,5 +3,5 @@ export { Api, describeScope, type Live, type Scope } from "./api.ts";
 export { mayBeCustom } from "./discovery.ts";
 export { ApiError, ConnectionError, hasStatus, isClusterError, STATUS } from "./errors.ts";
 export { loadKubeContext } from "./kubeconfig.ts";
-export { ATTEMPTS, backOff, defaultPatience, inParallel, sleep } from "./pacing.ts";
+export { ATTEMPTS, backOff, defaultWaitOptions, inParallel, sleep } from "./pacing.ts";
 export { transportFor } from "./transport.ts";

@@ -1,13 +1,13 @@
 // Runs a kubeconfig's credential plugin as kubectl does. The library would give it a stdin that
 // never ends, hide its prompts, and wait for it for ever.
 import * as z from "zod/mini";
-import { asFields, errorMessage, type Fields } from "../../data/mod.ts";
+import { asFields, errorMessage, type Fields, type Value } from "../../data/mod.ts";
 import { marshal } from "../../go/mod.ts";
 import { validate } from "../../kube/mod.ts";
-import { isJson } from "../../yaml/mod.ts";
+import { parseYaml, YamlError } from "../../yaml/mod.ts";
 import { ConnectionError, oneLine } from "./errors.ts";
 import type { Cluster, Plugin } from "./kubeconfig.ts";
-import { announced, type Patience, withinLimit } from "./pacing.ts";
+import { type WaitOptions, withProgress, withTimeout } from "./pacing.ts";
 
 const statusSchema = z.object({
   token: z.optional(z.string()),
@@ -22,12 +22,12 @@ export type PluginCredential = z.output<typeof statusSchema>;
 export async function runPlugin(
   plugin: Plugin,
   cluster: Cluster,
-  patience: Patience,
+  wait: WaitOptions,
 ): Promise<PluginCredential> {
   const title = `the credential plugin "${plugin.command}"`;
   try {
-    const run = withinLimit(patience.pluginMs, (signal) => readOutput(plugin, cluster, signal));
-    return parseCredential(await announced(run, title, patience));
+    const run = withTimeout(wait.pluginTimeoutMs, (signal) => readOutput(plugin, cluster, signal));
+    return parseCredential(await withProgress(run, title, wait));
   } catch (error) {
     throw new ConnectionError(`${title} failed: ${oneLine(errorMessage(error))}`);
   }
@@ -85,12 +85,21 @@ function clusterInfo(cluster: Cluster): Fields {
 
 /** No message quotes the output, which may be a token. */
 function parseCredential(output: string): PluginCredential {
-  const status = isJson(output) ? asFields(JSON.parse(output)).status : undefined;
-  const checked = validate(statusSchema, status);
+  const checked = validate(statusSchema, readStatus(output));
   if (!checked.ok) throw new Error("it gave no ExecCredential");
   const { token, clientCertificateData, clientKeyData } = checked.value;
   if (!token && !(clientCertificateData && clientKeyData)) {
     throw new Error("it gave neither a token nor a certificate with its key");
   }
   return checked.value;
+}
+
+/** kubectl takes YAML as well as JSON. */
+function readStatus(output: string): Value | undefined {
+  try {
+    return asFields(parseYaml(output)).status;
+  } catch (error) {
+    if (error instanceof YamlError) return undefined;
+    throw error;
+  }
 }

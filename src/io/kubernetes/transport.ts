@@ -1,14 +1,13 @@
 // JSON over HTTP to an API server, with retries. The library's typed clients would round large
 // integers and drop fields that they do not know, and either would change a snapshot's name.
-import http from "node:http";
-import https from "node:https";
 import { text as readText } from "node:stream/consumers";
 import { asText, errorMessage, type Fields, isFields } from "../../data/mod.ts";
 import { marshal } from "../../go/mod.ts";
-import { Credentials } from "./credentials.ts";
+import { type Access, Credentials } from "./credentials.ts";
 import { ApiError, ConnectionError, oneLine, STATUS } from "./errors.ts";
 import type { KubeContext } from "./kubeconfig.ts";
-import { announced, ATTEMPTS, backOff, type Patience, withinLimit } from "./pacing.ts";
+import { ATTEMPTS, backOff, type WaitOptions, withProgress, withTimeout } from "./pacing.ts";
+import { findProxy } from "./proxy.ts";
 
 export interface Request {
   readonly method: "GET" | "POST" | "PATCH" | "DELETE";
@@ -21,7 +20,7 @@ export interface Request {
   readonly purpose: string;
 }
 
-/** Gives the answer, or rejects with an ApiError or a ConnectionError. */
+/** Returns the answer, or rejects with an ApiError or a ConnectionError. */
 export type Send = (request: Request) => Promise<Fields>;
 
 interface Response {
@@ -32,24 +31,22 @@ interface Response {
 
 const LONGEST_RETRY_AFTER_MS = 30_000;
 
-export function transportFor(context: KubeContext, patience: Patience): Send {
-  const server = context.cluster.server.replace(/\/$/, "");
-  const { origin } = new URL(server);
-  const credentials = new Credentials(context, patience);
+export function transportFor(context: KubeContext, wait: WaitOptions): Send {
+  const { origin } = new URL(context.cluster.server);
+  const proxy = findProxy(context.cluster);
+  const route = proxy ? `${origin} through the proxy ${proxy.host}` : origin;
+  const credentials = new Credentials(context, wait);
 
-  async function sendWithRetries(
-    request: Request,
-    options: https.RequestOptions,
-  ): Promise<Response> {
+  async function sendWithRetries(request: Request, access: Access): Promise<Response> {
     for (let attempt = 1;; attempt++) {
       const mayRetry = attempt < ATTEMPTS;
-      const response = await withinLimit(
-        patience.requestMs,
-        (signal) => exchange(server, { ...options, signal }, request),
+      const response = await withTimeout(
+        wait.requestTimeoutMs,
+        (signal) => exchange(access, request, signal),
       ).catch((error) => {
         if (mayRetry && wasCutOff(error)) return undefined;
         throw new ConnectionError(
-          `cannot reach the cluster at ${origin} to ${request.purpose}: ${describeFailure(error)}`,
+          `cannot reach the cluster at ${route} to ${request.purpose}: ${describeFailure(error)}`,
         );
       });
       const isBusy = !response || response.status === 429 || response.status >= 500;
@@ -59,13 +56,13 @@ export function transportFor(context: KubeContext, patience: Patience): Send {
   }
 
   return async (request) => {
-    const send = (options: https.RequestOptions) =>
-      announced(sendWithRetries(request, options), `the cluster to ${request.purpose}`, patience);
-    const options = await credentials.get();
-    let response = await send(options);
+    const send = (access: Access) =>
+      withProgress(sendWithRetries(request, access), `the cluster to ${request.purpose}`, wait);
+    const access = await credentials.get();
+    let response = await send(access);
     // A credential can lapse unannounced, and its plugin or its file may have a new one.
     if (response.status === STATUS.unauthorized) {
-      credentials.discard(options);
+      credentials.discard(access);
       response = await send(await credentials.get());
     }
     return readAnswer(response, request, origin);
@@ -73,9 +70,9 @@ export function transportFor(context: KubeContext, patience: Patience): Send {
 }
 
 async function exchange(
-  server: string,
-  options: https.RequestOptions,
+  { connection, options }: Access,
   { method, path, body, accept = "application/json" }: Request,
+  signal: AbortSignal,
 ): Promise<Response> {
   const payload = new TextEncoder().encode(body ? marshal(body) : "");
   const headers = {
@@ -85,12 +82,7 @@ async function exchange(
     "Content-Type": method === "PATCH" ? "application/merge-patch+json" : "application/json",
     "User-Agent": "precast",
   };
-  const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
-    (server.startsWith("https:") ? https : http)
-      .request(server + path, { ...options, method, headers }, resolve)
-      .on("error", reject)
-      .end(payload);
-  });
+  const response = await connection(path, { ...options, method, headers, signal }, payload);
   return {
     status: response.statusCode ?? 0,
     retryAfterMs: Number(response.headers["retry-after"]) * 1000 || 0,

@@ -215,10 +215,10 @@ echo '{"status": {"token": "${cluster.token}"}}'`,
     const { hostname, port } = new URL(cluster.url);
     const script = `
       import { loadKubeContext } from "${ROOT}/src/io/kubernetes/kubeconfig.ts";
-      import { defaultPatience } from "${ROOT}/src/io/kubernetes/pacing.ts";
+      import { defaultWaitOptions } from "${ROOT}/src/io/kubernetes/pacing.ts";
       import { transportFor } from "${ROOT}/src/io/kubernetes/transport.ts";
       const context = await loadKubeContext({ root: Deno.args[0] });
-      const send = transportFor(context, defaultPatience(console.error));
+      const send = transportFor(context, defaultWaitOptions(console.error));
       console.log(context.namespace, (await send({ method: "GET", path: "/api" })).kind);`;
     dir.write({ "pod.ts": script });
     // The command cannot be given another root, so its code runs here with its permissions.

@@ -3,7 +3,9 @@ import assert from "node:assert/strict";
 import { createServer } from "node:http";
 import { template } from "../../snapshot/fixtures.ts";
 import { kubeconfigFor } from "../../support/cluster.ts";
+import { spawn } from "../../support/process.ts";
 import { assertMentions } from "../../support/run.ts";
+import { startHttpProxy } from "../http_proxy.ts";
 import { startSocks } from "../socks.ts";
 import { apiFor } from "../world.ts";
 import { assertOneLine } from "./access.ts";
@@ -41,15 +43,11 @@ const certificate = ({ cluster: { certificates } }, name, more?) =>
     ...more,
   });
 
-const kubectl = ({ cluster, kubeconfig }, ...args) =>
-  cluster.tryKubectl([
-    "--kubeconfig",
-    kubeconfig,
-    ...args.length > 0 ? args : ["get", "--raw", "/api/v1/pods"],
-  ]);
+const kubectl = ({ cluster, kubeconfig }, args = ["get", "--raw", "/api/v1/pods"], env = {}) =>
+  spawn("kubectl", ["--kubeconfig", kubeconfig, ...args], { env: { ...cluster.env, ...env } });
 
-async function assertBothGetIn(world) {
-  const [theirs, ours] = [await kubectl(world), await world.run(["publish"])];
+async function assertBothGetIn(world, env?) {
+  const [theirs, ours] = [await kubectl(world, undefined, env), await world.run(["publish"], env)];
   assert.deepEqual([theirs.code, ours.code], [0, 0], theirs.stderr + ours.stderr);
   return [theirs, ours];
 }
@@ -101,10 +99,31 @@ export const KUBECONFIG = {
     await assertBothGetIn(world);
   },
 
+  async "kubeconfig: a plugin may print YAML"(world) {
+    world.dir.write({
+      credential: `apiVersion: ${apiVersion}
+kind: ExecCredential
+spec: {interactive: false}
+status:
+  token: ${world.cluster.token} # for an hour
+  clientKeyData: null
+  expirationTimestamp: 2020-01-01T00:00:00Z
+`,
+    });
+    configure(world, withPlugin(world, "cat credential; echo >> runs"));
+    await assertBothGetIn(world);
+    world.dir.write({ runs: "" });
+    const api = await apiFor(world);
+    await listPods(api);
+    await listPods(api);
+    assert.equal(world.dir.read("runs"), "\n\n", "a credential that has expired is fetched again");
+  },
+
   async "kubeconfig: a plugin's bad output is described, and never quoted"(world) {
     for (
       const [script, pattern] of [
         ["echo s3cret", /gave no ExecCredential/],
+        ["echo 'status: {token: *s3cret}'", /gave no ExecCredential/],
         [`echo '${credential({ clientKeyData: "s3cret" })}'`, /neither a token nor/],
         ["echo s3cret; exit 3", /exited with status 3/],
       ]
@@ -128,7 +147,7 @@ export const KUBECONFIG = {
       "as-user-extra": { "example.com/reason": ["x", "y"] },
     });
     await assertBothGetIn(world);
-    const theirs = JSON.parse((await kubectl(world, "auth", "whoami", "-o", "json")).stdout);
+    const theirs = JSON.parse((await kubectl(world, ["auth", "whoami", "-o", "json"])).stdout);
     const { status } = await (await apiFor(world)).send({
       method: "POST",
       path: `/apis/${review.apiVersion}/selfsubjectreviews`,
@@ -169,6 +188,31 @@ export const KUBECONFIG = {
     through("127.0.0.2");
     assert.match((await kubectl(world)).stderr, /certificate/);
     assertOneLine(await world.run(["publish"]), /cannot reach.*127\.0\.0\.2.*127\.0\.0\.2/);
+  },
+
+  async "kubeconfig: HTTPS_PROXY is used, and the server's own certificate is its authority"(
+    world,
+  ) {
+    const { url, caFile, token } = world.cluster;
+    const { port } = new URL(url);
+    using proxy = await startHttpProxy(Number(port));
+    const [own] = Deno.readTextFileSync(caFile).split(/(?=-----BEGIN)/);
+    configure(world, { token }, {
+      server: `https://kubernetes.default.svc:${port}`,
+      "certificate-authority": undefined,
+      "certificate-authority-data": btoa(own),
+    });
+    const env = { HTTPS_PROXY: `me:p%40ss@${proxy.address}`, NO_PROXY: "other.example" };
+    await assertBothGetIn(world, env);
+    assert.deepEqual([...new Set(proxy.requests)], [
+      `CONNECT kubernetes.default.svc:${port} me:p@ss`,
+    ]);
+
+    proxy.status = 403;
+    assertOneLine(
+      await world.run(["publish"], env),
+      /cannot reach .* through the proxy 127[\d.:]+ .*: the proxy answered 403 Forbidden/,
+    );
   },
 
   async "kubeconfig: a rotated certificate is used, during publish --wait too"(world) {
@@ -213,15 +257,15 @@ export const KUBECONFIG = {
 
   async "kubeconfig: a wait for a plugin or for a reply is told of, and ends"(world) {
     const notices = [];
-    const patience = {
-      requestMs: 300,
-      pluginMs: 300,
-      noticeMs: 50,
-      notify: (line) => notices.push(line),
+    const wait = {
+      requestTimeoutMs: 300,
+      pluginTimeoutMs: 300,
+      progressIntervalMs: 50,
+      onProgress: (line) => notices.push(line),
     };
     configure(world, withPlugin(world, "exec sleep 600"));
     await assert.rejects(
-      listPods(await apiFor(world, patience)),
+      listPods(await apiFor(world, wait)),
       /plugin.*no complete answer in 0.3s/,
     );
     assertMentions(notices, "still waiting for the credential plugin");
@@ -243,7 +287,7 @@ export const KUBECONFIG = {
       try {
         configure(world, {}, { server: `http://127.0.0.1:${server.address().port}` });
         await assert.rejects(
-          listPods(await apiFor(world, patience)),
+          listPods(await apiFor(world, wait)),
           /to list Pods in namespace default: no complete answer/,
         );
         assertMentions(notices, "still waiting for the cluster to list Pods");
