@@ -1,66 +1,125 @@
-// What the Dockerfile would run, without a container engine: the bundle, built from the files that
-// .dockerignore lets in, as a user with no account, home, cache or network.
+// Runs the image that PRECAST_IMAGE names, with docker or the engine that KPT_FN_RUNTIME names.
+// Each result must equal that of the checkout's own command.
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
+import { parseYaml } from "../../src/yaml/read.ts";
 import { readTree, scratch } from "../support/files.ts";
-import { output, PRECAST, ROOT, spawn, testWith } from "../support/process.ts";
+import { output, PATH, PRECAST, ROOT, spawn, testWith } from "../support/process.ts";
 import { objects, precastConfig, resourceList } from "../support/run.ts";
 
-/** Only root can become another user, and only some systems let it leave the network behind. */
-async function confinement() {
-  const user = ["setpriv", "--reuid=999", "--regid=999", "--clear-groups", "--no-new-privs"];
-  for (const command of [["unshare", "--net", ...user], user]) {
-    const tried = await spawn(command[0], [...command.slice(1), "true"]).catch(() => undefined);
-    if (tried?.code === 0) return command;
-  }
-  return [];
+const IMAGE = Deno.env.get("PRECAST_IMAGE");
+const ENGINE = Deno.env.get("KPT_FN_RUNTIME") ?? "docker";
+const PLATFORM = readTree(`${ROOT}/examples/platform`);
+
+const readManifest = (path) => parseYaml(Deno.readTextFileSync(`${ROOT}/deploy/${path}`));
+const PLUGIN = readManifest("argocd/plugin.yaml").spec;
+const SIDECAR = readManifest("argocd/repo-server.yaml").spec.template.spec.containers
+  .find(({ name }) => name === "precast");
+
+/** Without the image it is skipped, except in CI, where it fails. */
+function testImage(programs, name, fn) {
+  if (IMAGE) return testWith([ENGINE, ...programs], name, fn);
+  Deno.test(`${name} (needs PRECAST_IMAGE)`, { ignore: !Deno.env.get("CI") }, () => {
+    throw new Error("PRECAST_IMAGE must be set in CI");
+  });
 }
 
-/** Lays out the image's /usr/local in `root`. Programs are copied, as 999 may not reach the originals. */
-async function buildImage(root) {
-  using context = scratch();
-  const included = Deno.readTextFileSync(`${ROOT}/.dockerignore`).match(/(?<=^!).+/gm);
-  for (const path of included) {
-    cpSync(`${ROOT}/${path}`, `${context.path}/${path}`, { recursive: true });
-  }
-  await output("deno", ["task", "install", root], { cwd: context.path });
-  Deno.removeSync(`${root}/lib/precast/deno`);
-  Deno.copyFileSync(Deno.execPath(), `${root}/bin/deno`);
-  const kustomize = await output("sh", ["-c", "command -v kustomize"]);
-  Deno.copyFileSync(kustomize.trim(), `${root}/bin/kustomize`);
+/** The arguments that run a command as the sidecar's user, with nowhere to write and no network. */
+function confined([program, ...args], ...options) {
+  return [
+    ..."run --rm --interactive --pull=never --network=none --read-only".split(" "),
+    ...ENGINE === "podman" ? ["--read-only-tmpfs=false"] : [],
+    "--cap-drop=ALL",
+    "--security-opt=no-new-privileges",
+    `--user=${SIDECAR.securityContext.runAsUser}`,
+    `--entrypoint=${program}`,
+    ...options,
+    IMAGE,
+    ...args,
+  ];
 }
 
-testWith(
-  ["kustomize"],
-  "the bundle runs unprivileged, with no home, cache or network",
-  async (t) => {
-    using dir = scratch({ "tmp/.keep": "" });
-    dir.write(Object.fromEntries(
-      Object.entries(readTree(`${ROOT}/examples/platform`)).map((
-        [name, text],
-      ) => [`app/${name}`, text]),
-    ));
-    await buildImage(`${dir.path}/usr`);
-    await output("chmod", ["-R", "a+rX", dir.path]);
-    Deno.chmodSync(`${dir.path}/tmp`, 0o777);
+/** Runs both commands of the plugin on these files. Returns the objects that Argo CD would sync. */
+async function generateInSidecar(files) {
+  using dir = scratch(files);
+  await output("chmod", ["-R", "a+rX", dir.path]);
+  const env = {
+    ARGOCD_APP_NAME: "test",
+    ARGOCD_APP_NAMESPACE: "shop",
+    ARGOCD_APP_SOURCE_PATH: ".",
+  };
+  const options = [
+    ...Object.keys(env).map((name) => `--env=${name}`),
+    "--tmpfs=/tmp:mode=1777",
+    `--volume=${dir.path}:/checkout:ro`,
+    "--workdir=/checkout",
+  ];
+  const inImage = ({ command }) => output(ENGINE, confined(command, ...options), { env });
 
-    const [program, ...prefix] = [...await confinement(), "env", "-i", `PATH=${dir.path}/usr/bin`];
-    const cwd = `${dir.path}/app`;
-    const assertSame = async (env, args, stdin?) =>
-      assert.equal(
-        await output(program, [...prefix, ...env, "precast", ...args], { cwd, stdin }),
-        await output(PRECAST, args, { cwd, stdin }),
-      );
+  assert.notEqual((await inImage(PLUGIN.discover.find)).trim(), "");
+  const generated = await inImage(PLUGIN.generate);
+  const [program, ...args] = PLUGIN.generate.command;
+  assert.equal(generated, await output(program, args, { cwd: dir.path, env }));
+  return objects(generated);
+}
 
-    await t.step(`as a function, by way of ${program}`, async () => {
-      const items = objects(dir.read("app/streams/large-orders.yaml"));
-      const stdin = resourceList(items, precastConfig({ functions: ["step"] }));
-      await assertSame([], [], stdin);
-      await assertSame(["HOME=/nonexistent"], [], stdin);
-    });
-    await t.step("as the Argo CD plugin, with only a temporary directory to write in", async () => {
-      await assertSame([], ["argocd", "discover"]);
-      await assertSame([`TMPDIR=${dir.path}/tmp`], ["argocd", "generate"]);
-    });
-  },
-);
+function assertHasSnapshot(items) {
+  assert.ok(items.some(({ metadata }) => metadata.annotations?.["precast.dev/snapshot-of"]));
+}
+
+function replaceIn(text, from, to) {
+  assert.ok(text.includes(from), `no "${from}" to replace`);
+  return text.replace(from, to);
+}
+
+testImage(["kpt"], "the image is a function for kpt", async () => {
+  const Kptfile = replaceIn(PLATFORM.Kptfile, "exec: precast", `image: ${IMAGE}`);
+  using byImage = scratch({ ...PLATFORM, Kptfile });
+  using byExec = scratch(PLATFORM);
+  await output("kpt", ["fn", "render", "--image-pull-policy=never", byImage.path]);
+  await output("kpt", ["fn", "render", "--allow-exec", byExec.path]);
+  assert.notDeepEqual(byExec.files(), PLATFORM);
+  assert.deepEqual({ ...byImage.files(), Kptfile: "" }, { ...byExec.files(), Kptfile: "" });
+});
+
+testImage(["kustomize"], "the image is a container function for kustomize", async () => {
+  const asContainer = `container: {image: '${IMAGE}'}`;
+  const settings = replaceIn(PLATFORM["precast.yaml"], "exec: {path: precast}", asContainer);
+  using byImage = scratch({ ...PLATFORM, "precast.yaml": settings });
+  using byExec = scratch(PLATFORM);
+  // kustomize knows its engine only as "docker".
+  using bin = scratch();
+  const engine = await output("sh", ["-c", 'command -v "$0"', ENGINE]);
+  Deno.symlinkSync(engine.trim(), `${bin.path}/docker`);
+
+  const build = ["build", "--enable-alpha-plugins"];
+  const env = { PATH: `${bin.path}:${PATH}` };
+  const built = await output("kustomize", [...build, byImage.path], { env });
+  assertHasSnapshot(objects(built));
+  assert.equal(built, await output("kustomize", [...build, "--enable-exec", byExec.path]));
+});
+
+testImage([], "the sidecar renders a plain directory", async () => {
+  const { "kustomization.yaml": _, Kptfile: __, ...files } = readTree(`${ROOT}/examples/snapshot`);
+  assertHasSnapshot(await generateInSidecar(files));
+});
+
+testImage(["kustomize"], "the sidecar renders a kustomization", async () => {
+  assertHasSnapshot(await generateInSidecar(PLATFORM));
+});
+
+testImage([], "the image needs no home directory and no cache", async () => {
+  const items = objects(PLATFORM["streams/large-orders.yaml"]);
+  const stdin = resourceList(items, precastConfig({ functions: ["step"] }));
+  assert.equal(
+    await output(ENGINE, confined(["env", "-i", "/usr/local/bin/precast"]), { stdin }),
+    await output(PRECAST, [], { stdin }),
+  );
+});
+
+testImage([], "the image's code cache is read, although it cannot be written", async () => {
+  const stdin = resourceList([], precastConfig({ functions: ["step"] }));
+  const { stderr } = await spawn(ENGINE, confined(["precast"], "--env=DENO_LOG=debug"), { stdin });
+  assert.match(stderr, /code cache hit for ES module: \S+functions-main\.js/);
+  // Deno compiles afresh, and tries to store that, if V8 rejects what it has found.
+  assert.doesNotMatch(stderr, /Updating V8 code cache for ES module: file:/);
+});

@@ -144,7 +144,7 @@ Deno.test("a Deno is tried once, and gets the V8 flags only if it knows them all
 Deno.test("the package and the image agree with the source on versions", () => {
   const { version, optionalDependencies } = JSON.parse(read("package.json"));
   assert.equal(version, VERSION);
-  const [, inImage] = /denoland\/deno:bin-(\S+)/.exec(read("Dockerfile"));
+  const [, inImage] = / deno==(\S+)/.exec(read("Dockerfile"));
   assert.deepEqual(new Set(Object.values(optionalDependencies)), new Set([inImage]));
   assert.doesNotMatch(read("deno.lock"), /@deno\/|https?:/);
 });
