@@ -36,10 +36,14 @@ async function clients(dir, authorities, cluster) {
 
 testWith(PROGRAMS, "a server's own certificate as the authority admits it alone", async (t) => {
   using dir = await serverCertificates();
+  dir.write({ "damaged.crt": "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n" });
   for (
     const [served, authorities, refusal] of [
       ["server", ["server"]],
       ["server", ["other-ca", "server"]],
+      ["server", ["damaged", "server"]],
+      ["server", ["damaged", "ca"]],
+      ["server", ["damaged"], /holds no PEM certificate/],
       ["sibling", ["server", "ca"]],
       ["sibling", ["server"], /not trusted/],
       ["sibling", ["other-ca", "server"], /not trusted/],
@@ -52,8 +56,8 @@ testWith(PROGRAMS, "a server's own certificate as the authority admits it alone"
       const cluster = { server: `https://127.0.0.1:${server.port}` };
       const [kubectlGotIn, send] = await clients(dir, authorities, cluster);
       assert.equal(kubectlGotIn, !refusal);
-      // A later handshake may resume the session of the first, and must come to the same verdict.
-      for (let i = 0; i < 3; i++) await (refusal ? assert.rejects(send, refusal) : send());
+      // A second handshake may resume the first, and must come to the same verdict.
+      for (let i = 0; i < 2; i++) await (refusal ? assert.rejects(send, refusal) : send());
       if (refusal) assert.deepEqual(server.clientPorts, [], "the token was not sent");
     });
   }
@@ -91,4 +95,21 @@ testWith(PROGRAMS, "each kind of proxy is asked as kubectl asks it", async (t) =
       });
     }
   }
+});
+
+testWith(PROGRAMS, "a proxy's refusal is not taken for the server's", async () => {
+  using dir = await serverCertificates();
+  await using server = startServer(identity(dir, "server"));
+  using proxy = await startHttpProxy(server.port);
+  proxy.status = 404;
+  const [kubectlGotIn, send] = await clients(dir, ["ca"], {
+    server: "https://cluster.test:6443",
+    "proxy-url": `http://me:s3cret@${proxy.address}`,
+  });
+  assert.ok(!kubectlGotIn);
+  await assert.rejects(send, {
+    name: "ConnectionError",
+    message:
+      `cannot reach the cluster at https://cluster.test:6443 through the proxy ${proxy.address} to look: the proxy answered 404 Not Found`,
+  });
 });

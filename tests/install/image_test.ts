@@ -2,6 +2,9 @@
 // Each result must equal that of the checkout's own command.
 import assert from "node:assert/strict";
 import { parseYaml } from "../../src/yaml/read.ts";
+import { CRDS } from "../cluster/crds.ts";
+import { startHttpProxy } from "../cluster/http_proxy.ts";
+import { CLUSTER_PROGRAMS, startCluster } from "../support/cluster.ts";
 import { readTree, scratch } from "../support/files.ts";
 import { output, PATH, PRECAST, ROOT, spawn, testWith } from "../support/process.ts";
 import { objects, precastConfig, resourceList } from "../support/run.ts";
@@ -23,10 +26,11 @@ function testImage(programs, name, fn) {
   });
 }
 
-/** The arguments that run a command as the sidecar's user, with nowhere to write and no network. */
+/** The arguments that run a command as the sidecar's user, with nowhere to write. */
 function confined([program, ...args], ...options) {
   return [
-    ..."run --rm --interactive --pull=never --network=none --read-only".split(" "),
+    ..."run --rm --interactive --pull=never --read-only".split(" "),
+    ...options.includes("--network=host") ? [] : ["--network=none"],
     ...ENGINE === "podman" ? ["--read-only-tmpfs=false"] : [],
     "--cap-drop=ALL",
     "--security-opt=no-new-privileges",
@@ -106,6 +110,33 @@ testImage([], "the sidecar renders a plain directory", async () => {
 testImage(["kustomize"], "the sidecar renders a kustomization", async () => {
   assertHasSnapshot(await generateInSidecar(PLATFORM));
 });
+
+testImage(
+  CLUSTER_PROGRAMS,
+  "the image prunes with a Pod's credentials, through a proxy",
+  async () => {
+    await using cluster = await startCluster();
+    await cluster.installCrds({ stdin: CRDS });
+    const { port } = new URL(cluster.url);
+    using proxy = await startHttpProxy(Number(port));
+    using account = scratch({
+      token: cluster.token,
+      namespace: "default",
+      "ca.crt": Deno.readTextFileSync(cluster.caFile),
+    });
+    await output("chmod", ["-R", "a+rX", account.path]);
+    const command = confined(
+      ["precast", "prune", "--all-namespaces", "--yes", "--output=json"],
+      "--network=host",
+      "--env=KUBERNETES_SERVICE_HOST=kubernetes.default.svc",
+      `--env=KUBERNETES_SERVICE_PORT=${port}`,
+      `--env=HTTPS_PROXY=${proxy.address}`,
+      `--volume=${account.path}:/var/run/secrets/kubernetes.io/serviceaccount:ro`,
+    );
+    assert.deepEqual(JSON.parse(await output(ENGINE, command)).objects, []);
+    assert.equal(proxy.requests[0], `CONNECT kubernetes.default.svc:${port}`);
+  },
+);
 
 testImage([], "the image needs no home directory and no cache", async () => {
   const items = objects(PLATFORM["streams/large-orders.yaml"]);

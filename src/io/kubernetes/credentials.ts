@@ -89,7 +89,7 @@ function maySendCredentials(cluster: Cluster): boolean {
   return cluster.server.startsWith("https:") || cluster["insecure-skip-tls-verify"] === true;
 }
 
-/** The cluster and the user, in the terms in which the library does with them what kubectl does. */
+/** The user, in the terms in which the library does with it what kubectl does. */
 async function libraryConfig(cluster: Cluster, user: Fields): Promise<KubeConfig> {
   const { tokenFile } = user;
   const name = "chosen";
@@ -100,9 +100,10 @@ async function libraryConfig(cluster: Cluster, user: Fields): Promise<KubeConfig
     clusters: [{
       name,
       cluster: {
-        ...cluster,
-        ...cluster.server.startsWith("http:") && { "insecure-skip-tls-verify": true },
-        "proxy-url": undefined,
+        server: cluster.server,
+        "tls-server-name": cluster["tls-server-name"],
+        // Otherwise the library refuses plain HTTP.
+        "insecure-skip-tls-verify": cluster.server.startsWith("http:"),
       },
     }],
     users: [{

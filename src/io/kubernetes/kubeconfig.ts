@@ -173,16 +173,6 @@ function selectContext(files: readonly File[], name: string): KubeContext {
   return { cluster, user, namespace: asText(context.namespace)?.trim() || "default" };
 }
 
-/** Returns the cluster's certificate authority as PEM, or "" if it relies on those of the system. */
-export function readAuthority(cluster: Cluster): string {
-  const { "certificate-authority": file, "certificate-authority-data": data = "" } = cluster;
-  try {
-    return file && !data ? Deno.readTextFileSync(file) : atob(data);
-  } catch (error) {
-    throw new ConnectionError(`cannot read the certificate authority: ${errorMessage(error)}`);
-  }
-}
-
 async function podContext(root: string | undefined): Promise<KubeContext> {
   if (!Deno.env.get("KUBERNETES_SERVICE_HOST")) {
     throw new ConnectionError(
