@@ -19,6 +19,7 @@ const LAYERS = [
   ["functions/snapshot/argo", "functions/snapshot/workloads"],
   ["functions/snapshot/core"],
   ["engine"],
+  ["secrets"],
   ["kube", "yaml"],
   ["go"],
   ["data"],

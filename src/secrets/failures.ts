@@ -1,0 +1,149 @@
+// What kustomize, helm or git says on failing may quote anything that it has read.
+import { asText, InputError, isFields, isList, presentEntries, type Value } from "../data/mod.ts";
+import { normalize, readDocument, splitDocuments } from "../yaml/mod.ts";
+import {
+  collectCredentials,
+  collectFromText,
+  collectFromValue,
+  collectLiteral,
+  type Collector,
+  readSetting,
+} from "./collect.ts";
+import { decodeBase64 } from "./encodings.ts";
+import { findManifestData } from "./manifests.ts";
+import { looksRandom, namesAddress, namesCredential } from "./signs.ts";
+import { replaceSpans, type Span, spanOf } from "./spans.ts";
+import { HIDDEN, SecretValues } from "./values.ts";
+
+/** A file that a tool could read. Only the last part of its path counts. */
+export interface ToolInput {
+  readonly path: string;
+  readonly text: string;
+}
+
+/** The first group of each is hidden, whether or not the files show it to be a secret. */
+const ALWAYS_HIDDEN = [
+  // The password or token of a URL.
+  /:\/\/[^\s:/@]*:([^\s/]+)@/dg,
+  /\bhttps?:\/\/([^\s/]+)@/dg,
+  /[?&][\w-]*(?:token|key|password|secret|sig(?:nature)?)=([^\s&"']+)/dgi,
+  // Go prints bytes as numbers.
+  /\[(\d{1,3}(?: \d{1,3}){3,})\]/dg,
+];
+
+/** Go's YAML reader cuts what it quotes to seven characters, and adds dots. */
+const QUOTED = /(?<=(["'`]))[^\s"'`]{3,}?(?=(?:\.\.\.)?\\*\1)|(?<=`)[^`\n]{7}(?=\.\.\.`)/g;
+
+/** Returns a tool's message with "hidden" for each secret. Hand it over as the tool wrote it. */
+export function hideInFailure(message: string, files: Iterable<ToolInput>): string {
+  const secrets = new SecretValues();
+  const lines: string[] = [];
+  collectFromFiles([...files], (value, key) => {
+    secrets.add(value, key);
+    lines.push(...[value, decodeBase64(value)].filter((text) => !text.trim().includes("\n")));
+  });
+
+  const patterned = ALWAYS_HIDDEN.flatMap((pattern) =>
+    [...message.matchAll(pattern)].map(({ indices }): Span => {
+      const [start, end] = indices?.[1] ?? [0, 0];
+      return { start, end };
+    })
+  );
+  // A parser quotes only the piece that it has stumbled on, such as an alias without its star.
+  const all = lines.join("\n");
+  const pieces = [...message.matchAll(QUOTED)].filter(([piece]) => all.includes(piece))
+    .map(spanOf);
+  const spans = [
+    ...secrets.find(message, true),
+    ...findManifestData(message),
+    ...patterned,
+    ...pieces,
+  ];
+  return replaceSpans(message, spans, () => HIDDEN);
+}
+
+function collectFromFiles(files: readonly ToolInput[], collect: Collector): void {
+  const generated = new Set<string>();
+  for (const { text } of files) {
+    const { values, broken } = readDocuments(text);
+    for (const value of values) {
+      collectFromValue(value, collect);
+      collectByName(value, collect);
+      for (const path of generatorFiles(value)) generated.add(baseName(path));
+    }
+    for (const document of broken) {
+      collectFromText(document, collect);
+      for (const line of document.split("\n")) {
+        const setting = readSetting(line);
+        if (setting && namesCredential(setting.key)) collect(setting.value, setting.key);
+      }
+    }
+  }
+  for (const { path, text } of files) {
+    if (!generated.has(baseName(path))) continue;
+    collect(text, "");
+    for (const line of text.split("\n")) collectLiteral(line.trim(), collect);
+  }
+}
+
+/** The documents that are maps or lists, and the text of the others. */
+function readDocuments(file: string): { values: Value[]; broken: string[] } {
+  const values: Value[] = [];
+  const broken: string[] = [];
+  for (const { text } of attempt(() => splitDocuments(normalize(file))) ?? [{ text: file }]) {
+    const { value, warnings = [] } = attempt(() => readDocument(text)) ?? {};
+    if (typeof value === "object") values.push(value);
+    // A repeated key loses a value, and a bare `!password` or `&password` is no value at all.
+    if (typeof value !== "object" || warnings.length > 0 || /: +[!&]/.test(text)) broken.push(text);
+  }
+  return { values, broken };
+}
+
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/** In a chart's values or a file of patches, only the names show what is bound for a Secret. */
+function collectByName(value: Value, collect: Collector, key = "", isInSecrets = false): void {
+  if (isList(value)) {
+    for (const item of value) collectByName(item, collect, key, isInSecrets);
+  } else if (isFields(value)) {
+    const isDataPatch = value.op !== undefined && /^\/?data\b/.test(asText(value.path) ?? "");
+    for (const [field, child] of presentEntries(value)) {
+      const name = field === "value" ? asText(value.name) ?? field : field;
+      const holdsSecrets = /secret|credential|password|token/i.test(key) &&
+        !/(ref|generator)$/i.test(key);
+      collectByName(
+        child,
+        collect,
+        name,
+        isInSecrets || holdsSecrets || (isDataPatch && field === "value"),
+      );
+    }
+  } else if (value !== null) {
+    const text = String(value);
+    const isSecret = namesCredential(key) || /password|secret.?key/i.test(key) ||
+      (isInSecrets && !namesAddress(key)) || looksRandom(text);
+    if (isSecret) collect(text, key);
+    else collectCredentials(text, collect);
+  }
+}
+
+/** The files that the generators of Secrets name. */
+function generatorFiles(value: Value): string[] {
+  if (!isFields(value)) return [];
+  const generators = value.kind === "SecretGenerator"
+    ? [value]
+    : presentEntries(value).flatMap(([key, list]) => /^secretGenerator$/i.test(key) ? list : []);
+  return generators.filter(isFields).flatMap(({ files, envs, env }) => [files, envs, env].flat())
+    .flatMap((source) => asText(source)?.replace(/^[^=]*=/, "") ?? []);
+}
+
+function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}

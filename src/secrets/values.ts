@@ -1,0 +1,149 @@
+// The secrets that are known, and the search for them in other text.
+import { asFields, asText, type Fields } from "../data/mod.ts";
+import { collectCredentials, collectFromValue, readSetting } from "./collect.ts";
+import { decodeBase64, decodingSearch } from "./encodings.ts";
+import { findManifestData } from "./manifests.ts";
+import { looksRandom, namesAddress, namesCredential } from "./signs.ts";
+import { replaceSpans, type Span, spanOf } from "./spans.ts";
+
+export const HIDDEN = "hidden";
+
+/**
+ * Where a value is hidden. The more ordinary it looks, the less far that reaches, so that the user
+ * `postgres` does not hide the image. In rising order.
+ */
+const REACH = { inSensitivePlaces: 0, asWord: 1, anywhere: 2 } as const;
+type Reach = typeof REACH[keyof typeof REACH];
+
+/** A shorter value stands in too many other texts by chance. */
+export const SHORTEST = 4;
+
+/** A value this long stands nowhere by chance, whatever it is made of. */
+const LONG = 16;
+
+const SOPS_VALUE = /ENC\[\w+,data:[^\]\s]*\]/g;
+
+/** What stands in for a secret until another tool fills it in, or is none. */
+const NO_SECRET =
+  /^(true|false|null|\d{0,2}|[|>][+-]?|\$[{(][A-Za-z_]+[})]|\{\{(?=.*[. ])[^"]*\}\})$/i;
+
+/** Such as `orders-db.eu-west-1`. */
+const PLAIN_NAME = /^[a-z]+\d?([._-]([a-z]+\d?|\d\d?))*$/;
+
+/** The values of the Secrets in some objects. A search costs the same however many there are. */
+export class SecretValues {
+  readonly #reaches = new Map<string, Reach>();
+  /** The lengths of the values, by their first characters. */
+  readonly #lengths = new Map<string, Set<number>>();
+  /** Certificates all start alike. Their middles tell them apart, without reading them whole. */
+  readonly #middles = new Set<string>();
+  /** The words of names. To hide a password that is one would only give it away. */
+  readonly #publicWords = new Set<string>(["password"]);
+  /** It remembers what it has seen, so it lasts only until a value is added. */
+  #search: ReturnType<typeof decodingSearch> | undefined;
+
+  constructor(resources: Iterable<{ readonly object: Fields }> = []) {
+    for (const { object } of resources) {
+      collectFromValue(object, (value, key) => this.add(value, key));
+      const name = asText(asFields(object.metadata).name) ?? "";
+      for (const word of name.split(/[.-]/)) this.#publicWords.add(word);
+    }
+  }
+
+  /** Adds a secret, which may be in base64, with its lines and the credentials inside it. */
+  add(value: string, key = ""): void {
+    this.#search = undefined;
+    for (const text of [value.trim(), decodeBase64(value).trim()]) {
+      this.#addWhole(text, key);
+      collectCredentials(text, (part, name) => this.#addWhole(part, name));
+      if (text.includes("\n")) { for (const line of text.split("\n")) this.#addLine(line.trim()); }
+    }
+  }
+
+  /** A Secret may hold a whole file of settings, and other files have `enabled: true` too. */
+  #addLine(line: string): void {
+    const { key = "", value = line } = readSetting(line) ?? {};
+    if (!/[a-z\d]/i.test(line) || line.startsWith("#!/")) return;
+    if (namesCredential(key) || looksRandom(value)) this.#addWhole(value, key);
+    const words = value.length < LONG ? value.split(/\s+/) : [value];
+    if (words.some((word) => reachOf(word, key) > REACH.inSensitivePlaces)) {
+      this.#addWhole(line, "");
+    }
+  }
+
+  #addWhole(text: string, key: string): void {
+    const value = text.replace(/\s+/g, " ");
+    if (NO_SECRET.test(value)) return;
+    const reach = reachOf(value, key);
+    if (namesAddress(key) && PLAIN_NAME.test(value)) this.#publicWords.add(value);
+    // Bytes that are not text all read alike, and so would match other bytes.
+    if (value.includes("\ufffd") && reach !== REACH.anywhere) return;
+    if (reach > (this.#reaches.get(value) ?? -1)) this.#reaches.set(value, reach);
+    if (value.length < SHORTEST) return;
+    this.#lengths.getOrInsert(value.slice(0, SHORTEST), new Set()).add(value.length);
+    this.#middles.add(middle(value, 0, value.length));
+  }
+
+  /** Whether the text is one of the values, however short. */
+  has(text: string): boolean {
+    return this.#reaches.has(text.trim());
+  }
+
+  /**
+   * The spans of `text` that are secret: the values in any encoding, a Secret's manifest in base64,
+   * and ciphertext. In a sensitive place, values that look ordinary count too.
+   */
+  find(text: string, isSensitive = false): Span[] {
+    if (isSensitive && this.has(text)) return [{ start: 0, end: text.length }];
+    this.#search ??= decodingSearch((decoded, context) => [
+      ...this.#findValues(decoded, context !== "plain"),
+      ...context === "packed" ? findManifestData(decoded) : [],
+    ]);
+    return [...text.matchAll(SOPS_VALUE).map(spanOf), ...this.#search(text, isSensitive)];
+  }
+
+  /** `text` with the word "hidden" for each secret in it. */
+  hide(text: string): string {
+    return replaceSpans(text, this.find(text), () => HIDDEN);
+  }
+
+  #findValues(text: string, isSensitive: boolean): Span[] {
+    const spans: Span[] = [];
+    if (this.#lengths.size === 0) return spans;
+    for (let start = 0; start + SHORTEST <= text.length; start++) {
+      const lengths = this.#lengths.get(text.slice(start, start + SHORTEST));
+      if (!lengths) continue;
+      for (const length of lengths) {
+        const end = start + length;
+        if (end > text.length || !this.#middles.has(middle(text, start, end))) continue;
+        if (this.#isSecretAt(text, { start, end }, isSensitive)) spans.push({ start, end });
+      }
+    }
+    return spans;
+  }
+
+  #isSecretAt(text: string, { start, end }: Span, isSensitive: boolean): boolean {
+    const value = text.slice(start, end);
+    const reach = this.#reaches.get(value);
+    if (reach === undefined || reach === REACH.anywhere) return reach !== undefined;
+    if (/[a-z\d]/i.test(text.charAt(start - 1) + text.charAt(end))) return false;
+    if (isSensitive || (reach === REACH.asWord && !this.#publicWords.has(value))) return true;
+    const before = text.slice(Math.max(0, start - 64), start);
+    const key = /([\w.-]+)["']?(?: *[:=] *| )["']?$/.exec(before)?.[1] ?? "";
+    return namesCredential(key) || (before.endsWith(":") && text[end] === "@");
+  }
+}
+
+function middle(text: string, start: number, end: number): string {
+  const at = (start + end) >> 1;
+  return text.slice(at, Math.min(end, at + 12));
+}
+
+function reachOf(value: string, key: string): Reach {
+  const text = value.replaceAll("\ufffd", "");
+  const { length } = text;
+  if (namesAddress(key) && PLAIN_NAME.test(value)) return REACH.inSensitivePlaces;
+  if (length >= LONG || (length >= 8 && /[^a-z.-]/.test(text))) return REACH.anywhere;
+  const isOdd = length >= 6 && /[^a-z.-]/i.test(text);
+  return isOdd || (length >= 7 && namesCredential(key)) ? REACH.asWord : REACH.inSensitivePlaces;
+}
