@@ -1,5 +1,6 @@
 // Gathers the secrets of objects and texts, and the parts of them that may stand alone elsewhere.
 import { asText, isFields, isList, type Value } from "../data/mod.ts";
+import { readDocuments } from "./documents.ts";
 import { decodeBase64 } from "./encodings.ts";
 import { findManifestData } from "./manifests.ts";
 import { namesCredential } from "./signs.ts";
@@ -34,7 +35,13 @@ export function collectFromValue(
 
 /** The same for the manifests in a text. */
 export function collectFromText(text: string, collect: Collector, isPatchToSecret = false): void {
-  for (const { start, end } of findManifestData(text, isPatchToSecret)) {
+  const spans = findManifestData(text, isPatchToSecret);
+  if (spans.length === 0) return;
+  // Only a parser gets quotes and escapes right, but only the lines serve where it fails.
+  for (const value of readDocuments(text).values) {
+    collectFromValue(value, collect, isPatchToSecret ? "patch" : "open");
+  }
+  for (const { start, end } of spans) {
     const part = text.slice(start, end);
     if (/^[{[]/.test(part) && !part.startsWith("{{")) {
       // What follows the closing bracket on its line is no data.

@@ -36,8 +36,8 @@ const ESCAPES: readonly Escape[] = [
   [/\b\d\.\d+e\+\d\d\b/g, (float) => String(Number(float))],
 ];
 
-/** Text that was folded, or indented anew. */
-const SPACES: Escape = [/\s{2,}|[^\S ]/g, () => " "];
+/** Text may have been folded or indented anew, and bytes that are not text all read alike. */
+const FILLER: Escape = [/[\s\ufffd]{2,}|[^\S ]|\ufffd/g, (run) => /\s/.test(run) ? " " : ""];
 
 /** An encoding that leaves nothing readable, so that a run of it is hidden whole. */
 interface Packing {
@@ -71,7 +71,7 @@ export function decodingSearch(find: Finder): (text: string, isSensitive: boolea
     // Most escapes can be undone in either order, to the same text.
     if (seen.has(text)) return [];
     seen.add(text);
-    const plain = [...find(text, context), ...through(SPACES, text, (each) => find(each, context))];
+    const plain = [...find(text, context), ...through(FILLER, text, (each) => find(each, context))];
     if (layers === 0) return plain;
     const escaped = ESCAPES.flatMap((escape) =>
       through(escape, text, (decoded) => search(decoded, layers - 1, context, seen))
@@ -86,7 +86,10 @@ export function decodingSearch(find: Finder): (text: string, isSensitive: boolea
   function holdsSecret(run: string, { group, decode }: Packing, layers: number): boolean {
     return verdicts.getOrInsertComputed(`${layers}${group}${run}`, () => {
       for (let skip = 0; skip < group && run.length - skip >= SHORTEST_RUN; skip++) {
-        if (search(decode(run.slice(skip)), layers, "packed", new Set()).length > 0) return true;
+        const decoded = decode(run.slice(skip));
+        // Most tries give noise, which has escapes only by chance.
+        const isNoise = decoded.replaceAll("\ufffd", "").length < 0.75 * decoded.length;
+        if (search(decoded, isNoise ? 0 : layers, "packed", new Set()).length > 0) return true;
       }
       return false;
     });
@@ -112,6 +115,11 @@ function through([pattern, decode]: Escape, text: string, find: (text: string) =
   }
   while (done <= text.length) origins.push(done++);
   return spans.map(({ start, end }) => ({ start: origins[start] ?? 0, end: origins[end] ?? done }));
+}
+
+/** A value in the form in which a search meets it. */
+export function withoutFiller(value: string): string {
+  return value.replace(...FILLER).trim();
 }
 
 /** The text in base64 of either alphabet. Empty if it is not base64. */

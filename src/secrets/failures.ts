@@ -1,6 +1,5 @@
 // What kustomize, helm or git says on failing may quote anything that it has read.
-import { asText, InputError, isFields, isList, presentEntries, type Value } from "../data/mod.ts";
-import { normalize, readDocument, splitDocuments } from "../yaml/mod.ts";
+import { asText, isFields, isList, presentEntries, type Value } from "../data/mod.ts";
 import {
   collectCredentials,
   collectFromText,
@@ -9,6 +8,7 @@ import {
   type Collector,
   readSetting,
 } from "./collect.ts";
+import { readDocuments } from "./documents.ts";
 import { decodeBase64 } from "./encodings.ts";
 import { findManifestData } from "./manifests.ts";
 import { looksRandom, namesAddress, namesCredential } from "./signs.ts";
@@ -34,13 +34,18 @@ const ALWAYS_HIDDEN = [
 /** Go's YAML reader cuts what it quotes to seven characters, and adds dots. */
 const QUOTED = /(?<=(["'`]))[^\s"'`]{3,}?(?=(?:\.\.\.)?\\*\1)|(?<=`)[^`\n]{7}(?=\.\.\.`)/g;
 
+/** These are full of ordinary words, which a message must still be able to quote. */
+const FILE_OR_TEMPLATE = /\n|\{\{-? .* -?\}\}/;
+
 /** Returns a tool's message with "hidden" for each secret. Hand it over as the tool wrote it. */
 export function hideInFailure(message: string, files: Iterable<ToolInput>): string {
   const secrets = new SecretValues();
   const lines: string[] = [];
   collectFromFiles([...files], (value, key) => {
     secrets.add(value, key);
-    lines.push(...[value, decodeBase64(value)].filter((text) => !text.trim().includes("\n")));
+    lines.push(
+      ...[value, decodeBase64(value)].filter((text) => !FILE_OR_TEMPLATE.test(text.trim())),
+    );
   });
 
   const patterned = ALWAYS_HIDDEN.flatMap((pattern) =>
@@ -83,28 +88,6 @@ function collectFromFiles(files: readonly ToolInput[], collect: Collector): void
     if (!generated.has(baseName(path))) continue;
     collect(text, "");
     for (const line of text.split("\n")) collectLiteral(line.trim(), collect);
-  }
-}
-
-/** The documents that are maps or lists, and the text of the others. */
-function readDocuments(file: string): { values: Value[]; broken: string[] } {
-  const values: Value[] = [];
-  const broken: string[] = [];
-  for (const { text } of attempt(() => splitDocuments(normalize(file))) ?? [{ text: file }]) {
-    const { value, warnings = [] } = attempt(() => readDocument(text)) ?? {};
-    if (typeof value === "object") values.push(value);
-    // A repeated key loses a value, and a bare `!password` or `&password` is no value at all.
-    if (typeof value !== "object" || warnings.length > 0 || /: +[!&]/.test(text)) broken.push(text);
-  }
-  return { values, broken };
-}
-
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
   }
 }
 

@@ -1,7 +1,7 @@
 // The secrets that are known, and the search for them in other text.
 import { asFields, asText, type Fields } from "../data/mod.ts";
 import { collectCredentials, collectFromValue, readSetting } from "./collect.ts";
-import { decodeBase64, decodingSearch } from "./encodings.ts";
+import { decodeBase64, decodingSearch, withoutFiller } from "./encodings.ts";
 import { findManifestData } from "./manifests.ts";
 import { looksRandom, namesAddress, namesCredential } from "./signs.ts";
 import { replaceSpans, type Span, spanOf } from "./spans.ts";
@@ -21,7 +21,7 @@ export const SHORTEST = 4;
 /** A value this long stands nowhere by chance, whatever it is made of. */
 const LONG = 16;
 
-const SOPS_VALUE = /ENC\[\w+,data:[^\]\s]*\]/g;
+const SOPS_VALUE = /ENC\[\w+,data:[^[\]\s]*\]/g;
 
 /** What stands in for a secret until another tool fills it in, or is none. */
 const NO_SECRET =
@@ -33,10 +33,8 @@ const PLAIN_NAME = /^[a-z]+\d?([._-]([a-z]+\d?|\d\d?))*$/;
 /** The values of the Secrets in some objects. A search costs the same however many there are. */
 export class SecretValues {
   readonly #reaches = new Map<string, Reach>();
-  /** The lengths of the values, by their first characters. */
-  readonly #lengths = new Map<string, Set<number>>();
-  /** Certificates all start alike. Their middles tell them apart, without reading them whole. */
-  readonly #middles = new Set<string>();
+  /** The lengths of the values, by the characters in their middle: certificates all start alike. */
+  readonly #lengths = new Map<number, Set<number>>();
   /** The words of names. To hide a password that is one would only give it away. */
   readonly #publicWords = new Set<string>(["password"]);
   /** It remembers what it has seen, so it lasts only until a value is added. */
@@ -72,16 +70,16 @@ export class SecretValues {
   }
 
   #addWhole(text: string, key: string): void {
-    const value = text.replace(/\s+/g, " ");
+    const value = withoutFiller(text);
     if (NO_SECRET.test(value)) return;
     const reach = reachOf(value, key);
     if (namesAddress(key) && PLAIN_NAME.test(value)) this.#publicWords.add(value);
-    // Bytes that are not text all read alike, and so would match other bytes.
-    if (value.includes("\ufffd") && reach !== REACH.anywhere) return;
+    // Any word can be decoded as base64, and leaves a few characters that mean nothing.
+    if (text.includes("\ufffd") && reach !== REACH.anywhere) return;
     if (reach > (this.#reaches.get(value) ?? -1)) this.#reaches.set(value, reach);
     if (value.length < SHORTEST) return;
-    this.#lengths.getOrInsert(value.slice(0, SHORTEST), new Set()).add(value.length);
-    this.#middles.add(middle(value, 0, value.length));
+    const at = middleOf(value.length);
+    this.#lengths.getOrInsert(hashAt(value, at), new Set()).add(value.length);
   }
 
   /** Whether the text is one of the values, however short. */
@@ -110,13 +108,14 @@ export class SecretValues {
   #findValues(text: string, isSensitive: boolean): Span[] {
     const spans: Span[] = [];
     if (this.#lengths.size === 0) return spans;
-    for (let start = 0; start + SHORTEST <= text.length; start++) {
-      const lengths = this.#lengths.get(text.slice(start, start + SHORTEST));
+    for (let at = 0; at + SHORTEST <= text.length; at++) {
+      const lengths = this.#lengths.get(hashAt(text, at));
       if (!lengths) continue;
       for (const length of lengths) {
-        const end = start + length;
-        if (end > text.length || !this.#middles.has(middle(text, start, end))) continue;
-        if (this.#isSecretAt(text, { start, end }, isSensitive)) spans.push({ start, end });
+        const start = at - middleOf(length);
+        const span = { start, end: start + length };
+        const fits = start >= 0 && span.end <= text.length;
+        if (fits && this.#isSecretAt(text, span, isSensitive)) spans.push(span);
       }
     }
     return spans;
@@ -134,16 +133,21 @@ export class SecretValues {
   }
 }
 
-function middle(text: string, start: number, end: number): string {
-  const at = (start + end) >> 1;
-  return text.slice(at, Math.min(end, at + 12));
+/** Of the SHORTEST characters at `at`. It is taken at every place in a text, where a slice is too slow. */
+function hashAt(text: string, at: number): number {
+  let hash = 0;
+  for (let i = at; i < at + SHORTEST; i++) hash = hash << 7 | text.charCodeAt(i) & 0x7f;
+  return hash;
+}
+
+function middleOf(length: number): number {
+  return (length - SHORTEST) >> 1;
 }
 
 function reachOf(value: string, key: string): Reach {
-  const text = value.replaceAll("\ufffd", "");
-  const { length } = text;
+  const { length } = value;
   if (namesAddress(key) && PLAIN_NAME.test(value)) return REACH.inSensitivePlaces;
-  if (length >= LONG || (length >= 8 && /[^a-z.-]/.test(text))) return REACH.anywhere;
-  const isOdd = length >= 6 && /[^a-z.-]/i.test(text);
+  if (length >= LONG || (length >= 8 && /[^a-z.-]/.test(value))) return REACH.anywhere;
+  const isOdd = length >= 6 && /[^a-z.-]/i.test(value);
   return isOdd || (length >= 7 && namesCredential(key)) ? REACH.asWord : REACH.inSensitivePlaces;
 }
