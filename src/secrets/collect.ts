@@ -3,7 +3,7 @@ import { asText, isFields, isList, type Value } from "../data/mod.ts";
 import { readDocuments } from "./documents.ts";
 import { decodeBase64 } from "./encodings.ts";
 import { findManifestData } from "./manifests.ts";
-import { namesCredential } from "./signs.ts";
+import { looksRandom, namesCredential } from "./signs.ts";
 import { isSecretKey, type Zone, zoneInside, zoneOfField } from "./zones.ts";
 
 /** Takes a secret, and the key that it was found under, or "". */
@@ -88,7 +88,7 @@ export function collectCredentials(text: string, collect: Collector): void {
     collect(new URLSearchParams(`=${password.replaceAll("+", "%2B")}`).get("") ?? "", "password");
   }
   for (const [, key = "", quoted, bare = ""] of text.matchAll(INLINE_SETTING)) {
-    if (!namesCredential(key)) continue;
+    if (!namesCredential(key) && !looksRandom(quoted ?? bare)) continue;
     collect(quoted ?? bare, key);
     // A Docker configuration has `user:password` in base64.
     if (key === "auth") collect(decodeBase64(quoted ?? bare).replace(/^[^:]*:?/, ""), "password");

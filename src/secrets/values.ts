@@ -3,7 +3,7 @@ import { asFields, asText, type Fields } from "../data/mod.ts";
 import { collectCredentials, collectFromValue, readSetting } from "./collect.ts";
 import { decodeBase64, decodingSearch, withoutFiller } from "./encodings.ts";
 import { findManifestData } from "./manifests.ts";
-import { looksRandom, namesAddress, namesCredential } from "./signs.ts";
+import { namesAddress, namesCredential } from "./signs.ts";
 import { replaceSpans, type Span, spanOf } from "./spans.ts";
 
 export const HIDDEN = "hidden";
@@ -54,18 +54,19 @@ export class SecretValues {
     for (const text of [value.trim(), decodeBase64(value).trim()]) {
       this.#addWhole(text, key);
       collectCredentials(text, (part, name) => this.#addWhole(part, name));
-      if (text.includes("\n")) { for (const line of text.split("\n")) this.#addLine(line.trim()); }
+      if (!text.includes("\n")) continue;
+      for (const line of text.split("\n")) this.#addLine(line.trim(), key);
     }
   }
 
   /** A Secret may hold a whole file of settings, and other files have `enabled: true` too. */
-  #addLine(line: string): void {
-    const { key = "", value = line } = readSetting(line) ?? {};
+  #addLine(line: string, outerKey: string): void {
+    const { key = outerKey, value = line } = readSetting(line) ?? {};
     if (!/[a-z\d]/i.test(line) || line.startsWith("#!/")) return;
-    if (namesCredential(key) || looksRandom(value)) this.#addWhole(value, key);
+    if (value !== line && namesCredential(key)) this.#addWhole(value, key);
     const words = value.length < LONG ? value.split(/\s+/) : [value];
     if (words.some((word) => reachOf(word, key) > REACH.inSensitivePlaces)) {
-      this.#addWhole(line, "");
+      this.#addWhole(line, key);
     }
   }
 

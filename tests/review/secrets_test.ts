@@ -41,6 +41,22 @@ const PLACES = {
   "JSON in text": (value) =>
     [0, 2].map((indent) => annotated(JSON.stringify(holding(value), undefined, indent))),
   "JSON in JSON": (value) => [annotated(JSON.stringify([JSON.stringify(holding(value))]))],
+  "a key that lost its indentation": (value) => [secret({ stringData: null, password: value })],
+  "a kind in lower case": (value) => [{ ...secret({ data: { value } }), kind: "secret" }],
+  "a flow map, after a comma": (value) => [secret({ stringData: { p: "ab", [value]: null } })],
+  "another's key": (value) => [holding(value), configMap("b", { [value]: "admin" })],
+  "a header": (value) => [holding(value), configMap("b", { h: `Basic ${btoa(`bo:${value}`)}` })],
+  "lines that are indented anew": (value) => [
+    holding(`-----BEGIN-----\n${value}\n-----END-----\n`),
+    configMap("b", { file: `key: |\n  -----BEGIN-----\n  ${value}\n  -----END-----\n` }),
+  ],
+  ...Object.fromEntries(
+    ["# rotated in May", "{{- if .Values.db }}", "=======", "user: a"].map((line) => [
+      `text, after "${line}"`,
+      (value) => [configMap("b", { m: `kind: Secret\nstringData:\n${line}\n  p: ${value}\n` })],
+    ]),
+  ),
+  "a manifest in base64": (value) => [configMap("b", { m: btoa(writeYaml(holding(value))) })],
   "SOPS in text": (value) => [configMap("b", { env: `A=ENC[AES256_GCM,data:${value},type:str]` })],
 };
 
@@ -60,6 +76,20 @@ for (const [name, place] of Object.entries(PLACES)) {
     for (const report of changed) assert.match(report, /hidden \(old\).*hidden \(new\)/s);
   });
 }
+
+Deno.test("a value is hidden as a number", () => {
+  const version = (pin) => [holding(String(pin)), object("a.io/v1", "Lock", "b", { pin })];
+  for (const report of reports(version(91827364501), version(91827364502))) {
+    assert.doesNotMatch(report, /9182736450/);
+    assert.match(report, /pin: \W*hidden \(new\)/);
+  }
+});
+
+Deno.test("a short last line is hidden with the lines before it", () => {
+  const file = "key: |\n  MIIEvQIBADANBgkq\n  Ag\nend: 1\n";
+  const [text] = reports([], [holding("MIIEvQIBADANBgkq\nAg\n"), configMap("b", { file })]);
+  assert.match(text, /key: \|\n.* hidden\n.* hidden\n.* end: 1\n/);
+});
 
 Deno.test("even the shortest value is hidden in the Secret's own annotations", () => {
   const [text] = reports([], [secret({ stringData: { pin: "q7" } }, { note: "pin=q7, or so" })]);
