@@ -9,6 +9,7 @@ import {
 } from "../engine/mod.ts";
 import { writeManifests } from "../hosts/mod.ts";
 import { DISK, print, printMessage, printResults, runProgram } from "../io/mod.ts";
+import { hideInResults } from "../secrets/mod.ts";
 import {
   findSources,
   loadConfig,
@@ -80,10 +81,14 @@ export async function renderAll(
   const options = { ...renderOptions(flags), ...more };
   const renderings: Rendering[] = [];
   for (const source of sources) renderings.push(await source.render(options));
+  const inputs = renderings.flatMap(({ inputs }) => inputs);
+  const items = renderings.flatMap(({ items }) => items);
+  const results = renderings.flatMap(({ results }) => results);
   return {
-    inputs: renderings.flatMap(({ inputs }) => inputs),
-    items: renderings.flatMap(({ items }) => items),
-    results: renderings.flatMap(({ results }) => results),
+    inputs,
+    items,
+    // Each source has hidden only its own secrets.
+    results: sources.length > 1 ? hideInResults(results, [...inputs, ...items]) : results,
     ignored: renderings.flatMap(({ ignored = [] }) => ignored),
   };
 }

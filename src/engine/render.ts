@@ -3,6 +3,7 @@
 // A pass undoes the earlier work of the functions that will run, last first, and then runs them.
 import { InputError, LimitError } from "../data/mod.ts";
 import { annotationText, ObjectIndex } from "../kube/mod.ts";
+import { hideInResults } from "../secrets/mod.ts";
 import { createContext, type PassState, type View } from "./context.ts";
 import type { Exec, KrmFunction } from "./function.ts";
 import { checkIgnored, withoutIgnored } from "./ignore.ts";
@@ -83,13 +84,19 @@ export async function renderInput(
   }
   items = tree?.get() ?? items;
   const all = [...withoutIgnored(input.results, input.items, [...ignored]), ...results.flat()];
-  return { items: hasErrors(all) ? [] : items, results: all, ignored: [...ignored] };
+  const configs = input.passes.flatMap(({ config }) => config ?? []);
+  return {
+    items: hasErrors(all) ? [] : items,
+    results: hideInResults(all, input.items.concat(configs)),
+    ignored: [...ignored],
+  };
 }
 
 /** Adds what a host or a command has found in the output, less the warnings that are ignored. */
 export function withResults<T extends Outcome>(outcome: T, more: readonly Result[]): T {
   const { items, results, ignored = [] } = outcome;
-  return { ...outcome, results: [...results, ...withoutIgnored(more, items, ignored)] };
+  const added = hideInResults(withoutIgnored(more, items, ignored), items);
+  return { ...outcome, results: [...results, ...added] };
 }
 
 async function runPass(

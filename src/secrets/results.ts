@@ -24,6 +24,8 @@ export function hideInResults<Result extends Quoting>(
   const hide = memoized((text: string) => secrets.hide(text));
   return results.map((result) => {
     const { message, resourceRef, field } = result;
+    const quoted = [message, field?.path ?? "", ...Object.values(resourceRef ?? {})];
+    if (quoted.every((text) => hide(text) === text)) return result;
     return {
       ...result,
       message: hide(message),

@@ -61,6 +61,9 @@ const HARMLESS: Readonly<Record<Closed, Readonly<Record<string, Zone>>>> = {
   },
 };
 
+/** Fields that hold secrets wherever they stand. kustomize takes its keys in any case. */
+const SECRET_FIELD = /^(stringData|secretGenerator|(snapshot\.)?secretSalt)$/i;
+
 /** Annotations in which an applier keeps a copy of the object, which may be compressed. */
 const APPLIED_COPY = /applied|original/;
 
@@ -115,11 +118,9 @@ export function zoneOfField(map: Fields, zone: Zone, key: string): Zone {
 
 function zoneOfOpenField(map: Fields, zone: "open" | "wrapper" | "patch", key: string): Zone {
   const value = map[key];
-  // In a CustomResourceDefinition, these names lead to the schema of such a field.
-  const isSchema = isFields(value) && /^(object|array|string)$/.test(asText(value.type) ?? "");
-  if (key === "stringData" && !isSchema) return "data";
-  if (key === "secretGenerator" && !isSchema) return "entry";
-  if (key.endsWith("secretSalt") && !isSchema) return "value";
+  if (SECRET_FIELD.test(key) && !isSchema(value)) {
+    return /generator$/i.test(key) ? "entry" : "data";
+  }
   if (key === "patch" && isSecretKind(asText(asFields(map.target).kind) ?? "")) return "patch";
   if (key === "value" && map.op !== undefined) {
     const data = zone === "patch" ? /^\/?\w*(?<!meta)data\b/i : /^\/?stringData\b/;
@@ -133,6 +134,11 @@ function zoneOfOpenField(map: Fields, zone: "open" | "wrapper" | "patch", key: s
     value.every(isFields);
   if (namesData(key) && !isReferences) return "data";
   return key === "items" && /list$/i.test(asText(map.kind) ?? "") ? "secret" : zone;
+}
+
+/** In a CustomResourceDefinition, the name of a field leads to its schema. */
+function isSchema(value: Value | undefined): boolean {
+  return /^(object|array|string)$/.test(asText(asFields(value).type) ?? "");
 }
 
 function zoneOfClosedField(zone: Closed, key: string, value: Value | undefined): Zone {

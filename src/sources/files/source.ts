@@ -4,6 +4,7 @@ import { hasErrors, type Item, PRECAST, warningResult } from "../../engine/mod.t
 import { FUNCTION_NAMES } from "../../functions/mod.ts";
 import { exists, type FileSystem } from "../../io/mod.ts";
 import { isKind } from "../../kube/mod.ts";
+import { hideInResults } from "../../secrets/mod.ts";
 import { isKptfile, planTree, readMutators } from "../kpt/mod.ts";
 import { renderManifests } from "../render.ts";
 import type { FoundSettings } from "../settings.ts";
@@ -45,7 +46,7 @@ async function renderFiles(
   const configs = config ?? loadHiddenConfigs(fs, inputs);
   const results = [...found.results, ...ofFiles, ...configs.results];
   // With a file unread, the functions would only add complaints about what is missing.
-  if (hasErrors(results)) return { inputs, items: [], results };
+  if (hasErrors(results)) return { inputs, items: [], results: hideInResults(results, inputs) };
   // It may be all that a failed command before a pipe has left.
   if (inputs.length === 0 && !found.kustomizations.some(({ isBuilt }) => isBuilt)) {
     results.push(warningResult("input/empty", "the input has no objects"));

@@ -1,6 +1,7 @@
 // Runs kustomize, with no flag, on a throwaway copy of the layers.
-import { findAncestor, InputError, isWithin, joinPaths } from "../../data/mod.ts";
+import { findAncestor, InputError, isWithin, joinPaths, LIMITS } from "../../data/mod.ts";
 import { decodeText, DISK, getEnv, inTempDir, makeDir, runTool, writeFile } from "../../io/mod.ts";
+import { hideInFailure, type ToolInput } from "../../secrets/mod.ts";
 import { writeYaml } from "../../yaml/mod.ts";
 import type { Checkout } from "../checkout.ts";
 import type { Layer } from "./layers.ts";
@@ -27,10 +28,22 @@ export function build(checkout: Checkout, layers: readonly Layer[]): string {
     if (success) return decodeText(stdout);
     // This is no fault of the input, and the command is not to go on with other kustomizations.
     if (signal) throw new Error(`kustomize build failed: ${signal}`);
-    const said = new TextDecoder().decode(stderr).replaceAll(`${DISK.realPath(copy)}/`, "");
+    const said = hideInFailure(new TextDecoder().decode(stderr), readTexts(copy))
+      .replaceAll(`${DISK.realPath(copy)}/`, "");
     const reason = said.replace(/^(Error: |# Warning: .*)/gm, "").replace(/\s+/g, " ");
     throw new InputError(`kustomize build failed: ${reason.trim()}`);
   });
+}
+
+/** Yields the files under `dir`. Bytes that are not UTF-8 read as they do in kustomize's message. */
+function* readTexts(dir: string): Generator<ToolInput> {
+  for (const { name, isDirectory } of DISK.readDir(dir)) {
+    const path = `${dir}/${name}`;
+    if (isDirectory) yield* readTexts(path);
+    else if (DISK.stat(path).size <= LIMITS.documentBytes) {
+      yield { path, text: new TextDecoder().decode(DISK.readFile(path)) };
+    }
+  }
 }
 
 /**
