@@ -65,11 +65,15 @@ testErrors([
 Deno.test("what lies just inside each rule passes", async () => {
   const twoJars = { jarFiles: ["/a.jar", "/b.jar"] };
   const inputs = [
-    { metadata: { name: "a".repeat(48), annotations: { "Example.com/a": "b c" } } },
+    { metadata: { name: "a".repeat(40), annotations: { "Example.com/a": "b c" } } },
+    {
+      metadata: { name: "a".repeat(48) },
+      base: { taskManager: { deploymentType: "Deployment" }, job: { mode: "Application" } },
+    },
     role({ memoryOffHeapMin: 0, memoryProcessRatio: 100 }, "v1.10.0+build.1"),
     role({ memoryOffHeapMin: "4Gi", memoryOffHeapRatio: 100 }, "1.9.3-rc1"),
     role({ ports: { data: 1 }, extraPorts: [{ containerPort: 6121 }, { containerPort: 8081 }] }),
-    role({ resources: { limits: { cpu: "4000m", memory: 1 } } }),
+    role({ resources: { limits: { cpu: "4000m", memory: "2Gi" } } }),
     job({ restartPolicy: "FromSavepointOnFailure", maxStateAgeToRestoreSeconds: 0 }),
     job({ cancelRequested: false }),
     { ...job({ mode: "Application" }), job: twoJars },

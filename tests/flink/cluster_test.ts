@@ -38,9 +38,9 @@ Deno.test("false, 0 and meaningful empty maps pass through", async () => {
 
 Deno.test("a given requests or limits map replaces the built-in one", async () => {
   const { taskManager } = await specOf({
-    base: { taskManager: { resources: { requests: {}, limits: { cpu: 0.5, memory: "1Gi" } } } },
+    base: { taskManager: { resources: { requests: {}, limits: { cpu: 0.5, memory: "2Gi" } } } },
   });
-  assert.deepEqual(taskManager.resources, { limits: { cpu: "500m", memory: "1Gi" } });
+  assert.deepEqual(taskManager.resources, { limits: { cpu: "500m", memory: "2Gi" } });
 });
 
 Deno.test("maps may be lists of one-key maps, and hold numbers and booleans", async () => {

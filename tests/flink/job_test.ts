@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as z from "zod/mini";
 import { flinkJob as schema } from "../../src/functions/flink/schema/job.ts";
-import { uriFault, uriScheme } from "../../src/functions/flink/values.ts";
+import { uriScheme, validateUri } from "../../src/functions/flink/values.ts";
 import { assertMentions, run } from "../support/run.ts";
 import { flinkJob, JAR, render, specOf, testErrors } from "./support.ts";
 
@@ -55,7 +55,11 @@ testErrors([
   [sized({ persistentVolume: { size: 0 } }), "persistentVolume.size", "above zero"],
   [sized({ persistentVolume: { size: 1, type: "NVME" } }), "persistentVolume.type", "PD_SSD"],
   [{ metadata: { name: "1st" } }, "metadata.name", "start with a letter"],
-  [{ metadata: { name: "a".repeat(49) } }, "metadata.name", "48"],
+  [{ metadata: { name: "a".repeat(41) } }, "metadata.name", "the limit is 40"],
+  [
+    { metadata: { name: "a".repeat(42) }, base: { taskManager: { deploymentType: "Deployment" } } },
+    "the limit is 41",
+  ],
   [{ metadata: { name: "a".repeat(46) }, target: "FlinkDeployment" }, "metadata.name", "45"],
   [{ metadata: { namespace: "Streams" } }, "metadata.namespace", "DNS label"],
   [{ metadata: { labels: { tier: 1 } } }, "metadata.labels.tier", "quotes"],
@@ -97,8 +101,8 @@ Deno.test("protobuf's other spellings are read", async () => {
 });
 
 Deno.test("the thousandths in which Kubernetes writes a fraction of a byte are no mistake", async () => {
-  const { taskManager } = await specOf(sized({ memory: "1181116006400m" }));
-  assert.deepEqual(taskManager, (await specOf(sized({ memory: "1.1Gi" }))).taskManager);
+  const { taskManager } = await specOf(sized({ memory: "2254857830400m" }));
+  assert.deepEqual(taskManager, (await specOf(sized({ memory: "2.1Gi" }))).taskManager);
 });
 
 Deno.test("fields that the plugin never reads give a warning", async () => {
@@ -120,8 +124,8 @@ Deno.test("the faults of all jobs are reported together", async () => {
 Deno.test("URI references", () => {
   const good = ["a.jar", "/a b.jar", "GS://b/a%20", "http://u:p@[::1]:80/a?%", "h://x:/a", "a/b:c"];
   const bad = ["a\n", "a%2.jar", "h://a b/", "h://a:b/", "h://[::1]:x", "1a:b", ":a", "//a:b"];
-  assert.deepEqual(good.filter(uriFault), []);
-  assert.deepEqual(bad.filter(uriFault), bad);
+  assert.deepEqual(good.filter(validateUri), []);
+  assert.deepEqual(bad.filter(validateUri), bad);
   assert.deepEqual(["GS://b/a", "s3+x:a", "/a:b"].map(uriScheme), ["gs", "s3+x", ""]);
 });
 

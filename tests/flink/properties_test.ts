@@ -1,4 +1,4 @@
-// Flink's options: their forms, their names, and the fields that stand for them.
+// Flink's options: their forms, and the fields that stand for them.
 import assert from "node:assert/strict";
 import { answer, resourceList } from "../support/run.ts";
 import { flinkJob, render, specOf, testErrors } from "./support.ts";
@@ -32,32 +32,6 @@ Deno.test("a dotted setting is one key, even where another key starts with it", 
   assert.deepEqual(one("FlinkCluster").spec.flinkProperties, { "a.b": "1.10", "a.b.c": "on" });
 });
 
-Deno.test("a later value wins under whichever name Flink reads", async () => {
-  const [old, current] = ["state.checkpoints.dir", "execution.checkpointing.dir"];
-  const rows = [
-    ["1.20", current, old, { [current]: "job", [old]: "job" }],
-    // This Flink knows only the old name.
-    ["1.19", old, current, { [old]: "job", [current]: "job" }],
-    // This one reads the current name first, so a running job need not change.
-    ["1.20", old, current, { [old]: "default", [current]: "job" }],
-    ["1.20", "pekko.ask.timeout", "akka.ask.timeout", {
-      "pekko.ask.timeout": "job",
-      "akka.ask.timeout": "job",
-    }],
-    ["1.20", "state.backend.incremental", "state.backend", {
-      "state.backend.incremental": "default",
-      "state.backend": "job",
-    }],
-  ];
-  for (const [flinkVersion, inDefault, inJob, expected] of rows) {
-    const spec = await specOf({
-      base: { flinkProperties: { [inDefault]: "default" } },
-      ...properties({ [inJob]: "job" }, { flinkVersion }),
-    });
-    assert.deepEqual(spec.flinkProperties, expected);
-  }
-});
-
 Deno.test("no job gets round an override, by another name or by its flinkDeployment", async () => {
   const flinkPropertiesOverride = { "state.backend": "rocksdb", "a.b": "kept" };
   const flinkConfiguration = { "state.backend.type": "mine", a: null };
@@ -68,10 +42,7 @@ Deno.test("no job gets round an override, by another name or by its flinkDeploym
       flinkDeployment: { spec: { flinkConfiguration } },
     }),
   });
-  assert.deepEqual(spec.flinkConfiguration, {
-    ...flinkPropertiesOverride,
-    "state.backend.type": "rocksdb",
-  });
+  assert.deepEqual(spec.flinkConfiguration, { "state.backend.type": "rocksdb", "a.b": "kept" });
 });
 
 Deno.test("a property beats a built-in value", async () => {
@@ -136,6 +107,39 @@ Deno.test("a directory for savepoints counts under any of its names", async () =
     assert.deepEqual(errors, []);
   }
 });
+
+Deno.test("a job that checkpoints keeps its state in an upgrade, unless told otherwise", async () => {
+  const checkpoints = { "state.checkpoints.dir": "gs://c" };
+  const both = { ...checkpoints, "execution.checkpointing.savepoint-dir": "gs://s" };
+  const flinkDeployment = { spec: { job: { upgradeMode: "stateless" } } };
+  const rows = [
+    [properties(both), "savepoint"],
+    [properties(checkpoints), "last-state"],
+    [properties(both, { flinkDeployment }), "stateless"],
+  ];
+  for (const [input, upgradeMode] of rows) {
+    const { one, warnings } = await render({ target, base: { serviceAccountName: "a" }, ...input });
+    assert.deepEqual([one(target).spec.job.upgradeMode, warnings], [upgradeMode, []]);
+  }
+});
+
+const autoscaler = (options) => properties({ "job.autoscaler": { enabled: true, ...options } });
+
+Deno.test("an option of an autoscaler feature that is off may hold anything", async () => {
+  const options = { "memory.tuning.overhead": 2, "scaling.effectiveness.threshold": 2 };
+  assert.deepEqual((await render({ target, ...autoscaler(options) })).errors, []);
+});
+
+testErrors([
+  [autoscaler({ "memory.heap-usage.threshold": 90 }), "heap-usage.threshold", "from 0 to 1"],
+  [autoscaler({ "memory.gc-pressure.threshold": -1 }), "gc-pressure.threshold", "from 0 to 1"],
+  [autoscaler({ "memory.tuning": { enabled: true, overhead: 2 } }), "overhead", "from 0 to 1"],
+  [
+    autoscaler({ "scaling.effectiveness": { "detection.enabled": true, threshold: 2 } }),
+    "effectiveness.threshold",
+    "from 0 to 1",
+  ],
+], { target });
 
 testErrors([
   [

@@ -15,9 +15,10 @@ export function flinkJob(spec = {}, metadata = {}) {
 }
 
 /** Renders one job. `job` is laid over a valid spec, and `base` is `defaultFlinkCluster.spec`. */
-export function render({ job, metadata, base, ...settings } = {}) {
+export function render({ job, metadata, base, ignore, ...settings } = {}) {
   return run("flink", [flinkJob(job, metadata)], {
     settings: { ...base && { defaultFlinkCluster: { spec: base } }, ...settings },
+    spec: { ignore },
   });
 }
 

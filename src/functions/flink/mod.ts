@@ -6,7 +6,7 @@ import { CODES } from "./codes.ts";
 import { recommend } from "./recommend.ts";
 import { checkCluster } from "./cluster/checks.ts";
 import { buildCluster } from "./cluster/cluster.ts";
-import { checkForSpotifyOperator } from "./cluster/operator.ts";
+import { finishCluster } from "./cluster/operator.ts";
 import { buildDeployment } from "./deployment/deployment.ts";
 import { clusterOrigins, createTracer, specPath } from "./origins.ts";
 import { ARTIFACT_LISTS, FLINK_JOB, type FlinkJob, flinkJob } from "./schema/job.ts";
@@ -34,12 +34,9 @@ export const flink: KrmFunction<Settings> = {
 
 const WRONG_TARGET = "would be lost in a FlinkCluster; set flink.target to FlinkDeployment";
 
-/** The operators make the names of Services and Pods by adding to the job's. */
-const NAME_LIMITS = { FlinkCluster: 48, FlinkDeployment: 45 };
-
 function renderJob(source: Resource, context: Context<Settings>): void {
   const { settings, defaultNamespace } = context;
-  const nameFault = validateServiceName(source.name, NAME_LIMITS[settings.target]);
+  const nameFault = validateServiceName(source.name);
   if (nameFault) context.error(source, nameFault, ["metadata", "name"]);
   const job = readJob(source, context);
   if (!job) return;
@@ -47,9 +44,9 @@ function renderJob(source: Resource, context: Context<Settings>): void {
   const { report } = createTracer(context, source, job, clusterOrigins);
   const cluster = buildCluster(job, settings, defaultNamespace, report);
   checkCluster(cluster, job, report);
-  const isCluster = settings.target === "FlinkCluster";
-  if (isCluster) checkForSpotifyOperator(cluster, report);
-  const output = isCluster ? cluster : buildDeployment(context, source, job, cluster, report);
+  const output = settings.target === "FlinkCluster"
+    ? finishCluster(cluster, report)
+    : buildDeployment(context, source, job, cluster, report);
   if (nameFault) return;
 
   context.generate(output, source);

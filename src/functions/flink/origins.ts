@@ -1,13 +1,14 @@
-// Faults are found in the finished object, but mended in the job or in the settings. This traces
-// each field back to where its value was written.
+// Checks run on the finished object, but the user edits the job or the settings. This traces each
+// field back to where its value was written.
 import { asFields, type Fields, formatPath, getIn, own, type Path } from "../../data/mod.ts";
 import type { Context, Finding } from "../../engine/mod.ts";
 import type { Resource } from "../../kube/mod.ts";
 import { currentName, findOptionKey } from "./properties.ts";
+import { type Role, ROLES } from "./schema/cluster.ts";
 import { ARTIFACT_LISTS, CONTROL_PATH, type FlinkJob } from "./schema/job.ts";
 import type { Settings } from "./schema/settings.ts";
 
-/** Takes what is found about one job. Paths are those of the object being made from it. */
+/** Reports a finding about one job. Its path is that of a field in the output. */
 export type Report = (finding: Finding) => void;
 
 export interface Origin {
@@ -17,7 +18,7 @@ export interface Origin {
 
 /** Traces the fields of one job's FlinkCluster, or those of its FlinkDeployment. */
 export interface Tracer {
-  /** Each place where the field at `path` was written, the one that wins first. */
+  /** Returns each place where the field at `path` was written, the winning one first. */
   readonly trace: (path: Path) => Origin[];
   /** Reports a finding at `origin`, or else at the place whose value won. */
   readonly report: (finding: Finding, origin?: Origin) => void;
@@ -35,19 +36,19 @@ export function createTracer(
       const written = findWritten(documents[within], path);
       return written ? [{ within, path: written }] : [];
     });
-  /** What is written nowhere is best mended for all jobs. */
-  const placeToWrite = (path: Path) =>
+  /** A missing value is reported at the defaults, where it would fix every job. */
+  const suggestOrigin = (path: Path) =>
     possibleOrigins(path).find(({ path }) => path[0] === "defaultFlinkCluster") ??
       inJob("spec", "flinkDeployment", ...path);
   // A bad label is found on the cluster and again on each of its Pods.
-  const said = new Set<string>();
+  const reported = new Set<string>();
 
   return {
     trace,
-    report(finding, origin = trace(finding.path)[0] ?? placeToWrite(finding.path)) {
+    report(finding, origin = trace(finding.path)[0] ?? suggestOrigin(finding.path)) {
       const line = `${formatOrigin(origin)}: ${finding.message}`;
-      if (said.has(line)) return;
-      said.add(line);
+      if (reported.has(line)) return;
+      reported.add(line);
       const traced = origin.within === "job" ? { path: origin.path } : { message: line, path: [] };
       context.report([{ ...finding, ...traced }], source);
     },
@@ -64,7 +65,7 @@ export function isInPartialDeployment({ path }: Origin): boolean {
 
 const PROPERTY_MAPS: Path = ["flinkProperties", "flinkPropertiesOverride", "flinkConfiguration"];
 
-/** `path` if the document has it. An option of Flink's may be there under another name. */
+/** Returns `path` if the document has it, or the path of the same option under another name. */
 function findWritten(document: Fields, path: Path): Path | undefined {
   if (getIn(document, path) !== undefined) return path;
   if (!PROPERTY_MAPS.includes(path.at(-2) ?? "")) return undefined;
@@ -88,7 +89,7 @@ const JOB_FIELDS: Readonly<Record<string, string>> = {
   "spec.taskManager.resources.limits.memory": "taskManager.resource.memory",
 };
 
-/** Every place that can give the FlinkCluster's value at `path`, the one that wins first. */
+/** Returns every place that can set the FlinkCluster's field at `path`, the winning one first. */
 export function clusterOrigins(path: Path): Origin[] {
   const [, section, field, ...rest] = path;
   const jobField = own(JOB_FIELDS, formatPath(path));
@@ -145,9 +146,10 @@ export const CONVERTED_FIELDS: Readonly<Record<string, readonly string[]>> = {
 /** As `clusterOrigins`, for a FlinkDeployment. */
 export function deploymentOrigins(path: Path): Origin[] {
   const [, section, key = ""] = path;
+  const forms = [path, ...requirementPaths(path)];
   const partials = [
-    inJob("spec", "flinkDeployment", ...path),
-    inSettings("defaultFlinkDeployment", ...path),
+    ...forms.map((path) => inJob("spec", "flinkDeployment", ...path)),
+    ...forms.map((path) => inSettings("defaultFlinkDeployment", ...path)),
   ];
   const converted = (fields: readonly string[] = []) =>
     fields.flatMap((field) => clusterOrigins(specPath(field)));
@@ -170,6 +172,23 @@ export function deploymentOrigins(path: Path): Origin[] {
   return [...partials, ...from];
 }
 
+/** Returns the fields of a role's `resources` that the field at `path` is converted from. */
+function requirementPaths(path: Path): Path[] {
+  const [, role = "", field, name = ""] = path;
+  if (field === "resource") {
+    return ["requests", "limits"].map((bound) => ["spec", role, "resources", bound, name]);
+  }
+  return ROLES.flatMap((role) =>
+    ["cpu", "memory"].filter((name) => field === limitFactorOption(role, name))
+      .map((name) => ["spec", role, "resources", "limits", name])
+  );
+}
+
+/** Returns the option that says how many times its request a Pod may use of a resource. */
+export function limitFactorOption(role: Role, resource: string): string {
+  return `kubernetes.${role.toLowerCase()}.${resource}.limit-factor`;
+}
+
 /** The cluster's field for each option that is converted from one. */
 export const OPTION_FIELDS: Readonly<Record<string, string>> = {
   "kubernetes.jobmanager.cpu.limit-factor": "jobManager.resources.limits.cpu",
@@ -179,12 +198,12 @@ export const OPTION_FIELDS: Readonly<Record<string, string>> = {
   "kubernetes.operator.periodic.savepoint.interval": "job.autoSavepointSeconds",
 };
 
-/** The path of a field of `spec`, from its dotted name. */
+/** Returns the path of a field of `spec`, from its dotted name. */
 export function specPath(field: string): Path {
   return ["spec", ...field.split(".")];
 }
 
-/** The path of an option in a FlinkDeployment. */
+/** Returns the path of an option in a FlinkDeployment. */
 export function optionPath(name: string): Path {
   return ["spec", "flinkConfiguration", name];
 }

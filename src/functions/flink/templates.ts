@@ -48,7 +48,7 @@ export function renderInitContainers(
   });
 }
 
-/** After a fault the text stays as it is, so that the checks can go on to find the others. */
+/** Returns the text unchanged after an error, so that the checks can go on and find more. */
 function render(text: string, data: TemplateData, path: Path, report: Report): string {
   try {
     return renderTemplate(text, data);

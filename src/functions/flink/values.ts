@@ -1,6 +1,6 @@
 // Versions, URIs, numbers and sizes, as Flink and its operators read them.
 
-/** `1.20` or `v2.0.1-rc1`. Only the release line decides anything. */
+/** A release line of Flink, such as 1.20. */
 export interface Version {
   readonly major: number;
   readonly minor: number;
@@ -13,7 +13,7 @@ export function parseVersion(text: string): Version | undefined {
   return match ? { major: Number(match[1]), minor: Number(match[2] ?? 0) } : undefined;
 }
 
-export function versionFault(text: string): string | undefined {
+export function validateVersion(text: string): string | undefined {
   return parseVersion(text) ? undefined : `${JSON.stringify(text)} is not a version like "1.20.1"`;
 }
 
@@ -21,19 +21,19 @@ export function isAtLeast(version: Version, major: number, minor: number): boole
   return version.major === major ? version.minor >= minor : version.major > major;
 }
 
-/** The scheme in lower case, or `""`. */
+/** Returns the scheme in lower case, or `""`. */
 export function uriScheme(uri: string): string {
   return /^[a-z][a-z\d+.-]*(?=:)/i.exec(uri)?.[0].toLowerCase() ?? "";
 }
 
-/** What makes this no URI reference. The URI is not quoted, as it may hold a password. */
-export function uriFault(uri: string): string | undefined {
+/** Returns why this is not a URI reference. The message omits the URI, which may hold a password. */
+export function validateUri(uri: string): string | undefined {
   if (uri === "") return "must not be empty";
-  const flaw = describeFlaw(uri);
-  return flaw && `is not a valid URI: it has ${flaw}`;
+  const problem = findUriProblem(uri);
+  return problem && `is not a valid URI: it has ${problem}`;
 }
 
-function describeFlaw(uri: string): string | undefined {
+function findUriProblem(uri: string): string | undefined {
   // deno-lint-ignore no-control-regex
   if (/[\x00-\x1f\x7f]/.test(uri)) return "a control character";
   if (/^[^?]*%(?![\da-f]{2})/i.test(uri)) return 'a "%" that two hex digits do not follow';
@@ -59,7 +59,7 @@ export function parseDecimal(text: string): number | undefined {
   return digits === undefined ? undefined : Number(digits);
 }
 
-/** The bytes of a size in Flink's configuration, where `m` is 1024 × 1024 and there is no `Mi`. */
+/** Returns the bytes of a size in Flink's configuration, where `m` is 1024 × 1024 and there is no `Mi`. */
 export function parseMemorySize(text: string): number | undefined {
   const match = /^(\d+)\s*(|b|bytes|[kmgt]b?|(?:ki|me|gi|te)bibytes)$/i.exec(text.trim());
   if (!match) return undefined;
@@ -67,7 +67,18 @@ export function parseMemorySize(text: string): number | undefined {
   return Number(count) * 1024 ** "bkmgt".indexOf(unit.charAt(0).toLowerCase());
 }
 
-/** The names in a list that is written as text, to keep a long one short. */
+/** Returns the bytes of a `resource.memory`: a size of Flink's, or else a quantity with no fraction. */
+export function parseResourceMemory(text: string): number | undefined {
+  const quantity = /^\+?(\d+)\.?(?:([KMGTPE])(I?)|E(\d+))?B?$/.exec(
+    text.replace(/\s/g, "").toUpperCase(),
+  );
+  if (!quantity) return parseMemorySize(text);
+  const [, count, prefix = " ", binary, exponent = 0] = quantity;
+  const unit = (binary ? 1024 : 1000) ** " KMGTPE".indexOf(prefix) * 10 ** Number(exponent);
+  return parseMemorySize(text) ?? Number(count) * unit;
+}
+
+/** Splits a list of names that is written as text, to keep a long one short. */
 export function words(list: string): string[] {
-  return list.match(/\w+/g) ?? [];
+  return list.match(/\S+/g) ?? [];
 }

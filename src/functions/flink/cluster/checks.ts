@@ -9,12 +9,18 @@ import {
   validateQualifiedName,
 } from "../../../kube/mod.ts";
 import type { Report } from "../origins.ts";
-import type { ClusterSpec, JobSpec, RoleSpec } from "../schema/cluster.ts";
+import {
+  type ClusterSpec,
+  type JobSpec,
+  type Role,
+  ROLES,
+  type RoleSpec,
+} from "../schema/cluster.ts";
 import { CONTROL, CONTROL_PATH, CONTROLS, type FlinkJob } from "../schema/job.ts";
-import { versionFault } from "../values.ts";
-import { type Cluster, getControl, resourceBounds, type Role, ROLES } from "./cluster.ts";
+import { validateVersion } from "../values.ts";
+import { type Cluster, getControl, resourceBounds } from "./cluster.ts";
 
-/** Each target looks for these itself, as a partial FlinkDeployment can still give them. */
+/** Each target checks for these itself, as a partial FlinkDeployment can still supply them. */
 export const NO_IMAGE = "is required, unless the job gives spec.image";
 export const NO_JAR =
   "without exactly one artifact, defaultFlinkCluster.spec.job.jarFile must name the jar to run";
@@ -26,7 +32,7 @@ const DEFAULT_PORTS = {
 
 export function checkCluster(cluster: Cluster, job: FlinkJob, report: Report): void {
   const { metadata, spec } = cluster;
-  const fault = spec.flinkVersion && versionFault(spec.flinkVersion);
+  const fault = spec.flinkVersion && validateVersion(spec.flinkVersion);
   if (fault) report(error(fault, ["spec", "flinkVersion"]));
 
   checkLabels(metadata.labels, ["metadata", "labels"], report);
@@ -44,6 +50,13 @@ export function checkCluster(cluster: Cluster, job: FlinkJob, report: Report): v
   checkJob(spec.job, report);
   checkMountedConfig(spec, report);
   checkControl(cluster, job, report);
+}
+
+export function checkNameLength({ metadata }: Cluster, limit: number, report: Report): void {
+  if (metadata.name.length <= limit) return;
+  const message = `has ${metadata.name.length} characters; the limit is ${limit}, ` +
+    "as the operator makes longer names and labels from it";
+  report(error(message, ["metadata", "name"]));
 }
 
 function checkLabels(labels: StringMap = {}, path: Path, report: Report): void {
@@ -69,7 +82,7 @@ function checkResources(role: Role, spec: RoleSpec, report: Report): void {
   for (const [name, request] of Object.entries(spec.resources?.requests ?? {})) {
     const limit = own(spec.resources?.limits ?? {}, name);
     if (limit && compareQuantities(parseQuantity(request), parseQuantity(limit)) > 0) {
-      // A job can set only its CPU request and its memory limit, so those are the suspects.
+      // Point to the bound that a job can set: its CPU request or its memory limit.
       report(
         error(
           `in ${role}.resources, the ${name} request (${request}) exceeds the limit (${limit})`,

@@ -1,5 +1,4 @@
 // Builds a job's FlinkCluster, over the built-in one and that of the settings. Both targets start from it.
-import type { V1PersistentVolumeClaim } from "@kubernetes/client-node";
 import {
   define,
   type Fields,
@@ -15,17 +14,18 @@ import { isBookkeeping } from "../../../engine/mod.ts";
 import { parseQuantity, type Quantity } from "../../../kube/mod.ts";
 import type { Report } from "../origins.ts";
 import { mergeProperties } from "../properties.ts";
-import type {
-  ClusterSpec,
-  JobManagerSpec,
-  JobSpec,
-  PartialCluster,
-  RoleSpec,
+import {
+  type ClusterSpec,
+  type JobManagerSpec,
+  type JobSpec,
+  type PartialCluster,
+  ROLES,
+  type RoleSpec,
 } from "../schema/cluster.ts";
-import { CONTROL, type Disk, type FlinkJob, type PodSize } from "../schema/job.ts";
+import { CONTROL, type FlinkJob, type PodSize } from "../schema/job.ts";
 import type { Settings } from "../schema/settings.ts";
 import { renderInitContainers, renderProperties } from "../templates.ts";
-import { parseVersion, type Version } from "../values.ts";
+import { DISK_PATH, withDisk } from "./disk.ts";
 
 const BUILT_IN_RESOURCES = { requests: { cpu: "4" }, limits: { memory: "4Gi" } };
 
@@ -37,10 +37,10 @@ const BUILT_IN: PartialCluster = {
   },
 };
 
-/** If these merged, there would be no way to take a default request or limit off. */
+/** If these merged, nothing could remove a default request or limit. */
 const REPLACED_WHOLE = ["requests", "limits"];
 
-/** The cluster that the job's own fields are laid over. */
+/** Returns the cluster that the job's own fields are merged over. */
 export function baseCluster({ spec }: FlinkJob, settings: Settings): PartialCluster {
   return [settings.defaultFlinkCluster ?? {}, spec.flinkCluster ?? {}].reduce(
     mergeCluster,
@@ -58,9 +58,6 @@ function mergeCluster<T extends Fields>(base: T, over: T): T {
   }
   return result;
 }
-
-export const ROLES = ["jobManager", "taskManager"] as const;
-export type Role = typeof ROLES[number];
 
 export type Cluster = {
   readonly apiVersion: string;
@@ -84,12 +81,12 @@ type PodMetadata = Pick<RoleSpec, "podLabels" | "podAnnotations">;
 /** Fields whose mere presence asks the operator for something. */
 const MEANINGFUL_WHEN_EMPTY = ["ingress", "podDisruptionBudget", "livenessProbe", "readinessProbe"];
 
-/** What the job or its default cluster asks the operator to do to the running job. */
+/** Returns what the job or its default cluster asks the operator to do to the running job. */
 export function getControl({ metadata }: Cluster): string | undefined {
   return metadata.annotations?.[CONTROL];
 }
 
-/** The URIs of the job's jars. */
+/** Returns the URIs of the job's jars. */
 function listArtifacts({ spec }: FlinkJob): string[] {
   return spec.jarFiles ?? spec.jflyte?.artifacts?.map(({ location }) => location) ?? [];
 }
@@ -122,9 +119,8 @@ export function buildCluster(
     job: baseJob,
     ...others
   } = base;
-  const flinkVersion = spec.flinkVersion ?? baseVersion;
   const properties = renderProperties(
-    collectProperties(job, settings, parseVersion(flinkVersion)),
+    collectProperties(job, settings),
     { name, namespace: namespace ?? defaultNamespace, labels },
     ["spec", "flinkProperties"],
     report,
@@ -141,12 +137,12 @@ export function buildCluster(
       annotations: nonEmpty(control ? { ...annotations, [CONTROL]: control } : annotations),
     },
     spec: {
-      flinkVersion,
+      flinkVersion: spec.flinkVersion ?? baseVersion,
       image: withoutEmpty({ ...image, name: spec.image ?? image?.name }),
       ...withoutEmpty<ClusterSpec>({
         ...others,
         serviceAccountName: spec.serviceAccount ?? base.serviceAccountName,
-        flinkProperties: hasDisk ? { ...properties, "io.tmp.dirs": DISK_PATH } : properties,
+        flinkProperties: mergeProperties(properties, hasDisk ? { "io.tmp.dirs": DISK_PATH } : {}),
         envVars: [...base.envVars ?? [], { name: "STAGED_JARS", value: artifacts.join(" ") }],
       }),
       jobManager: withoutEmpty({
@@ -175,20 +171,16 @@ export function buildCluster(
   };
 }
 
-function collectProperties(
-  { spec }: FlinkJob,
-  settings: Settings,
-  version: Version | undefined,
-): StringMap {
+function collectProperties({ spec }: FlinkJob, settings: Settings): StringMap {
   return [
     settings.defaultFlinkCluster?.spec?.flinkProperties,
     spec.flinkCluster?.spec?.flinkProperties,
     spec.flinkProperties,
     settings.flinkPropertiesOverride,
-  ].reduce<StringMap>((base, over) => over ? mergeProperties(base, over, version) : base, {});
+  ].reduce<StringMap>(mergeProperties, {});
 }
 
-/** The fields of a role that the job's `resource` changes. */
+/** Returns the fields of a role that the job's `resource` changes. */
 function applySize(role: RoleSpec = {}, size: PodSize = {}, claimName: string): RoleSpec {
   const { cpu, memory, persistentVolume } = size;
   return {
@@ -212,37 +204,7 @@ function withoutEmpty<T extends Fields>(fields: T): Partial<T> {
   return kept;
 }
 
-const DISK_PATH = "/tmp";
-
-/** The role's claims and mounts, with the disk in place of whatever was mounted at its path. */
-function withDisk(role: RoleSpec, name: string, { type, size }: Disk): RoleSpec {
-  const { volumeMounts = [], volumeClaimTemplates = [], sidecars = [], initContainers = [] } = role;
-  const claim = {
-    metadata: { name },
-    spec: {
-      accessModes: ["ReadWriteOnce"],
-      resources: { requests: { storage: size } },
-      storageClassName: type === "PD_SSD" || type === 1 ? "pd-ssd" : "pd-standard",
-    },
-  } satisfies V1PersistentVolumeClaim;
-
-  const keptMounts = volumeMounts.filter(({ mountPath }) => mountPath !== DISK_PATH);
-  const otherMounts = [...sidecars, ...initContainers].flatMap((one) => one.volumeMounts ?? []);
-  const orphaned = mountNames(volumeMounts).difference(mountNames([...keptMounts, ...otherMounts]));
-  const keptClaims = volumeClaimTemplates.filter(({ metadata }) =>
-    metadata.name !== name && !orphaned.has(metadata.name)
-  );
-  return {
-    volumeMounts: [...keptMounts, { name, mountPath: DISK_PATH }],
-    volumeClaimTemplates: [claim, ...keptClaims],
-  };
-}
-
-function mountNames(mounts: readonly { name: string }[]): Set<string> {
-  return new Set(mounts.map(({ name }) => name));
-}
-
-/** A role's request and limit for one resource. A zero counts as none. */
+/** Returns a role's request and limit for one resource. A zero counts as none. */
 export function resourceBounds(
   { resources }: RoleSpec,
   name: "cpu" | "memory",

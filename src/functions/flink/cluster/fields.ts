@@ -60,10 +60,10 @@ const SECTIONS: readonly Section[] = [
   },
 ];
 
-/** A field that a FlinkDeployment has no place for. */
+/** A field that cannot be converted to a FlinkDeployment. */
 export interface UnportableField {
   readonly path: Path;
-  /** The message to give if a FlinkCluster has no such field either. */
+  /** The error message, if a FlinkCluster has no such field either. */
   readonly unknown?: string;
 }
 

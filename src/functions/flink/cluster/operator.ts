@@ -1,18 +1,39 @@
 // What Spotify's operator, its webhook or its CRD would refuse or act on badly.
 import { error, warning } from "../../../engine/mod.ts";
-import { compareQuantities, formatQuantity, parseQuantity } from "../../../kube/mod.ts";
 import type { Report } from "../origins.ts";
-import type { RoleSpec } from "../schema/cluster.ts";
+import { withOneNameEach } from "../properties.ts";
 import { CONTROL_PATH } from "../schema/job.ts";
-import { isAtLeast, parseVersion } from "../values.ts";
-import { NO_IMAGE, NO_JAR } from "./checks.ts";
-import { type Cluster, getControl, resourceBounds, type Role, ROLES } from "./cluster.ts";
+import { parseVersion } from "../values.ts";
+import { checkNameLength, NO_IMAGE, NO_JAR } from "./checks.ts";
+import { type Cluster, getControl } from "./cluster.ts";
 import { unportableFields } from "./fields.ts";
+import { checkMemory } from "./memory.ts";
 
-const DEFAULT_OFF_HEAP_MIN = "600M";
+/** The operator looks for this key, and its webhook refuses an update that adds or removes it. */
+const READ_BY_OPERATOR = ["high-availability"];
 
-export function checkForSpotifyOperator(cluster: Cluster, report: Report): void {
+/** Returns the FlinkCluster to write. */
+export function finishCluster(cluster: Cluster, report: Report): Cluster {
+  checkForSpotifyOperator(cluster, report);
+  const { spec, spec: { flinkProperties: written, flinkVersion } } = cluster;
+  const flinkProperties = written &&
+    withOneNameEach(written, parseVersion(flinkVersion), READ_BY_OPERATOR);
+  return { ...cluster, spec: { ...spec, flinkProperties } };
+}
+
+/**
+ * The webhook takes 48 characters. But each Pod of a StatefulSet gets a label of at most 63 that
+ * holds the job's name, `-taskmanager-` or `-jobmanager-`, and a hash of up to 10.
+ */
+function maxNameLength({ spec }: Cluster): number {
+  if (spec.taskManager.deploymentType !== "Deployment") return 40;
+  // In application mode the job manager is a Job.
+  return spec.job.mode === "Application" ? 48 : 41;
+}
+
+function checkForSpotifyOperator(cluster: Cluster, report: Report): void {
   const { spec, spec: { job } } = cluster;
+  checkNameLength(cluster, maxNameLength(cluster), report);
   if (!spec.image?.name) report(error(NO_IMAGE, ["spec", "image", "name"]));
   if (!job.jarFile && !job.pyFile && !job.pyModule && job.mode !== "Application") {
     report(error(NO_JAR, ["spec", "job", "jarFile"]));
@@ -24,37 +45,8 @@ export function checkForSpotifyOperator(cluster: Cluster, report: Report): void 
       report(error(message, ["spec", "job", "savepointGeneration"]));
     }
   }
-  if (spec.flinkVersion === "" || parseVersion(spec.flinkVersion)) {
-    for (const role of ROLES) checkMemoryFields(role, spec[role], spec.flinkVersion, report);
-  }
+  checkMemory(cluster, report);
   warnAboutCluster(cluster, report);
-}
-
-/** Flink 1.10 replaced its memory model, and the operator has separate fields for each. */
-function checkMemoryFields(role: Role, spec: RoleSpec, flinkVersion: string, report: Report): void {
-  const fail = (field: string, message: string) => report(error(message, ["spec", role, field]));
-  const version = parseVersion(flinkVersion);
-  const isModern = version !== undefined && isAtLeast(version, 1, 10);
-
-  const ratioField = isModern ? "memoryProcessRatio" : "memoryOffHeapRatio";
-  const ratio = spec[ratioField] ?? 0;
-  if (ratio < 0 || ratio > 100) fail(ratioField, "must be from 0 to 100");
-
-  if (isModern) {
-    const message = "is for Flink before 1.10; use memoryProcessRatio";
-    if (spec.memoryOffHeapRatio !== undefined) fail("memoryOffHeapRatio", message);
-    if ((spec.memoryOffHeapMin ?? "0") !== "0") fail("memoryOffHeapMin", message);
-    return;
-  }
-  if (spec.memoryProcessRatio !== undefined) {
-    fail("memoryProcessRatio", "needs a flinkVersion of 1.10 or later");
-  }
-  const { request, limit } = resourceBounds(spec, "memory");
-  const memory = limit ?? request;
-  const least = spec.memoryOffHeapMin ?? DEFAULT_OFF_HEAP_MIN;
-  if (memory && compareQuantities(parseQuantity(least), memory) > 0) {
-    fail("memoryOffHeapMin", `${least} exceeds the memory (${formatQuantity(memory)})`);
-  }
 }
 
 function warnAboutCluster(cluster: Cluster, report: Report): void {

@@ -7,6 +7,7 @@ import { parseDecimal } from "../values.ts";
 
 export function checkAutoscaler(configuration: StringMap, report: Report): void {
   const read = (name: string) => getOption(configuration, `job.autoscaler.${name}`);
+  const isEnabled = (feature: string) => read(`${feature}.enabled`)?.toLowerCase() === "true";
   const fail = (name: string, message: string) =>
     report(error(message, optionPath(`job.autoscaler.${name}`)));
 
@@ -19,6 +20,11 @@ export function checkAutoscaler(configuration: StringMap, report: Report): void 
     "utilization.min": [0, target],
     "utilization.max": [target, 1],
     "observed-scalability.coefficient-min": [0.01, 1],
+    "memory.gc-pressure.threshold": [0, 1],
+    "memory.heap-usage.threshold": [0, 1],
+    ...isEnabled("memory.tuning") && { "memory.tuning.overhead": [0, 1] },
+    ...isEnabled("scaling.effectiveness.detection") &&
+      { "scaling.effectiveness.threshold": [0, 1] },
   };
   for (const [name, [min, max]] of Object.entries(ranges)) {
     const text = read(name);
@@ -58,7 +64,7 @@ function isDailyRange(text: string): boolean {
   return start < end && more.length === 0;
 }
 
-/** Only its outline: six or seven fields, with `?` for either the day of the month or of the week. */
+/** Checks only the outline: six or seven fields, with `?` for either the day of the month or of the week. */
 function isQuartzCron(text: string): boolean {
   const fields = text.split(/\s+/);
   return (fields.length === 6 || fields.length === 7) &&

@@ -24,7 +24,7 @@ export function convertConfiguration({ spec }: Cluster, report: Report): StringM
     "kubernetes.jobmanager.cpu.limit-factor": cpuLimitFactor(spec.jobManager),
     "kubernetes.taskmanager.cpu.limit-factor": cpuLimitFactor(spec.taskManager),
     "kubernetes.rest-service.exposed.type": SERVICE_TYPES[spec.jobManager.accessScope ?? "Cluster"],
-    // Every Flink reads this name. The current one needs 1.20.
+    // Flink 1 reads this name in every release.
     "state.savepoints.dir": nonEmpty(savepointsDir),
     "kubernetes.operator.periodic.savepoint.interval": seconds === undefined
       ? undefined
@@ -32,18 +32,19 @@ export function convertConfiguration({ spec }: Cluster, report: Report): StringM
   };
   for (const [key, value] of Object.entries(converted)) {
     if (value === undefined) continue;
-    if ((getOption(configuration, key) ?? value) !== value) {
+    const written = getOption(configuration, key);
+    if (written === undefined) configuration[key] = value;
+    else if (written !== value) {
       const field = OPTION_FIELDS[currentName(key)];
       const message = `differs from the value that ${field} gives this option; remove one of them`;
       report(error(message, ["spec", "flinkProperties", key]));
     }
-    configuration[key] = value;
   }
   return configuration;
 }
 
 /**
- * Lays the configuration of the settings' partial FlinkDeployment, and then the job's, over the
+ * Merges the configuration of the settings' partial FlinkDeployment, and then the job's, over the
  * converted one. `removals` are the job's nulls. `render` fills in templates.
  */
 export function mergeConfiguration(
@@ -57,15 +58,18 @@ export function mergeConfiguration(
     findOptionKey(settings.flinkPropertiesOverride ?? {}, key) !== undefined;
   const removed = removals.filter(([, section]) => section === "flinkConfiguration")
     .map((path) => path.slice(2).join("."));
-  // `a: null` is also how a nested map says that `a.b` goes.
+  // Maps may nest, so `a: null` also removes `a.b`.
   const isRemoved = (key: string) =>
-    removed.some((name) => currentName(name) === currentName(key) || key.startsWith(`${name}.`));
+    removed.some((name) =>
+      currentName(name) === currentName(key) ||
+      [key, currentName(key)].some((spelling) => spelling.startsWith(`${name}.`))
+    );
   const kept = (properties: StringMap = {}) =>
     filterFields(properties, (key) => !isRemoved(key) || isOverride(key));
 
   const written = mergeProperties(
     kept(settings.defaultFlinkDeployment?.spec?.flinkConfiguration),
-    job.spec.flinkDeployment?.spec?.flinkConfiguration ?? {},
+    job.spec.flinkDeployment?.spec?.flinkConfiguration,
   );
   return mergeProperties(kept(converted), render(filterFields(written, (key) => !isOverride(key))));
 }

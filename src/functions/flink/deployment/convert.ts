@@ -1,7 +1,8 @@
-// Says in a FlinkDeployment what a FlinkCluster says. The result may still lack required fields.
+// Converts a FlinkCluster to a FlinkDeployment. The result may still lack required fields.
 import { nonEmpty } from "../../../data/mod.ts";
-import { type Cluster, getControl, type Role } from "../cluster/cluster.ts";
+import { type Cluster, getControl } from "../cluster/cluster.ts";
 import type { Report } from "../origins.ts";
+import type { Role } from "../schema/cluster.ts";
 import { type DeploymentSpec, FLINK_DEPLOYMENT } from "../schema/deployment.ts";
 import { parseVersion } from "../values.ts";
 import { convertConfiguration } from "./configuration.ts";

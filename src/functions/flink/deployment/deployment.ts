@@ -10,22 +10,29 @@ import {
 } from "../../../data/mod.ts";
 import { type Context, isBookkeeping } from "../../../engine/mod.ts";
 import type { Resource } from "../../../kube/mod.ts";
+import { checkNameLength } from "../cluster/checks.ts";
 import { baseCluster, type Cluster, getControl } from "../cluster/cluster.ts";
 import { createTracer, deploymentOrigins, type Report, specPath } from "../origins.ts";
-import type { PartialDeployment } from "../schema/deployment.ts";
+import { withOneNameEach } from "../properties.ts";
+import { getVersion, type PartialDeployment } from "../schema/deployment.ts";
 import { CONTROL, type FlinkJob } from "../schema/job.ts";
 import type { Settings } from "../schema/settings.ts";
 import { renderProperties } from "../templates.ts";
 import { mergeConfiguration } from "./configuration.ts";
 import { convertCluster, type Deployment } from "./convert.ts";
-import { checkCounterparts } from "./counterparts.ts";
 import { finishIngress } from "./ingress.ts";
 import { checkForApacheOperator } from "./operator.ts";
-import { reconcileOptions, warnAboutOverruled } from "./overruled.ts";
+import { reconcileOptions } from "./option-fields.ts";
+import { checkOverridden } from "./overridden.ts";
 import { applyPatch, findRemovals } from "./patch.ts";
+import { convertRequirements, displaceRequirements } from "./requirements.ts";
 import { chooseScale, clusterScale } from "./scale.ts";
+import { chooseUpgradeMode } from "./state.ts";
+import { checkConvertible } from "./unsupported.ts";
 
-/** `report` takes what is found in the cluster. */
+const MAX_NAME_LENGTH = 45;
+
+/** `report` takes findings whose paths are the cluster's. Those of the FlinkDeployment are traced here. */
 export function buildDeployment(
   context: Context<Settings>,
   source: Resource,
@@ -34,7 +41,8 @@ export function buildDeployment(
   report: Report,
 ): Deployment {
   const { settings, defaultNamespace } = context;
-  checkCounterparts(cluster, baseCluster(job, settings), report);
+  checkNameLength(cluster, MAX_NAME_LENGTH, report);
+  checkConvertible(cluster, baseCluster(job, settings), report);
   const converted = convertCluster(cluster, clusterScale(job, settings), report);
 
   const tracer = createTracer(context, source, job, deploymentOrigins);
@@ -44,13 +52,14 @@ export function buildDeployment(
   };
   const { defaultFlinkDeployment: defaults = {} } = settings;
   const { flinkDeployment: own = {} } = job.spec;
-  // The parsed job has lost its nulls.
+  // Parsing drops nulls, so they are read from the source.
   const removals = findRemovals(getIn(source.object, specPath("flinkDeployment")));
 
   // Options do not merge as other maps do, so this flinkConfiguration is replaced below.
   const { metadata, spec } = [
     defaults,
-    keptFromDefaults(job, cluster),
+    protectedFromDefaults(job, cluster),
+    displaceRequirements(own),
     withChanges(own, removals.map((path) => [path, null])),
   ].reduce(mergePartial, converted);
   const configuration = mergeConfiguration(
@@ -60,18 +69,16 @@ export function buildDeployment(
     removals,
     (written) => renderProperties(written, identity, specPath("flinkConfiguration"), tracer.report),
   );
+  const ingress = spec.ingress && finishIngress(spec.ingress, identity, tracer.report);
+  const flinkConfiguration = nonEmpty(withOneNameEach(configuration, getVersion(spec)));
   const merged = chooseScale(
-    {
-      ...spec,
-      flinkConfiguration: nonEmpty(configuration),
-      ingress: spec.ingress && finishIngress(spec.ingress, identity, tracer.report),
-    },
+    convertRequirements({ ...spec, flinkConfiguration, ingress }, tracer),
     [defaults, own],
     tracer.report,
   );
 
-  warnAboutOverruled(converted.spec, merged, tracer);
-  const finished = reconcileOptions(merged, tracer);
+  checkOverridden(converted.spec, merged, tracer);
+  const finished = chooseUpgradeMode(reconcileOptions(merged, tracer), tracer);
   checkForApacheOperator(finished, cluster, tracer);
 
   const annotations = filterFields(
@@ -85,8 +92,8 @@ export function buildDeployment(
   };
 }
 
-/** What no default may change: the job's labels and annotations, and its orders to the operator. */
-function keptFromDefaults({ metadata, spec }: FlinkJob, cluster: Cluster): PartialDeployment {
+/** Returns what no default may change: the job's metadata, its `control` and its savepoint trigger. */
+function protectedFromDefaults({ metadata, spec }: FlinkJob, cluster: Cluster): PartialDeployment {
   return {
     metadata: { labels: nonEmpty(metadata.labels), annotations: nonEmpty(metadata.annotations) },
     spec: {
@@ -99,8 +106,8 @@ function keptFromDefaults({ metadata, spec }: FlinkJob, cluster: Cluster): Parti
 }
 
 /**
- * The template for both roles goes into each role's. Left to the operator, its lists would be merged
- * by position, and its first variable would be lost under the role's first.
+ * Merges the shared Pod template into each role's. The operator would merge their lists by position,
+ * so that a role's first variable replaced the shared template's first.
  */
 function mergePartial(deployment: Deployment, partial: Fields): Deployment {
   const { podTemplate, ...spec } = asFields(partial.spec);

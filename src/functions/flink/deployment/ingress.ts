@@ -8,7 +8,7 @@ import type { DeploymentSpec } from "../schema/deployment.ts";
 
 type Ingress = NonNullable<DeploymentSpec["ingress"]>;
 
-/** Stands in `tls` for the template, which a partial FlinkDeployment may still change. */
+/** A placeholder in `tls` for the template's host, as a partial FlinkDeployment may change that. */
 const TEMPLATE = "{{template}}";
 
 export function convertIngress({ metadata, spec }: Cluster): Ingress | undefined {
@@ -21,7 +21,7 @@ export function convertIngress({ metadata, spec }: Cluster): Ingress | undefined
   };
 }
 
-/** Checks the template, and puts real hosts in `tls`. */
+/** Checks the template, and fills in the placeholders in `tls`. */
 export function finishIngress(
   ingress: Ingress,
   { name, namespace }: Cluster["metadata"],
@@ -54,7 +54,7 @@ export function finishIngress(
   };
 }
 
-/** The host and port of a template. */
+/** Returns the host and port of a template. */
 function getAuthority(template: string): string {
   return template.replace(/^https?:\/\//i, "").replace(/[/?#].*/s, "");
 }

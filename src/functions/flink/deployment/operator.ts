@@ -1,21 +1,18 @@
 // What Apache's operator, or the Flink that it starts, would refuse or act on badly.
-import { nonEmpty, type Path, presentKeys } from "../../../data/mod.ts";
+import { type Path, presentKeys } from "../../../data/mod.ts";
 import { error, warning } from "../../../engine/mod.ts";
 import { NO_IMAGE, NO_JAR } from "../cluster/checks.ts";
-import { type Cluster, type Role, ROLES } from "../cluster/cluster.ts";
-import {
-  isInPartialDeployment,
-  optionPath,
-  type Report,
-  specPath,
-  type Tracer,
-} from "../origins.ts";
-import { currentName, getOption } from "../properties.ts";
-import { type DeploymentSpec, FLINK_VERSIONS } from "../schema/deployment.ts";
-import { isAtLeast, parseDecimal, parseVersion, uriScheme } from "../values.ts";
+import type { Cluster } from "../cluster/cluster.ts";
+import { listMemoryOptions } from "../memory.ts";
+import { optionPath, type Report, specPath, type Tracer } from "../origins.ts";
+import { getOption, isOperatorOption } from "../properties.ts";
+import { type Role, ROLES } from "../schema/cluster.ts";
+import { type DeploymentSpec, FLINK_VERSIONS, getVersion } from "../schema/deployment.ts";
+import { isAtLeast, parseDecimal, parseResourceMemory, uriScheme } from "../values.ts";
 import { checkAutoscaler } from "./autoscaler.ts";
-import { findMemoryFault, memoryOption } from "./memory.ts";
+import { findRoleMemoryFault } from "./resources.ts";
 import { countSlots, getScale, SLOTS } from "./scale.ts";
+import { checkState } from "./state.ts";
 
 /** The operator sets these itself. */
 const RESERVED = ["kubernetes.namespace", "kubernetes.cluster-id", "high-availability.cluster-id"];
@@ -35,11 +32,6 @@ const FLAGS = [
   "kubernetes.operator.jm-deployment.startup.probe.enabled",
 ];
 
-const NEED_SAVEPOINTS = [
-  "kubernetes.operator.periodic.savepoint.interval",
-  "kubernetes.operator.job.upgrade.last-state.max.allowed.checkpoint.age",
-];
-
 const NEEDS_HA = "needs high availability; set the property high-availability.type";
 
 export function checkForApacheOperator(
@@ -50,6 +42,7 @@ export function checkForApacheOperator(
   const { report } = tracer;
   checkRequired(spec, report);
   checkOptions(spec, report);
+  checkKeysCanNest(spec, report);
   checkJar(spec, cluster, report);
   checkState(spec, tracer);
   checkReplicas(spec, tracer);
@@ -103,6 +96,19 @@ function checkOptions(spec: DeploymentSpec, report: Report): void {
   if ((parseDecimal(read(cores) ?? "1") ?? 0) <= 0) fail(cores, "must be a number above zero");
 }
 
+/** For Flink 2 the operator writes nested YAML, in which a key cannot have a value and children. */
+function checkKeysCanNest(spec: DeploymentSpec, report: Report): void {
+  if (getVersion(spec)?.major !== 2) return;
+  const keys = new Set(Object.keys(spec.flinkConfiguration ?? {}));
+  for (const key of keys.values().filter((key) => !isOperatorOption(key))) {
+    const prefixes = key.matchAll(/\./g).map(({ index }) => key.slice(0, index));
+    for (const prefix of prefixes.filter((prefix) => keys.has(prefix))) {
+      const message = `is a prefix of ${key}, which the operator refuses for Flink 2`;
+      report(error(`${message}; remove one of them`, optionPath(prefix)));
+    }
+  }
+}
+
 function isHighlyAvailable({ flinkConfiguration = {} }: DeploymentSpec): boolean {
   const type = getOption(flinkConfiguration, "high-availability.type") ?? "none";
   return !["none", "standalone"].includes(type.toLowerCase());
@@ -119,7 +125,7 @@ function checkJar(spec: DeploymentSpec, cluster: Cluster, report: Report): void 
     return;
   }
   const scheme = uriScheme(uri);
-  const version = parseVersion(spec.flinkVersion?.replace("_", ".") ?? "");
+  const version = getVersion(spec);
   const refused = /[\s"<>\\^`{|}]|%(?![\da-f]{2})/i.exec(uri)?.[0];
   if (scheme === "") {
     fail(
@@ -136,40 +142,6 @@ function checkJar(spec: DeploymentSpec, cluster: Cluster, report: Report): void 
       `a FlinkDeployment needs Flink 1.19 or later to fetch a jarFile by ${scheme}; ` +
         "put the jar in the image, or fetch it with an init container",
     );
-  }
-}
-
-/** Whatever keeps the job's state needs a directory to keep it in. */
-function checkState(
-  { job = {}, flinkConfiguration = {} }: DeploymentSpec,
-  { trace, report }: Tracer,
-): void {
-  const { upgradeMode = "stateless", savepointTriggerNonce } = job;
-  const path = specPath("job.upgradeMode");
-  const lacks = (option: string) => !getOption(flinkConfiguration, option)?.trim();
-
-  if (upgradeMode !== "stateless" && lacks("state.checkpoints.dir")) {
-    const message = `upgrades by ${upgradeMode} also need the property state.checkpoints.dir ` +
-      "or execution.checkpointing.dir";
-    report(error(message, path));
-  }
-  if (lacks("state.savepoints.dir")) {
-    const message = "needs a directory for savepoints: the cluster's job.savepointsDir, " +
-      "or the property state.savepoints.dir or execution.checkpointing.savepoint-dir";
-    if (upgradeMode === "savepoint") report(error(message, path));
-    if (savepointTriggerNonce !== undefined) {
-      report(error(message, specPath("job.savepointTriggerNonce")));
-    }
-    for (const option of NEED_SAVEPOINTS.filter((option) => option in flinkConfiguration)) {
-      report(error(message, optionPath(option)));
-    }
-  }
-  if (upgradeMode === "stateless" && !trace(path).some(isInPartialDeployment)) {
-    report(warning(
-      "flink/stateless-upgrade",
-      "is not set, so upgradeMode is stateless and an upgrade loses the job's state",
-      path,
-    ));
   }
 }
 
@@ -190,18 +162,20 @@ function checkReplicas(spec: DeploymentSpec, tracer: Tracer): void {
 }
 
 function checkMemory(role: Role, spec: DeploymentSpec, tracer: Tracer): void {
-  const fault = findMemoryFault(role, spec);
+  const fail = (message: string, path: Path | undefined) => tracer.report(error(message, path));
+  const field = specPath(`${role}.resource.memory`);
+  const memory = spec[role]?.resource?.memory;
+  if (memory !== undefined && parseResourceMemory(memory) === undefined) {
+    return fail("must be a whole number and a unit, such as 1536m or 2Gi", field);
+  }
+  const fault = findRoleMemoryFault(role, spec);
   if (!fault) return;
-  const options = Object.keys(spec.flinkConfiguration ?? {}).map(currentName)
-    .filter((name) => name.startsWith(memoryOption(role, "")));
-  const suspects = [
-    specPath(`${role}.resource.memory`),
-    ...[memoryOption(role, "process.size"), ...options].map(optionPath),
-  ];
-  tracer.report(error(fault.message, nonEmpty(fault.path) ?? firstWritten(suspects, tracer)));
+  const options = listMemoryOptions(role, spec.flinkConfiguration ?? {}).map(optionPath);
+  const suspects = fault.option ? [optionPath(fault.option)] : [field, ...options];
+  fail(fault.message, firstWritten(suspects, tracer));
 }
 
-/** Of the fields that may have given a value, the first that the user wrote. */
+/** Returns the first of `paths` that the user wrote, or else the first of all. */
 function firstWritten(paths: readonly Path[], { trace }: Tracer): Path | undefined {
   return paths.find((path) => trace(path).length > 0) ?? paths[0];
 }

@@ -17,7 +17,7 @@ import {
 
 /**
  * The lists that merge entry by entry, and what makes two entries the same one. kubectl replaces
- * `envFrom` and `tolerations` whole, but here a default would then cost a job its Secrets or its nodes.
+ * `envFrom` and `tolerations` whole, but here a default would then drop the job's own entries.
  */
 const MERGE_KEYS: Readonly<Record<string, readonly string[]>> = {
   containers: ["name"],
@@ -79,7 +79,7 @@ const SECTIONS: Path = [
   "containers",
 ];
 
-/** Where a partial FlinkDeployment, as it was written, has a null that removes something. */
+/** Returns the paths of the nulls that remove something in an unparsed partial FlinkDeployment. */
 export function findRemovals(value: Value | undefined, path: Path = []): Path[] {
   if (value === null) return path.every((step) => SECTIONS.includes(step)) ? [] : [path];
   const children = isList(value) ? [...value.entries()] : presentEntries(asFields(value));

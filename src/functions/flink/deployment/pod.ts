@@ -1,7 +1,7 @@
 // A role's whole Pod template, with the Hadoop and GCP files that only Spotify's operator mounts by itself.
 import { equal, type Fields, formatPath, nonEmpty, type Path } from "../../../data/mod.ts";
 import { error } from "../../../engine/mod.ts";
-import type { Cluster, Role } from "../cluster/cluster.ts";
+import type { Cluster } from "../cluster/cluster.ts";
 import type { Report } from "../origins.ts";
 import type {
   Claim,
@@ -10,6 +10,7 @@ import type {
   EnvVar,
   JobSpec,
   Mount,
+  Role,
   Volume,
 } from "../schema/cluster.ts";
 import { otherResources } from "./resources.ts";
@@ -58,10 +59,10 @@ function mountGcpKey(
 }
 
 /** The name by which Flink finds its container in a template. */
-const MAIN_CONTAINER = "flink-main-container";
+export const MAIN_CONTAINER = "flink-main-container";
 
 /** An entry of one of the Pod's lists, and the field that it came from. */
-interface Entry<T> {
+interface Located<T> {
   readonly value: T;
   readonly path: Path;
 }
@@ -75,20 +76,20 @@ export function convertPodTemplate(role: Role, { spec }: Cluster, report: Report
   const env = [...spec.envVars ?? [], ...configs.map(({ env }) => env)];
 
   const volumes = distinct("name", report, [
-    ...entries(own.volumes, role, "volumes"),
-    ...entries(own.volumeClaimTemplates?.map(ephemeralVolume), role, "volumeClaimTemplates"),
-    ...entries(job.volumes, "job", "volumes"),
+    ...locate(own.volumes, role, "volumes"),
+    ...locate(own.volumeClaimTemplates?.map(ephemeralVolume), role, "volumeClaimTemplates"),
+    ...locate(job.volumes, "job", "volumes"),
     ...configs.map(({ volume, path }) => ({ value: volume, path })),
   ]);
   const volumeMounts = distinct("mountPath", report, [
-    ...entries(own.volumeMounts, role, "volumeMounts"),
-    ...entries(job.volumeMounts, "job", "volumeMounts"),
+    ...locate(own.volumeMounts, role, "volumeMounts"),
+    ...locate(job.volumeMounts, "job", "volumeMounts"),
     ...configs.map(({ mount, path }) => ({ value: mount, path })),
   ]);
   const jobInitNames = new Set(job.initContainers?.map(({ name }) => name));
   const initContainers = distinct("name", report, [
-    ...entries(own.initContainers, role, "initContainers"),
-    ...entries(job.initContainers, "job", "initContainers"),
+    ...locate(own.initContainers, role, "initContainers"),
+    ...locate(job.initContainers, "job", "initContainers"),
   ]).map((container) => {
     const jobMounts = jobInitNames.has(container.name) ? job.volumeMounts ?? [] : [];
     return inherit(container, env, [...jobMounts, ...configMounts]);
@@ -105,7 +106,7 @@ export function convertPodTemplate(role: Role, { spec }: Cluster, report: Report
   };
   const containers = distinct<Fields>("name", report, [
     { value: main, path: ["spec", role] },
-    ...entries(own.sidecars, role, "sidecars"),
+    ...locate(own.sidecars, role, "sidecars"),
   ]);
 
   return {
@@ -147,21 +148,21 @@ function inherit(
   };
 }
 
-function entries<T>(values: readonly T[] = [], ...path: Path): Entry<T>[] {
+function locate<T>(values: readonly T[] = [], ...path: Path): Located<T>[] {
   return values.map((value, i) => ({ value, path: ["spec", ...path, i] }));
 }
 
 /** Keeps one of each set of identical entries. Different entries may not share a `key`. */
-function distinct<T extends Fields>(key: string, report: Report, all: readonly Entry<T>[]): T[] {
-  const kept = new Map<unknown, Entry<T>>();
+function distinct<T extends Fields>(key: string, report: Report, all: readonly Located<T>[]): T[] {
+  const kept = new Map<unknown, Located<T>>();
   for (const entry of all) {
     const id = entry.value[key];
     const first = kept.get(id);
     if (!first) kept.set(id, entry);
     else if (!equal(first.value, entry.value)) {
-      const rival = formatPath(first.path.slice(1));
+      const other = formatPath(first.path.slice(1));
       report(
-        error(`would share a Pod and the ${key} ${JSON.stringify(id)} with ${rival}`, entry.path),
+        error(`would share a Pod and the ${key} ${JSON.stringify(id)} with ${other}`, entry.path),
       );
     }
   }

@@ -2,11 +2,14 @@
 import { type Fields, filterFields, nonEmpty, type StringMap } from "../../../data/mod.ts";
 import { error } from "../../../engine/mod.ts";
 import { formatQuantity, type Quantity, toNumber, wholeUnits } from "../../../kube/mod.ts";
-import { resourceBounds, type Role } from "../cluster/cluster.ts";
+import { resourceBounds } from "../cluster/cluster.ts";
+import { findMemoryFault, type MemoryFault } from "../memory.ts";
 import type { Report } from "../origins.ts";
-import type { RoleSpec } from "../schema/cluster.ts";
+import type { Role, RoleSpec } from "../schema/cluster.ts";
+import { type DeploymentSpec, getVersion } from "../schema/deployment.ts";
+import { parseResourceMemory } from "../values.ts";
 
-/** The role's `resource`. */
+/** Returns the role's `resource`. */
 export function convertResource(
   role: Role,
   spec: RoleSpec,
@@ -26,20 +29,20 @@ export function convertResource(
   return { cpu: cpu && toNumber(cpu), memory: memory && memorySize(memory) };
 }
 
-/** Flink reads `G` as GiB, so only the binary suffixes mean to it what they mean to Kubernetes. */
+/** Flink reads `G` as GiB, so a size without a binary suffix is written in bytes. */
 function memorySize(memory: Quantity): string {
   const text = formatQuantity(memory);
   return text.endsWith("i") ? text : String(wholeUnits(memory));
 }
 
-/** The CPU limit as a multiple of the request, if the two differ. */
+/** Returns the CPU limit as a multiple of the request, if the two differ. */
 export function cpuLimitFactor(spec: RoleSpec): string | undefined {
   const { request, limit } = resourceBounds(spec, "cpu");
   if (!request || !limit || request.nanos === limit.nanos) return undefined;
   return String(Number(limit.nanos) / Number(request.nanos));
 }
 
-/** All but CPU and memory, for the main container. */
+/** Returns all but CPU and memory, for the main container. */
 export function otherResources({ resources }: RoleSpec): Fields | undefined {
   const others = (amounts: StringMap = {}) =>
     nonEmpty(filterFields(amounts, (name) => name !== "cpu" && name !== "memory"));
@@ -48,4 +51,11 @@ export function otherResources({ resources }: RoleSpec): Fields | undefined {
     requests: others(resources?.requests),
     limits: others(resources?.limits),
   });
+}
+
+/** Returns why the role's process cannot start in the memory that the spec gives it. */
+export function findRoleMemoryFault(role: Role, spec: DeploymentSpec): MemoryFault | undefined {
+  const version = getVersion(spec);
+  const total = parseResourceMemory(spec[role]?.resource?.memory ?? "");
+  return version && findMemoryFault(role, spec.flinkConfiguration ?? {}, version, total);
 }

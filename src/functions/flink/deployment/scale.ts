@@ -14,7 +14,7 @@ export interface Scale {
 
 export const SLOTS = "taskmanager.numberOfTaskSlots";
 
-/** What the job asks for in its own fields or its `flinkCluster`, or else the default cluster. */
+/** Returns the scale from the job's fields and its `flinkCluster`, or else the default cluster's. */
 export function clusterScale({ spec }: FlinkJob, settings: Settings): Scale {
   const own = spec.flinkCluster?.spec;
   const base = settings.defaultFlinkCluster?.spec;
@@ -39,13 +39,13 @@ export function withScale(spec: DeploymentSpec, { parallelism, replicas }: Scale
   };
 }
 
-/** The slots of each task manager, unless the option is no whole number above zero. */
+/** Returns the slots of each task manager, or undefined if the option is not valid. */
 export function countSlots({ flinkConfiguration = {} }: DeploymentSpec): number | undefined {
   const slots = parseInteger(flinkConfiguration[SLOTS] ?? "1") ?? 0;
   return slots > 0 ? slots : undefined;
 }
 
-/** Leaves the merged `spec` with what the last of `partials` to ask for a scale says. */
+/** Returns `spec` with the scale of the last of `partials` that sets one. */
 export function chooseScale(
   spec: DeploymentSpec,
   partials: readonly PartialDeployment[],
@@ -61,7 +61,7 @@ export function chooseScale(
     return withScale(spec, { parallelism, replicas });
   }
   if (asked) {
-    // Both are in the operator's own words, so its rule holds.
+    // A partial FlinkDeployment sets both, so the operator's own rule applies.
     if (parallelism > 0 && parallelism !== replicas * slots) {
       const message = `has no effect beside taskManager.replicas, which gives ${replicas * slots}`;
       report(warning("flink/ignored-field", message, specPath("job.parallelism")));

@@ -21,6 +21,9 @@ function listOf<Item extends z.ZodMiniType>(item: Item): z.ZodMiniOptional<z.Zod
   return z.optional(z.array(item));
 }
 
+export const ROLES = ["jobManager", "taskManager"] as const;
+export type Role = typeof ROLES[number];
+
 export const PULL_POLICIES = ["Always", "Never", "IfNotPresent"] as const;
 
 const named = deferred(() => openObject({ name: nonEmptyText }));
@@ -28,7 +31,7 @@ const envVar = deferred(() => openObject({ name: nonEmptyText, value: text }));
 const mount = deferred(() => openObject({ name: nonEmptyText, mountPath: nonEmptyText }));
 export const port = deferred(() => z.int().check(z.minimum(1), z.maximum(65535)));
 
-// The canonical form also mends `cpu: 0.5`, which the CRDs refuse: they take integers and strings.
+// The canonical form also fixes `cpu: 0.5`, which the CRDs refuse: they take integers and strings.
 export const resourceRequirements = deferred(() => {
   const amounts = z.optional(amountMap);
   return openObject({ requests: amounts, limits: amounts });
@@ -57,7 +60,7 @@ const claim = deferred(() =>
   })
 );
 
-/** What both roles and the job submitter say of their Pods. */
+/** The Pod fields that both roles and the job submitter have. */
 const pod = deferred(() =>
   openObject({
     resources: z.optional(resourceRequirements),

@@ -1,89 +1,20 @@
 // A partial FlinkDeployment (operator 1.15), as `defaultFlinkDeployment` and a job's
-// `flinkDeployment` give one. Field names are checked down to those of a Pod and its containers.
+// `flinkDeployment` give one.
 import * as z from "zod/mini";
-import type { Fields } from "../../../data/mod.ts";
+import { getIn, InputError, nonEmpty, type Value } from "../../../data/mod.ts";
 import {
   annotationMap,
-  anyValue,
   converted,
   deferred,
   described,
   labelMap,
   nonEmptyText,
-  openObject,
   stringMap,
 } from "../../../kube/mod.ts";
-import { words } from "../values.ts";
-import { port, PULL_POLICIES, resourceRequirements } from "./cluster.ts";
-import { propertyMap, readBytes } from "./forms.ts";
-
-const OTHER_POD_FIELDS = `activeDeadlineSeconds affinity automountServiceAccountToken dnsConfig
-  dnsPolicy enableServiceLinks ephemeralContainers hostIPC hostNetwork hostPID hostUsers hostname
-  nodeName os overhead preemptionPolicy priority priorityClassName readinessGates resourceClaims
-  resources restartPolicy runtimeClassName schedulerName schedulingGates securityContext
-  serviceAccount serviceAccountName setHostnameAsFQDN shareProcessNamespace subdomain
-  terminationGracePeriodSeconds`;
-
-const OTHER_CONTAINER_FIELDS = `lifecycle livenessProbe readinessProbe resizePolicy restartPolicy
-  securityContext startupProbe stdin stdinOnce terminationMessagePath terminationMessagePolicy tty
-  volumeDevices workingDir`;
-
-type Removable<T> = z.ZodMiniOptional<z.ZodMiniType<T | undefined>>;
-
-/** Tells editors that the field may be null. A render takes nulls out before it parses. */
-function removable<T>(schema: z.ZodMiniType<T>): Removable<T> {
-  return z.optional(z.pipe(z.nullable(schema), z.transform((value) => value ?? undefined)));
-}
-
-function unchecked(fields: string): Record<string, z.ZodMiniOptional<typeof anyValue>> {
-  return Object.fromEntries(words(fields).map((name) => [name, z.optional(anyValue)]));
-}
-
-function podTemplateSchema(): z.ZodMiniType<Fields> {
-  const text = removable(z.string());
-  const texts = removable(z.array(z.string()));
-  const $patch = described("Takes this entry out of the list.", z.optional(z.literal("delete")));
-  const entries = (shape: z.core.$ZodShape = {}) =>
-    removable(z.array(openObject({ ...shape, $patch })));
-  const name = nonEmptyText;
-  const containers = removable(z.array(z.strictObject({
-    name,
-    image: text,
-    imagePullPolicy: removable(z.enum(PULL_POLICIES)),
-    command: texts,
-    args: texts,
-    env: entries({ name, value: text }),
-    envFrom: entries(),
-    ports: entries({ name: text, containerPort: port }),
-    resources: removable(resourceRequirements),
-    volumeMounts: entries({ name: text, mountPath: nonEmptyText }),
-    ...unchecked(OTHER_CONTAINER_FIELDS),
-    $patch,
-  })));
-  return z.strictObject({
-    // Older manifests write a template as a whole Pod.
-    apiVersion: text,
-    kind: text,
-    metadata: removable(z.strictObject({
-      name: text,
-      namespace: text,
-      labels: removable(labelMap),
-      annotations: removable(annotationMap),
-      finalizers: texts,
-    })),
-    spec: removable(z.strictObject({
-      initContainers: containers,
-      containers,
-      volumes: entries({ name }),
-      imagePullSecrets: entries({ name }),
-      nodeSelector: removable(labelMap),
-      tolerations: entries(),
-      hostAliases: entries({ ip: nonEmptyText }),
-      topologySpreadConstraints: entries({ topologyKey: nonEmptyText }),
-      ...unchecked(OTHER_POD_FIELDS),
-    })),
-  });
-}
+import { parseVersion, type Version } from "../values.ts";
+import { PULL_POLICIES } from "./cluster.ts";
+import { propertyMap, readBytes, roleAmountMap } from "./forms.ts";
+import { podTemplateSchema, removable } from "./pod-template.ts";
 
 export const partialDeployment = deferred(() => {
   const field = <T>(description: string, schema: z.ZodMiniType<T>) =>
@@ -94,7 +25,7 @@ export const partialDeployment = deferred(() => {
     z.custom<bigint>((value) => typeof value === "bigint").check(z.meta({ type: "integer" })),
   ]);
   const podTemplate = deferred(podTemplateSchema);
-  const role = z.strictObject({
+  const roleFields = z.strictObject({
     replicas: field("How many Pods there are.", z.int32()),
     resource: field(
       "What each Pod gets.",
@@ -110,7 +41,18 @@ export const partialDeployment = deferred(() => {
         ),
       }),
     ),
+    resources: field(
+      "The same in Kubernetes' form. It is written out as resource.",
+      z.strictObject({
+        requests: field("What each Pod gets.", roleAmountMap),
+        limits: field("What each Pod may use.", roleAmountMap),
+      }),
+    ),
     podTemplate: field("Merged into the Pod template of this role.", podTemplate),
+  });
+  const role = converted(roleFields, (role) => {
+    if (!nonEmpty(role.resource) || !nonEmpty(role.resources)) return role;
+    throw new InputError("is another form of resource; keep one of them", ["resources"]);
   });
   const job = z.strictObject({
     jarURI: field("The jar to run.", nonEmptyText),
@@ -172,7 +114,7 @@ export const FLINK_DEPLOYMENT = {
   kind: "FlinkDeployment",
 } as const;
 
-/** Those that the operator runs. */
+/** The versions that the operator runs. */
 export const FLINK_VERSIONS: readonly string[] = [
   "v1_15",
   "v1_16",
@@ -189,3 +131,12 @@ export const FLINK_VERSIONS: readonly string[] = [
 
 export type PartialDeployment = z.output<typeof partialDeployment>;
 export type DeploymentSpec = NonNullable<PartialDeployment["spec"]>;
+
+export function getVersion({ flinkVersion = "" }: DeploymentSpec): Version | undefined {
+  return parseVersion(flinkVersion.replace("_", "."));
+}
+
+/** Returns a field of the spec by its dotted name. */
+export function getField(spec: DeploymentSpec, field: string): Value | undefined {
+  return getIn(spec, field.split("."));
+}

@@ -1,9 +1,11 @@
 // The forms in which a value may be written. Most come from Flyte's protobuf JSON and its settings.
 import * as z from "zod/mini";
 import {
+  type Fields,
   InputError,
   isFields,
   isList,
+  own,
   type Path,
   presentEntries,
   type StringMap,
@@ -16,7 +18,8 @@ import {
   deferred,
   writtenQuantity,
 } from "../../../kube/mod.ts";
-import { currentName } from "../properties.ts";
+import { currentName, mergeProperties } from "../properties.ts";
+import { parseResourceMemory } from "../values.ts";
 
 const MAX_INT32 = 2 ** 31 - 1;
 
@@ -25,13 +28,13 @@ const zeroAsAbsent = z.transform((value): unknown =>
 );
 
 /** A field of a FlinkJob that may be absent, or hold protobuf's `""`, 0 or `[]` to the same effect. */
-export function omissible<T>(
+export function optionalField<T>(
   schema: z.ZodMiniType<T>,
 ): z.ZodMiniOptional<z.ZodMiniType<T | undefined>> {
   return z.optional(z.pipe(zeroAsAbsent, z.optional(schema)));
 }
 
-/** A number or a string of digits. Zero gives undefined. */
+/** A number or a string of digits. Zero becomes undefined. */
 export const count = converted(
   z.unknown().check(z.meta({ type: ["integer", "string"], minimum: 0 })),
   (value) => {
@@ -41,45 +44,55 @@ export const count = converted(
   },
 );
 
-/** The canonical form of a quantity that is not negative. */
+/** Returns the canonical form of a quantity that is not negative. */
 function readAmount(value: unknown): string {
   const text = canonicalQuantity(value);
   if (text.startsWith("-")) throw new InputError("must not be negative");
   return text;
 }
 
-/** Flink's spelling of a size. Nine digits before `m` are left to Kubernetes, which writes 1.1Gi so. */
+/** A size in Flink's units. Nine digits or more are excluded: Kubernetes writes 1.1Gi as 1181116006400m. */
 const FLINK_SIZE = /^(\d{1,8}(?:\.\d+)?) ?([mgt]|[kmgtKMGT][bB])$/;
 
-/** An amount of bytes. It refuses Flink's `2048m`, which to Kubernetes is valid: about two bytes. */
+/** Returns an amount of bytes. Throws on Flink's `2048m`, which Kubernetes reads as about two bytes. */
 export function readBytes(value: unknown): string {
   const [, number, unit = ""] = typeof value === "string" && FLINK_SIZE.exec(value) || [];
   if (!Number(number)) return readAmount(value);
-  const reading = unit === "m" ? "a thousandth of a byte" : "no unit";
-  const cure = `write ${number}${unit.charAt(0).toUpperCase()}i`;
-  throw new InputError(`is a Kubernetes quantity, where "${unit}" is ${reading}; ${cure}`);
+  const meaning = unit === "m" ? "a thousandth of a byte" : "no unit";
+  const advice = `write ${number}${unit.charAt(0).toUpperCase()}i`;
+  throw new InputError(`is a Kubernetes quantity, where "${unit}" is ${meaning}; ${advice}`);
 }
 
 export const amount = deferred(() => converted(writtenQuantity, readAmount));
 export const byteAmount = deferred(() => converted(writtenQuantity, readBytes));
 
 /** A container's `requests` or `limits`. */
-export const amountMap = deferred(() =>
-  converted(
+export const amountMap = deferred(() => amountMapWith(readBytes));
+
+/** A FlinkDeployment role's `requests` or `limits`, where the operator reads `2048m` as Flink does. */
+export const roleAmountMap = deferred(() =>
+  amountMapWith((value) => {
+    const size = String(value);
+    return parseResourceMemory(size) === undefined ? readBytes(value) : size;
+  })
+);
+
+function amountMapWith(readMemory: (value: unknown) => string): z.ZodMiniType<StringMap> {
+  const readers = { "memory": readMemory, "ephemeral-storage": readBytes };
+  return converted(
     z.record(z.string(), writtenQuantity),
     (amounts): StringMap =>
       Object.fromEntries(
         Object.entries(amounts).map(([name, value]) => {
-          const read = name === "memory" || name === "ephemeral-storage" ? readBytes : readAmount;
           try {
-            return [name, read(value)];
+            return [name, (own(readers, name) ?? readAmount)(value)];
           } catch (fault) {
             throw fault instanceof InputError ? new InputError(fault.message, [name]) : fault;
           }
         }),
       ),
-  )
-);
+  );
+}
 
 /** An amount, bare or in protobuf's wrapping: `{string: "2"}`. */
 export function wrapped(schema: z.ZodMiniType<string>): z.ZodMiniType<string> {
@@ -103,10 +116,10 @@ export const textMap = deferred(() => {
 export const propertyMap = deferred(() => {
   // Strings are named, so that `--set` takes all the rest of a dotted key as one key.
   const map = z.record(z.string(), z.union([z.string(), anyValue]));
-  return converted(z.union([map, z.array(map)]), (maps): StringMap => {
-    const entries = [maps].flat().flatMap((one) => distinctOptions(flattened(one, [])));
-    return Object.fromEntries(entries.map(({ key, value }) => [key, value]));
-  });
+  return converted(
+    z.union([map, z.array(map)]),
+    (maps) => [maps].flat().map(readProperties).reduce<StringMap>(mergeProperties, {}),
+  );
 });
 
 interface Property {
@@ -116,9 +129,9 @@ interface Property {
 }
 
 /** Joins keys with dots and lists with semicolons, as Apache's operator does. */
-function flattened(value: Value, path: Path): Property[] {
+function flatten(value: Value, path: Path): Property[] {
   if (isFields(value)) {
-    return presentEntries(value).flatMap(([key, child]) => flattened(child, [...path, key]));
+    return presentEntries(value).flatMap(([key, child]) => flatten(child, [...path, key]));
   }
   const items = isList(value) ? value : [value];
   if (items.some((item) => typeof item === "object")) {
@@ -127,8 +140,9 @@ function flattened(value: Value, path: Path): Property[] {
   return items.length === 0 ? [] : [{ key: path.join("."), value: items.join(";"), path }];
 }
 
-/** Refuses an option with two values, of which Flink would drop one without a word. */
-function distinctOptions(properties: readonly Property[]): readonly Property[] {
+/** Throws if an option has two values, of which Flink would silently drop one. */
+function readProperties(map: Fields): StringMap {
+  const properties = flatten(map, []);
   const seen = new Map<string, Property>();
   for (const property of properties) {
     const first = seen.getOrInsert(currentName(property.key), property);
@@ -138,5 +152,5 @@ function distinctOptions(properties: readonly Property[]): readonly Property[] {
       property.path,
     );
   }
-  return properties;
+  return Object.fromEntries(properties.map(({ key, value }) => [key, value]));
 }

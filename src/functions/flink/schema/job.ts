@@ -12,10 +12,10 @@ import {
   stringMap,
   validateDnsLabel,
 } from "../../../kube/mod.ts";
-import { uriFault, versionFault } from "../values.ts";
+import { validateUri, validateVersion } from "../values.ts";
 import { partialCluster } from "./cluster.ts";
 import { partialDeployment } from "./deployment.ts";
-import { amount, byteAmount, count, omissible, propertyMap, wrapped } from "./forms.ts";
+import { amount, byteAmount, count, optionalField, propertyMap, wrapped } from "./forms.ts";
 
 export const FLINK_JOB: Kind = { apiVersion: "precast.dev/v1alpha1", kind: "FlinkJob" };
 
@@ -50,12 +50,12 @@ const resource = deferred(() => {
       "The memory limit, as in 2Gi. Zero keeps the default.",
       aboveZero(byteAmount),
     ),
-    persistentVolume: described("A disk for each Pod, mounted at /tmp.", omissible(disk)),
+    persistentVolume: described("A disk for each Pod, mounted at /tmp.", optionalField(disk)),
   });
 });
 
 const jarFiles = deferred(() =>
-  z.array(checkedText(uriFault)).check(({ value: uris, issues }) => {
+  z.array(checkedText(validateUri)).check(({ value: uris, issues }) => {
     const seen = new Set<string>();
     for (const [i, input] of uris.entries()) {
       if (seen.has(input)) {
@@ -68,52 +68,52 @@ const jarFiles = deferred(() =>
 
 const jflyte = deferred(() => {
   const artifact = z.strictObject({
-    name: described("Not used.", omissible(z.string())),
-    location: described("The artifact's URI.", checkedText(uriFault)),
+    name: described("Not used.", optionalField(z.string())),
+    location: described("The artifact's URI.", checkedText(validateUri)),
   });
   return z.strictObject({
-    artifacts: described("The artifacts, if jarFiles is empty.", omissible(z.array(artifact))),
-    indexFileLocation: described("Not used.", omissible(z.string())),
-    index_file_location: described("Not used.", omissible(z.string())),
+    artifacts: described("The artifacts, if jarFiles is empty.", optionalField(z.array(artifact))),
+    indexFileLocation: described("Not used.", optionalField(z.string())),
+    index_file_location: described("Not used.", optionalField(z.string())),
   });
 });
 
 const spec = deferred(() => {
-  const text = omissible(z.string());
-  const podSize = described("What each Pod gets.", omissible(resource));
+  const text = optionalField(z.string());
+  const podSize = described("What each Pod gets.", optionalField(resource));
   return z.strictObject({
     mainClass: described("The job's entry class. A FlinkCluster needs one.", text),
-    jarFiles: described("The URIs of the job's jars.", omissible(jarFiles)),
-    jflyte: described("The artifacts that jflyte has staged.", omissible(jflyte)),
-    args: described("The arguments of the main method.", omissible(z.array(z.string()))),
+    jarFiles: described("The URIs of the job's jars.", optionalField(jarFiles)),
+    jflyte: described("The artifacts that jflyte has staged.", optionalField(jflyte)),
+    args: described("The arguments of the main method.", optionalField(z.array(z.string()))),
     image: described("The Flink image, in place of the default.", text),
     flinkVersion: described(
       'The version of Flink in the image, in quotes: "1.20".',
-      omissible(checkedText(versionFault)),
+      optionalField(checkedText(validateVersion)),
     ),
     serviceAccount: described("The ServiceAccount of the Pods, in place of the default.", text),
     flinkProperties: described(
       "Flink's configuration. Values are Go templates over .Namespace, .ClusterName and .Labels.",
-      omissible(propertyMap),
+      optionalField(propertyMap),
     ),
-    parallelism: described("The job's parallelism. Zero keeps the default.", omissible(count)),
-    jobManager: described("The job manager.", omissible(z.strictObject({ resource: podSize }))),
+    parallelism: described("The job's parallelism. Zero keeps the default.", optionalField(count)),
+    jobManager: described("The job manager.", optionalField(z.strictObject({ resource: podSize }))),
     taskManager: described(
       "The task managers.",
-      omissible(z.strictObject({
+      optionalField(z.strictObject({
         resource: podSize,
-        replicas: described("How many there are. Zero keeps the default.", omissible(count)),
+        replicas: described("How many there are. Zero keeps the default.", optionalField(count)),
       })),
     ),
-    control: described("Cancels the job, or takes one savepoint.", omissible(z.enum(CONTROLS))),
-    savepointGeneration: described("Raise it by one to take a savepoint.", omissible(count)),
+    control: described("Cancels the job, or takes one savepoint.", optionalField(z.enum(CONTROLS))),
+    savepointGeneration: described("Raise it by one to take a savepoint.", optionalField(count)),
     flinkCluster: described(
       "A partial FlinkCluster, merged over the setting defaultFlinkCluster for this job alone.",
-      omissible(partialCluster),
+      optionalField(partialCluster),
     ),
     flinkDeployment: described(
       "A partial FlinkDeployment, merged last, over the setting defaultFlinkDeployment too.",
-      omissible(partialDeployment),
+      optionalField(partialDeployment),
     ),
     kubernetesClusterName: described("Not used.", text),
     kubernetesClusterRegion: described("Not used.", text),
@@ -127,7 +127,7 @@ export const flinkJob = deferred(() =>
     kind: z.literal(FLINK_JOB.kind),
     metadata: openObject({
       name: described("The name of the FlinkCluster or FlinkDeployment.", z.string()),
-      namespace: described("Its namespace.", omissible(checkedText(validateDnsLabel))),
+      namespace: described("Its namespace.", optionalField(checkedText(validateDnsLabel))),
       labels: described("Copied to the output and its Pods.", z.optional(stringMap)),
       annotations: described("Copied to the output and its Pods.", z.optional(stringMap)),
     }),

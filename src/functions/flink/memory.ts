@@ -1,23 +1,10 @@
-// Flink 1.20's division of a process's memory into pools, as far as to tell whether they fit.
-import { counted, InputError, type StringMap } from "../../../data/mod.ts";
-import type { Role } from "../cluster/cluster.ts";
-import { optionPath, specPath } from "../origins.ts";
-import { getOption } from "../properties.ts";
-import type { DeploymentSpec } from "../schema/deployment.ts";
-import { parseDecimal, parseInteger, parseMemorySize } from "../values.ts";
+// Flink's division of a process's memory into pools, as far as is needed to tell whether they fit.
+import { counted, InputError, type StringMap } from "../../data/mod.ts";
+import { currentName, getOption } from "./properties.ts";
+import type { Role } from "./schema/cluster.ts";
+import { isAtLeast, parseDecimal, parseInteger, parseMemorySize, type Version } from "./values.ts";
 
-const MiB = 1024 * 1024;
-
-/** The bytes of a `resource.memory`: a size of Flink's, or else a quantity with no fraction. */
-export function parseResourceMemory(text: string): number | undefined {
-  const quantity = /^\+?(\d+)\.?(?:([KMGTPE])(I?)|E(\d+))?B?$/.exec(
-    text.replace(/\s/g, "").toUpperCase(),
-  );
-  if (!quantity) return parseMemorySize(text);
-  const [, count, prefix = " ", binary, exponent = 0] = quantity;
-  const unit = (binary ? 1024 : 1000) ** " KMGTPE".indexOf(prefix) * 10 ** Number(exponent);
-  return parseMemorySize(text) ?? Number(count) * unit;
-}
+export const MiB = 1024 * 1024;
 
 /** Whether the options say how much memory Flink itself takes, so that no total is needed. */
 export function isSizedByPools(role: Role, configuration: StringMap): boolean {
@@ -26,15 +13,34 @@ export function isSizedByPools(role: Role, configuration: StringMap): boolean {
     (role === "jobManager" ? has("heap.size") : has("task.heap.size") && has("managed.size"));
 }
 
-/** Why the role's process cannot start. The fault has a path if one value alone is to blame. */
-export function findMemoryFault(role: Role, spec: DeploymentSpec): InputError | undefined {
+export interface MemoryFault {
+  readonly message: string;
+  /** The option to blame, if one alone is wrong. */
+  readonly option?: string;
+}
+
+/** Returns why the role's process cannot start in `total` bytes, which default to `process.size`. */
+export function findMemoryFault(
+  role: Role,
+  configuration: StringMap,
+  version: Version,
+  total: number | undefined,
+): MemoryFault | undefined {
   try {
-    divideProcessMemory(role, spec);
+    divideProcessMemory(role, configuration, version, total);
     return undefined;
   } catch (fault) {
-    if (fault instanceof InputError) return fault;
-    throw fault;
+    if (!(fault instanceof InputError)) throw fault;
+    return { message: fault.message, option: fault.path[0]?.toString() };
   }
+}
+
+/** Returns the role's memory options that are set, with the total first. */
+export function listMemoryOptions(role: Role, configuration: StringMap): string[] {
+  const total = memoryOption(role, "process.size");
+  const options = Object.keys(configuration).map(currentName)
+    .filter((name) => name.startsWith(memoryOption(role, "")));
+  return options.includes(total) ? [total, ...options] : options;
 }
 
 export function memoryOption(role: Role, name: string): string {
@@ -51,10 +57,14 @@ interface Share {
 /** Pools by name, in bytes. */
 type Pools = Readonly<Record<string, number>>;
 
-function divideProcessMemory(role: Role, spec: DeploymentSpec): void {
-  const configuration = spec.flinkConfiguration ?? {};
+function divideProcessMemory(
+  role: Role,
+  configuration: StringMap,
+  version: Version,
+  total: number | undefined,
+): void {
   const size = (name: string) => readSize(configuration, memoryOption(role, name));
-  const process = readResourceMemory(role, spec) ?? size("process.size");
+  const process = total ?? size("process.size");
   const metaspace = size("jvm-metaspace.size") ?? 256 * MiB;
   const overhead = readShare(
     configuration,
@@ -62,12 +72,15 @@ function divideProcessMemory(role: Role, spec: DeploymentSpec): void {
     192 * MiB,
     1024 * MiB,
   );
-  const divide = role === "jobManager" ? divideJobManagerMemory : divideTaskManagerMemory;
-  const who = role === "jobManager" ? "a job manager" : "a task manager";
+  const divide = (flink: number | undefined) =>
+    role === "jobManager"
+      ? divideJobManagerMemory(configuration, flink)
+      : divideTaskManagerMemory(configuration, readNetworkShare(configuration, version), flink);
+  const subject = role === "jobManager" ? "a job manager" : "a task manager";
 
   try {
     if (isSizedByPools(role, configuration)) {
-      const flink = divide(configuration, size("flink.size"));
+      const flink = divide(size("flink.size"));
       if (process === undefined) return;
       checkRest("JVM overhead", overhead, process, {
         "Flink's own memory": flink,
@@ -77,23 +90,23 @@ function divideProcessMemory(role: Role, spec: DeploymentSpec): void {
       throw new InputError(`it has no size; set ${role}.resource.memory`);
     } else {
       const jvm = { "JVM metaspace": metaspace, "JVM overhead": takeShare(overhead, process) };
-      divide(configuration, subtract(process, jvm));
+      divide(subtract(process, jvm));
     }
   } catch (fault) {
     if (!(fault instanceof InputError) || fault.path.length > 0) throw fault;
-    const room = process === undefined ? "" : ` in ${formatBytes(process)}`;
-    throw new InputError(`${who} cannot start${room}: ${fault.message}`);
+    const within = process === undefined ? "" : ` in ${formatBytes(process)}`;
+    throw new InputError(`${subject} cannot start${within}: ${fault.message}`);
   }
 }
 
-/** Gives Flink's own memory: `total`, or with none the sum of the pools. */
+/** Returns Flink's own memory: `total` if given, or else the sum of the pools. */
 function divideJobManagerMemory(configuration: StringMap, total: number | undefined): number {
   const heap = readSize(configuration, "jobmanager.memory.heap.size");
   const offHeap = readSize(configuration, "jobmanager.memory.off-heap.size");
-  const usualOffHeap = offHeap ?? 128 * MiB;
-  if (total === undefined) return (heap ?? 0) + usualOffHeap;
+  const offHeapOrDefault = offHeap ?? 128 * MiB;
+  if (total === undefined) return (heap ?? 0) + offHeapOrDefault;
   if (heap === undefined) {
-    if (subtract(total, { "off-heap memory": usualOffHeap }) === 0) {
+    if (subtract(total, { "off-heap memory": offHeapOrDefault }) === 0) {
       throw new InputError("nothing is left for the heap");
     }
   } else {
@@ -104,10 +117,13 @@ function divideJobManagerMemory(configuration: StringMap, total: number | undefi
 }
 
 /** As `divideJobManagerMemory`. */
-function divideTaskManagerMemory(configuration: StringMap, total: number | undefined): number {
+function divideTaskManagerMemory(
+  configuration: StringMap,
+  network: Share,
+  total: number | undefined,
+): number {
   const size = (name: string) => readSize(configuration, memoryOption("taskManager", name));
   const heap = size("task.heap.size");
-  const network = readNetworkShare(configuration);
   const pools = {
     "framework heap": size("framework.heap.size") ?? 128 * MiB,
     "framework off-heap": size("framework.off-heap.size") ?? 128 * MiB,
@@ -128,13 +144,20 @@ function divideTaskManagerMemory(configuration: StringMap, total: number | undef
   return total;
 }
 
-/** A number of buffers, the old way to size this pool, counts only if the new way is not used. */
-function readNetworkShare(configuration: StringMap): Share {
+/** Flink 1 also sizes this pool by a number of buffers, if none of the pool's own options is set. */
+function readNetworkShare(configuration: StringMap, version: Version): Share {
   const pool = "taskmanager.memory.network";
-  const share = readShare(configuration, pool, 64 * MiB, Infinity);
+  const share = readShare(
+    configuration,
+    pool,
+    64 * MiB,
+    isAtLeast(version, 1, 17) ? Infinity : 1024 * MiB,
+  );
   const buffers = parseInteger(configuration["taskmanager.network.numberOfBuffers"] ?? "");
   const isSet = (name: string) => getOption(configuration, `${pool}.${name}`) !== undefined;
-  if (buffers === undefined || ["fraction", "min", "max"].some(isSet)) return share;
+  if (buffers === undefined || version.major > 1 || ["fraction", "min", "max"].some(isSet)) {
+    return share;
+  }
   const bytes = buffers * (readSize(configuration, "taskmanager.memory.segment-size") ?? 32 * 1024);
   return { ...share, min: bytes, max: bytes };
 }
@@ -179,46 +202,38 @@ function formatBytes(bytes: number): string {
   return bytes < MiB ? counted(bytes, "byte") : `${Math.round(bytes / MiB * 10) / 10}Mi`;
 }
 
-function readResourceMemory(role: Role, spec: DeploymentSpec): number | undefined {
-  const text = spec[role]?.resource?.memory;
-  const bytes = text === undefined ? undefined : parseResourceMemory(text);
-  if (text === undefined || bytes !== undefined) return bytes;
-  const message = "must be a whole number and a unit, such as 1536m or 2Gi";
-  throw new InputError(message, specPath(`${role}.resource.memory`));
-}
-
 function readSize(configuration: StringMap, option: string): number | undefined {
   const text = getOption(configuration, option);
   const bytes = text === undefined ? undefined : parseMemorySize(text);
   if (text === undefined || bytes !== undefined) return bytes;
   const message = "must be a whole number and one of Flink's units, such as 512m or 2g";
-  throw new InputError(message, optionPath(option));
+  throw new InputError(message, [option]);
 }
 
-function readFraction(configuration: StringMap, option: string, usual: number): number {
+function readFraction(configuration: StringMap, option: string, fallback: number): number {
   // Flink keeps it as a float, whose error can decide whether pools fit.
   const fraction = Math.fround(
-    parseDecimal(getOption(configuration, option) ?? String(usual)) ?? NaN,
+    parseDecimal(getOption(configuration, option) ?? String(fallback)) ?? NaN,
   );
   if (fraction >= 0 && fraction < 1) return fraction;
-  throw new InputError("must be a number from 0 to below 1", optionPath(option));
+  throw new InputError("must be a number from 0 to below 1", [option]);
 }
 
 function readShare(
   configuration: StringMap,
   pool: string,
-  usualMin: number,
-  usualMax: number,
+  defaultMin: number,
+  defaultMax: number,
 ): Share {
   const [min, max] = [`${pool}.min`, `${pool}.max`].map((name) => readSize(configuration, name));
   const share = {
     fraction: readFraction(configuration, `${pool}.fraction`, 0.1),
-    min: min ?? usualMin,
-    max: max ?? usualMax,
+    min: min ?? defaultMin,
+    max: max ?? defaultMax,
   };
   if (share.min <= share.max) return share;
   throw new InputError(
     `the pool's min (${formatBytes(share.min)}) is above its max (${formatBytes(share.max)})`,
-    optionPath(`${pool}.${max === undefined ? "min" : "max"}`),
+    [`${pool}.${max === undefined ? "min" : "max"}`],
   );
 }

@@ -1,16 +1,16 @@
-// What a FlinkCluster may say and a FlinkDeployment cannot.
+// Refuses the fields and values of a FlinkCluster that a FlinkDeployment cannot express.
 import { nonEmpty } from "../../../data/mod.ts";
 import { error } from "../../../engine/mod.ts";
-import { type Cluster, getControl, ROLES } from "../cluster/cluster.ts";
+import { type Cluster, getControl } from "../cluster/cluster.ts";
 import { unportableFields } from "../cluster/fields.ts";
 import type { Report } from "../origins.ts";
-import type { PartialCluster } from "../schema/cluster.ts";
+import { type PartialCluster, ROLES } from "../schema/cluster.ts";
 import { CONTROL_PATH } from "../schema/job.ts";
 
 const PROBES = ["livenessProbe", "readinessProbe"] as const;
 const PROBE_HANDLERS = ["exec", "httpGet", "tcpSocket", "grpc"];
 
-/** How a FlinkDeployment's job always behaves. */
+/** The only values that a FlinkDeployment can express. */
 const FIXED_JOB_FIELDS = {
   mode: "Application",
   restartPolicy: "Never",
@@ -18,13 +18,13 @@ const FIXED_JOB_FIELDS = {
 };
 
 /** `base` is the cluster that the job started from. */
-export function checkCounterparts(cluster: Cluster, base: PartialCluster, report: Report): void {
+export function checkConvertible(cluster: Cluster, base: PartialCluster, report: Report): void {
   checkFields(cluster, base, report);
   checkValues(cluster, report);
 }
 
 function checkFields({ spec }: Cluster, base: PartialCluster, report: Report): void {
-  // The submitter Pod's copy of the job's labels is no loss, so only what was written for it counts.
+  // The job's metadata is copied to the submitter Pod. Only what the user wrote for that Pod counts.
   const job = {
     ...spec.job,
     podLabels: nonEmpty(base.spec?.job?.podLabels),
