@@ -159,17 +159,19 @@ Deno.test("savepointGeneration reaches the job with no warning", async () => {
   assert.deepEqual(warnings, []);
 });
 
-Deno.test("no version gives an empty one and a warning", async () => {
-  const { one, warnings } = await render({ job: { flinkVersion: null } });
-  assert.equal(one("FlinkCluster").spec.flinkVersion, "");
-  assertMentions(warnings, "flinkVersion", "1.9");
+Deno.test("no version is an error, which can be ignored", async () => {
+  const input = { job: { flinkVersion: null } };
+  assertMentions((await render(input)).errors, "flinkVersion", "1.9");
+  assert.equal((await specOf({ ...input, ignore: ["flink/no-version"] })).flinkVersion, "");
 });
 
-Deno.test("what the CRD does not allow is passed on with a warning", async () => {
-  const { one, warnings } = await render({ base: { envVar: "x", jobManager: { replicas: 2 } } });
-  assert.equal(one("FlinkCluster").spec.envVar, "x");
-  assertMentions(warnings, "spec.envVar", 'did you mean "envVars"');
-  assertMentions(warnings, "jobManager.replicas", "only 1");
+Deno.test("what the CRD does not allow is an error, which can be ignored", async () => {
+  const base = { envVar: "x", jobManager: { replicas: 2 } };
+  const ignore = ["flink/unknown-field", "flink/job-manager-replicas"];
+  assert.equal((await specOf({ base, ignore })).envVar, "x");
+  const { errors } = await render({ base });
+  assertMentions(errors, "spec.envVar", 'did you mean "envVars"');
+  assertMentions(errors, "jobManager.replicas", "only 1");
 });
 
 testErrors([

@@ -171,8 +171,8 @@ Deno.test("the last place that gives a parallelism or replicas decides both", as
   );
 });
 
-Deno.test("a job is told when one of its fields is merged over", async () => {
-  const { one, warnings } = await render(partials(
+Deno.test("a default that replaces a job's field is an error, which can be ignored", async () => {
+  const input = partials(
     {
       image: "other",
       taskManager: { replicas: 3 },
@@ -180,18 +180,18 @@ Deno.test("a job is told when one of its fields is merged over", async () => {
     },
     { job: { entryClass: "Orders", args: ["new"] } },
     { parallelism: 2, args: ["old"], flinkProperties: { "state.backend": "b" } },
-  ));
-  assert.equal(one(target).spec.image, "other");
-  const ignored = warnings.filter((line) => line.includes("flink/ignored-field"));
-  assert.equal(ignored.length, 4, ignored.join("\n"));
-  assertMentions(ignored, ": spec.image:", "setting defaultFlinkDeployment.spec.image");
+  );
+  assert.equal((await specOf({ ...input, ignore: ["flink/ignored-field"] })).image, "other");
+  const { errors, warnings } = await render(input);
+  assert.equal(errors.length, 3, errors.join("\n"));
+  assertMentions(errors, ": spec.image:", "setting defaultFlinkDeployment.spec.image");
   assertMentions(
-    ignored,
+    errors,
     ": spec.parallelism:",
     "defaultFlinkDeployment.spec.taskManager.replicas",
   );
-  assertMentions(ignored, ": spec.args:", "spec.flinkDeployment.spec.job.args");
-  assertMentions(ignored, ': spec.flinkProperties["state.backend"]:', '["state.backend.type"]');
+  assertMentions(warnings, ": spec.args:", "spec.flinkDeployment.spec.job.args");
+  assertMentions(errors, ': spec.flinkProperties["state.backend"]:', '["state.backend.type"]');
 });
 
 Deno.test("no default changes a job's metadata, or keeps it from stopping", async () => {

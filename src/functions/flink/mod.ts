@@ -2,13 +2,13 @@
 import { asFields, asList, getIn, type Value } from "../../data/mod.ts";
 import { type Context, error, type Finding, type KrmFunction } from "../../engine/mod.ts";
 import { isKind, type Resource, validateServiceName } from "../../kube/mod.ts";
-import { CODES } from "./codes.ts";
-import { recommend } from "./recommend.ts";
 import { checkCluster } from "./cluster/checks.ts";
 import { buildCluster } from "./cluster/cluster.ts";
 import { finishCluster } from "./cluster/operator.ts";
+import { CODES } from "./codes.ts";
 import { buildDeployment } from "./deployment/deployment.ts";
 import { clusterOrigins, createTracer, specPath } from "./origins.ts";
+import { recommend } from "./recommend.ts";
 import { ARTIFACT_LISTS, FLINK_JOB, type FlinkJob, flinkJob } from "./schema/job.ts";
 import { type Settings, settings } from "./schema/settings.ts";
 

@@ -1,6 +1,6 @@
 // What Spotify's operator, its webhook or its CRD would refuse or act on badly.
-import { error, warning } from "../../../engine/mod.ts";
-import type { Report } from "../origins.ts";
+import { error, ignorableError, warning } from "../../../engine/mod.ts";
+import { type Report, specPath } from "../origins.ts";
 import { withOneNameEach } from "../properties.ts";
 import { CONTROL_PATH } from "../schema/job.ts";
 import { parseVersion } from "../values.ts";
@@ -46,40 +46,26 @@ function checkForSpotifyOperator(cluster: Cluster, report: Report): void {
     }
   }
   checkMemory(cluster, report);
-  warnAboutCluster(cluster, report);
-}
-
-function warnAboutCluster(cluster: Cluster, report: Report): void {
-  if (cluster.spec.flinkVersion === "") {
-    report(
-      warning(
-        "flink/no-version",
-        "no version is given here or in the job, so the operator sizes memory as for Flink 1.9",
-        ["spec", "flinkVersion"],
-      ),
-    );
+  checkAgainstCrd(cluster, report);
+  if (spec.flinkVersion === "") {
+    const message = "is required, unless the job gives spec.flinkVersion; " +
+      "without it the operator configures the job as for Flink 1.9";
+    report(ignorableError("flink/no-version", message, specPath("flinkVersion")));
   }
   if (getControl(cluster)) {
-    report(
-      warning(
-        "flink/repeated-control",
-        "a self-healing sync will ask for this again and again; " +
-          "remove the control once the operator has acted",
-        CONTROL_PATH,
-      ),
-    );
+    const message = "a self-healing sync will ask for this again and again; " +
+      "remove the control once the operator has acted";
+    report(warning("flink/repeated-control", message, CONTROL_PATH));
   }
-  if ((cluster.spec.jobManager.replicas ?? 1) !== 1) {
-    report(
-      warning("flink/job-manager-replicas", "the CRD of operator v0.6.0 allows only 1", [
-        "spec",
-        "jobManager",
-        "replicas",
-      ]),
-    );
+}
+
+/** These errors can be ignored, as a later operator may accept what v0.6.0 does not. */
+function checkAgainstCrd({ spec }: Cluster, report: Report): void {
+  if ((spec.jobManager.replicas ?? 1) !== 1) {
+    const message = "the CRD of operator v0.6.0 allows only 1";
+    report(ignorableError("flink/job-manager-replicas", message, specPath("jobManager.replicas")));
   }
-  // A later operator may know such a field, so it is passed on.
-  for (const { path, unknown } of unportableFields(cluster.spec)) {
-    if (unknown) report(warning("flink/unknown-field", unknown, path));
+  for (const { path, unknown } of unportableFields(spec)) {
+    if (unknown) report(ignorableError("flink/unknown-field", unknown, path));
   }
 }
