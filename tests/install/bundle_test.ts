@@ -10,6 +10,7 @@ items:
   metadata: {name: job}
   spec:
     image: flink
+    flinkVersion: "1.20"
     mainClass: Job
     jarFiles: [gs://jars/job.jar]
     args:
