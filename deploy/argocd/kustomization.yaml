@@ -1,6 +1,7 @@
-# Adds the precast plugin to an installation of Argo CD. See docs/argocd.md.
+# Adds the precast plugin and its pruner to an installation of Argo CD. See docs/argocd.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
+resources: [prune]
 configMapGenerator:
   - name: precast-plugin
     files: [plugin.yaml]

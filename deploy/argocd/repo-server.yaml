@@ -17,6 +17,9 @@ spec:
           command: [/var/run/argocd/argocd-cmp-server]
           env:
             - { name: ARGOCD_ASK_PASS_SOCK, value: /var/run/askpass/askpass.sock }
+          # Enough for the server and one render of 10,000 objects. Each render adds its own, so no limit.
+          resources:
+            requests: { cpu: 100m, memory: 320Mi }
           securityContext:
             runAsNonRoot: true
             runAsUser: 999

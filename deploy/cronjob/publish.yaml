@@ -57,7 +57,7 @@ spec:
             args:
             - publish
             - --all-namespaces
-            - --set=snapshot.configMapSelector={} # as in the settings that you render with
+            # Add the settings that you render with, as in --set=snapshot.naming=source
             resources:
               requests:
                 cpu: 100m

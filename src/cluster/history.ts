@@ -7,28 +7,12 @@ import {
   warningResult,
   withoutIgnored,
 } from "../engine/mod.ts";
-import {
-  controllerKey,
-  isTarget,
-  isToConfigMap,
-  PINS,
-  type Settings,
-  SNAPSHOT_NAME,
-  usageFinder,
-  WORKFLOW,
-} from "../functions/snapshot/core/mod.ts";
+import { isTarget, usageFinder } from "../functions/snapshot/core/mod.ts";
 import { type Api, describeScope, type Scope } from "../io/kubernetes/mod.ts";
-import {
-  annotationText,
-  displayName,
-  groupKind,
-  isKind,
-  objectId,
-  type ObjectRef,
-} from "../kube/mod.ts";
+import { displayName, groupKind, type ObjectRef } from "../kube/mod.ts";
 import { inventoryReader } from "./inventory.ts";
-import { isSharedCopy, type Referrer, type TargetLookUp } from "./referrers.ts";
-import { newestFirst } from "./retention.ts";
+import type { InventoryItem } from "./inventory-item.ts";
+import { findCurrent, newestFirst } from "./series.ts";
 import type { ClusterSettings } from "./settings.ts";
 
 type Named = Omit<ObjectRef, "group">;
@@ -57,7 +41,7 @@ export async function history(
 
   const users = new Map(
     objects.filter(({ sourceName }) => sourceName === name).sort(newestFirst)
-      .map((version) => [version, new Set<Referrer>()]),
+      .map((version) => [version, new Set<InventoryItem>()]),
   );
   for (const user of objects) {
     for (const target of user.targets) {
@@ -91,47 +75,7 @@ function toNamed({ kind, namespace, name }: Named): Named {
   return { kind, namespace, name };
 }
 
-/**
- * A source says which version is current. Where none does, as for a local-config ConfigMap or for a
- * template's own copy, it is the one that a pinned object or a current snapshot names.
- */
-function findCurrent(
-  objects: readonly Referrer[],
-  meantBy: TargetLookUp,
-  settings: Settings,
-): Set<Referrer> {
-  const current = new Set<Referrer>();
-  const declaring = new Set<string>();
-  for (const source of objects.filter((each) => isTarget(each) && each.sourceName === undefined)) {
-    const key = annotationText(source, SNAPSHOT_NAME)
-      ? SNAPSHOT_NAME
-      : controllerKey(settings, "published");
-    for (const target of source.targets.filter(({ annotation }) => annotation === key)) {
-      declaring.add(objectId(source));
-      for (const version of meantBy({ ...target, isAnyNamespace: false })) current.add(version);
-    }
-  }
-
-  const isUndeclared = (version: Referrer) =>
-    version.sourceName !== undefined &&
-    (isToConfigMap(version) && !isSharedCopy(version) ||
-      !declaring.has(objectId({ ...version, name: version.sourceName })));
-  // A ReplicaSet has its Deployment's annotations, and a Workflow is a run that may be long past.
-  const pinned = objects.filter((each) =>
-    annotationText(each, PINS) !== undefined && each.owners.length === 0 && !isKind(each, WORKFLOW)
-  );
-  // This loop also visits what it adds.
-  const holders = new Set([...pinned, ...current]);
-  for (const holder of holders) {
-    for (const version of holder.targets.flatMap(meantBy).filter(isUndeclared)) {
-      current.add(version);
-      holders.add(version);
-    }
-  }
-  return current;
-}
-
-function explainAbsence(name: string, objects: readonly Referrer[], scope: Scope): Result {
+function explainAbsence(name: string, objects: readonly InventoryItem[], scope: Scope): Result {
   const namesake = objects.find((object) => isTarget(object) && object.name === name);
   if (namesake && namesake.sourceName === undefined) {
     return infoResult(`${displayName(namesake)} has no versions`);

@@ -31,10 +31,16 @@ import {
   REPLICATION_CONTROLLER,
   toGroupKind,
 } from "../kube/mod.ts";
-import { isSharedCopy, OUTSIDERS, type Referrer, TARGET_KINDS, toReferrer } from "./referrers.ts";
+import {
+  type InventoryItem,
+  isSharedCopy,
+  OUTSIDERS,
+  TARGET_KINDS,
+  toInventoryItem,
+} from "./inventory-item.ts";
 
 export interface Inventory {
-  readonly objects: readonly Referrer[];
+  readonly objects: readonly InventoryItem[];
   readonly forbidden: readonly ForbiddenList[];
   /** Whether precast may have pinned a copy into a kind that could not be searched. */
   readonly hasBlindSpots: boolean;
@@ -50,30 +56,37 @@ export interface ForbiddenList {
   readonly error: ApiError;
 }
 
-/** The longest lists come first, so that what a sync changes is read just before any deleting. */
-const USUAL_KINDS: readonly Kind[] = [
-  ...new Map([
-    WORKFLOW,
-    { apiVersion: "v1", kind: "Pod" },
-    { apiVersion: "apps/v1", kind: "ControllerRevision" },
-    ...TARGET_KINDS,
-    ...SELECTABLE_WORKLOADS,
-    ...REFERRERS,
-  ].map((kind) => [kind.kind, kind])).values(),
+/** By far the longest lists, and no sync changes them. */
+const RUN_KINDS: readonly Kind[] = [
+  WORKFLOW,
+  { apiVersion: "v1", kind: "Pod" },
+  { apiVersion: "apps/v1", kind: "ControllerRevision" },
 ];
+
+const USER_KINDS = [...SELECTABLE_WORKLOADS, ...REFERRERS]
+  .filter((kind) => !isAnyOf(toGroupKind(kind), RUN_KINDS));
+
+const USUAL_KINDS = [...RUN_KINDS, ...TARGET_KINDS, ...USER_KINDS];
 
 const ALWAYS_SERVED = USUAL_KINDS.filter(({ apiVersion }) => !mayBeCustom(apiGroup(apiVersion)));
 
-/** Gives a function that reads the cluster afresh at each call. */
+/**
+ * Reads the cluster afresh. With `isEnough`, it reads the short lists first, and returns a part of
+ * the inventory as soon as that passes the test.
+ */
+export type InventoryReader = (
+  isEnough?: (part: Inventory) => Promise<boolean>,
+) => Promise<Inventory>;
+
 export function inventoryReader(
   api: Api,
   scope: Scope,
   settings: Settings,
-): () => Promise<Inventory> {
+): InventoryReader {
   let search: KindSearch | undefined;
 
-  return async () => {
-    const lists: Referrer[][] = [];
+  return async (isEnough) => {
+    const lists: InventoryItem[][] = [];
     const forbidden: ForbiddenList[] = [];
     async function read(kind: GroupKind, need: ForbiddenList["need"]): Promise<boolean> {
       try {
@@ -81,7 +94,7 @@ export function inventoryReader(
           await api.discovery.find(kind);
         const place = need === "outside" ? undefined : scope;
         if (collection) {
-          lists.push(await api.list(collection, place, (live) => toReferrer(live, settings)));
+          lists.push(await api.list(collection, place, (live) => toInventoryItem(live, settings)));
         }
         return true;
       } catch (error) {
@@ -91,10 +104,16 @@ export function inventoryReader(
       }
     }
 
-    for (const kind of USUAL_KINDS.map(toGroupKind)) {
-      const isWide = scope !== undefined && isAnyOf(kind, OUTSIDERS);
-      if (isWide && (await read(kind, "outside") || isClusterScoped(kind))) continue;
-      await read(kind, "usual");
+    // Otherwise runs come first, so that what a sync changes is read just before any writing.
+    const stages = isEnough ? [TARGET_KINDS, USER_KINDS, RUN_KINDS] : [USUAL_KINDS];
+    for (const kinds of stages) {
+      for (const kind of kinds.map(toGroupKind)) {
+        const isWide = scope !== undefined && isAnyOf(kind, OUTSIDERS);
+        if (isWide && (await read(kind, "outside") || isClusterScoped(kind))) continue;
+        await read(kind, "usual");
+      }
+      const part = { objects: lists.flat(), forbidden, hasBlindSpots: false };
+      if (await isEnough?.(part)) return part;
     }
 
     const copies = lists.flat().filter(isSharedCopy);

@@ -139,13 +139,13 @@ async function applyPlan(
   if (!isSound(job)) return status("error");
 
   try {
-    if (observe && !dryRun) source = await api.annotate(source, observe);
+    if (observe && !dryRun) source = await api.patchMetadata(source, { annotations: observe });
     if (waitingFor) return status("pending", { waitingFor });
     const isComplete = await store.has(job.snapshots);
     if (dryRun) return status(isComplete && !publish ? "published" : "ready");
     if (!isComplete) await store.complete(job.snapshots);
     // Last, and only on the version that was read: so it names nothing missing, and nothing stale.
-    if (publish) source = await api.annotate(source, publish);
+    if (publish) source = await api.patchMetadata(source, { annotations: publish });
     return status("published");
   } catch (error) {
     if (hasStatus(error, STATUS.conflict, STATUS.notFound)) {

@@ -1,74 +1,80 @@
 // Which snapshots and copies prune keeps, and why. State and time go in, and decisions come out.
-import { SOURCE } from "../engine/mod.ts";
-import {
-  isTarget,
-  isTemplate,
-  LOCAL_SOURCE,
-  recordedUsers,
-  usageFinder,
-} from "../functions/snapshot/core/mod.ts";
+import { isTarget, recordedUsers, type Settings, usageFinder } from "../functions/snapshot/core/mod.ts";
 import { formatDuration } from "../go/mod.ts";
 import type { Scope } from "../io/kubernetes/mod.ts";
-import { annotationText, displayName, groupKind, WORKFLOW_TEMPLATE } from "../kube/mod.ts";
+import { displayName, groupKind, WORKFLOW_TEMPLATE } from "../kube/mod.ts";
+import { type Claim, type ClaimEvidence, findClaims } from "./claims.ts";
+import { inDeletionOrder } from "./deletion-order.ts";
+import {
+  type InventoryItem,
+  isSharedCopy,
+  isVersion,
+  type TargetLookUp,
+} from "./inventory-item.ts";
 import type { Inventory } from "./inventory.ts";
-import { isSharedCopy, type Referrer, type TargetLookUp } from "./referrers.ts";
+import { groupIntoSeries, hasLocalSource, type Series } from "./series.ts";
+import { releaseTime } from "./tracking.ts";
 
-export interface Policy {
+export interface RetentionPolicy {
   readonly scope: Scope;
+  readonly settings: Settings;
   /** How many of each source's newest stay, used or not. */
   readonly keep: number;
   readonly minAgeMs: number;
   /** In milliseconds since 1970. */
   readonly now: number;
-  /** After a first look, the UIDs of what it found unused. Nothing else goes. */
-  readonly planned?: ReadonlySet<string>;
+  /** Returns why a version that looks unused must stay all the same, if it must. */
+  readonly veto?: (version: InventoryItem) => string | undefined;
 }
 
 export interface Decision {
-  readonly object: Referrer;
+  readonly version: InventoryItem;
   /** Why it stays. With no reason, it goes. */
   readonly reason: string | undefined;
+  readonly claim: Claim | undefined;
 }
 
-/** A decision on each snapshot and copy in scope. Those to go come last, in the order to delete them. */
-export function decide(inventory: Inventory, policy: Policy): Decision[] {
+type Reason = [version: InventoryItem, reason: string];
+
+/** Returns one for each version in scope. Those to go come last, in the order to delete them. */
+export function decide(
+  inventory: Inventory,
+  argoCd: Pick<ClaimEvidence, "trackingOf" | "applications">,
+  policy: RetentionPolicy,
+): Decision[] {
   const { objects } = inventory;
-  const candidates = new Set(
-    objects.filter(({ sourceName, namespace }) =>
-      sourceName !== undefined && (policy.scope === undefined || namespace === policy.scope)
-    ),
+  const { scope, settings, minAgeMs, now } = policy;
+  const versions = objects.filter((item) =>
+    isVersion(item) && (scope === undefined || item.namespace === scope)
   );
   const meantBy = usageFinder(objects.filter(isTarget));
-  const reasons = reasonsToKeep(inventory, candidates, meantBy, policy);
+  const allSeries = groupIntoSeries(versions, objects, meantBy, settings);
+  const doubted = new Map(reasonsToDoubt(versions.filter(isSharedCopy), meantBy, inventory));
+  const claims = findClaims(allSeries, { ...argoCd, objects, meantBy, doubted, minAgeMs, now });
 
-  const kept = [...candidates].filter((object) => reasons.has(object));
-  const unused = [...candidates].filter((object) => !reasons.has(object));
-  const snapshots = callersFirst(
-    unused.filter(isTemplate),
-    ({ targets }) => targets.flatMap(meantBy),
-  );
-  const copies = unused.filter((object) => !isTemplate(object));
-  return [...kept, ...snapshots, ...copies].map((object) => ({
-    object,
-    reason: reasons.get(object),
-  }));
+  const reasons = reasonsToKeep(objects, new Set(versions), meantBy, policy, [
+    ...doubted,
+    ...allSeries.flatMap((series) => [...reasonsOfSeries(series, claims, policy)]),
+  ]);
+  const unused = versions.filter((version) => !reasons.has(version));
+  return [
+    ...versions.filter((version) => reasons.has(version)),
+    ...inDeletionOrder(unused, meantBy),
+  ]
+    .map((version) => ({ version, reason: reasons.get(version), claim: claims.get(version) }));
 }
 
+/** Returns `ownReasons`, with all that other objects need and all that a kept version needs. */
 function reasonsToKeep(
-  inventory: Inventory,
-  candidates: ReadonlySet<Referrer>,
+  objects: readonly InventoryItem[],
+  versions: ReadonlySet<InventoryItem>,
   meantBy: TargetLookUp,
-  policy: Policy,
-): Map<Referrer, string> {
-  const { objects } = inventory;
+  { veto }: RetentionPolicy,
+  ownReasons: readonly Reason[],
+): Map<InventoryItem, string> {
   const byUid = new Map(objects.map((object) => [object.uid, object]));
-  const dependents = new Map<string, Referrer[]>();
-  for (const object of candidates) {
-    for (const { uid } of object.owners) dependents.getOrInsert(uid, []).push(object);
-  }
-
-  const reasons = new Map<Referrer, string>();
-  const keepWhatIsNamed = (user: Referrer) => {
+  const reasons = new Map<InventoryItem, string>();
+  const keepWhatIsNamed = (user: InventoryItem) => {
     for (const target of user.targets) {
       const holder = target.annotation
         ? `${target.annotation} on ${displayName(user)}`
@@ -76,10 +82,18 @@ function reasonsToKeep(
       for (const named of meantBy(target)) reasons.getOrInsert(named, `named by ${holder}`);
     }
   };
-  for (const object of objects) if (!candidates.has(object)) keepWhatIsNamed(object);
-  const doubts = reasonsToDoubt([...candidates].filter(isSharedCopy), meantBy, inventory);
-  for (const [object, reason] of [...doubts, ...ownReasons(candidates, byUid, policy)]) {
-    reasons.getOrInsert(object, reason);
+  for (const object of objects) if (!versions.has(object)) keepWhatIsNamed(object);
+  for (const [version, reason] of ownReasons) reasons.getOrInsert(version, reason);
+
+  const dependents = new Map<string, InventoryItem[]>();
+  for (const version of versions) {
+    for (const { uid, kind, name } of version.owners) {
+      dependents.getOrInsert(uid, []).push(version);
+      // All templates have been listed, so only an owner of another kind can exist unlisted.
+      const owner = byUid.get(uid);
+      const stays = owner ? !versions.has(owner) : kind !== WORKFLOW_TEMPLATE.kind;
+      if (stays) reasons.getOrInsert(version, `owned by ${kind} ${name}`);
+    }
   }
   const keepWhatIsNeeded = () => {
     // This loop also visits what it adds.
@@ -95,11 +109,10 @@ function reasonsToKeep(
     }
   };
   keepWhatIsNeeded();
-  // Last, so that an object with a better reason shows that one.
-  for (const object of candidates) {
-    if (policy.planned?.has(object.uid) === false) {
-      reasons.getOrInsert(object, "unused only since the first look");
-    }
+  // Last, so that a version with a better reason shows that one.
+  for (const version of versions) {
+    const reason = veto?.(version);
+    if (reason) reasons.getOrInsert(version, reason);
   }
   keepWhatIsNeeded();
   return reasons;
@@ -107,10 +120,10 @@ function reasonsToKeep(
 
 /** The copies whose users may be of a kind that could not be listed. */
 function* reasonsToDoubt(
-  copies: readonly Referrer[],
+  copies: readonly InventoryItem[],
   meantBy: TargetLookUp,
   { objects, forbidden, hasBlindSpots }: Inventory,
-): Generator<[Referrer, string]> {
+): Generator<Reason> {
   const unseen = new Set(forbidden.map(({ kind }) => groupKind(kind)));
   // A Pod that names one copy does not tell which copy its unseen owner names by now.
   const workloads = objects.filter((object) => object.owners.length === 0 && !isTarget(object));
@@ -123,7 +136,7 @@ function* reasonsToDoubt(
       const kind = users.find((kind) => unseen.has(kind));
       if (kind) yield [copy, `may be used by a ${kind}, which you may not list`];
       // A local-config source is not in the cluster, so it cannot say which copy is current.
-      const isUntraced = users.length === 0 && annotationText(copy, LOCAL_SOURCE) === "true";
+      const isUntraced = users.length === 0 && hasLocalSource(copy);
       if (isUntraced && !isInUse && hasBlindSpots) {
         yield [copy, "may be used by a kind that could not be listed"];
       }
@@ -131,63 +144,31 @@ function* reasonsToDoubt(
   }
 }
 
-/** The reasons that need no one to name the object. */
-function* ownReasons(
-  candidates: ReadonlySet<Referrer>,
-  byUid: ReadonlyMap<string, Referrer>,
-  { keep, minAgeMs, now }: Policy,
-): Generator<[Referrer, string]> {
-  // Each template's copies of a ConfigMap are a series of their own, and so are the workloads'.
-  const series = Map.groupBy(
-    candidates,
-    (object) =>
-      [
-        object.kind,
-        object.namespace,
-        object.sourceName,
-        isTemplate(object) || annotationText(object, SOURCE),
-      ].join(),
-  );
-  const newest = keep === 1 ? "the newest" : `among the ${keep} newest`;
-  for (const versions of series.values()) {
-    for (const object of versions.sort(newestFirst).slice(0, keep)) {
-      yield [object, `${newest} of ${object.sourceName}`];
-    }
-  }
+/** The reasons that need no one to name the version. */
+function* reasonsOfSeries(
+  { versions, hasEnded }: Series,
+  claims: ReadonlyMap<InventoryItem, Claim>,
+  { keep, minAgeMs, now }: RetentionPolicy,
+): Generator<Reason> {
   const minAge = formatDuration(BigInt(Math.round(minAgeMs * 1e6)));
-  for (const object of candidates) {
-    if (minAgeMs > 0 && !(now - object.createdAt >= minAgeMs)) {
-      yield [object, `younger than ${minAge}`];
+  const isRecent = (time: number) => minAgeMs > 0 && !(now - time >= minAgeMs);
+  const isWanted = versions.some((version) => claims.get(version)?.state.match(/wanted|possible/));
+  // A local-config source is never in the cluster. Only Argo CD shows that it has left Git.
+  const isGone = hasEnded && !isWanted &&
+    (!versions.some(hasLocalSource) ||
+      versions.some((each) => claims.has(each) || releaseTime(each)));
+  const newest = keep === 1 ? "the newest" : `among the ${keep} newest`;
+
+  for (const [rank, version] of versions.entries()) {
+    const claim = claims.get(version);
+    if (claim && claim.state !== "superseded") {
+      const wants = claim.state === "wanted" ? "wanted" : "may be wanted";
+      yield [version, `${wants} by Application ${claim.application}`];
     }
-    // All templates have been listed, so only an owner of another kind can exist unlisted.
-    const owner = object.owners.find(({ uid, kind }) => {
-      const seen = byUid.get(uid);
-      return seen ? !candidates.has(seen) : kind !== WORKFLOW_TEMPLATE.kind;
-    });
-    if (owner) yield [object, `owned by ${owner.kind} ${owner.name}`];
-  }
-}
-
-/** Creation times are whole seconds. Within one, the order of the last writes decides. */
-export function newestFirst(a: Referrer, b: Referrer): number {
-  return b.createdAt - a.createdAt || Number(b.resourceVersion) - Number(a.resourceVersion) || 0;
-}
-
-/** So a prune that is cut short leaves no snapshot without its libraries. Cycles go last. */
-function callersFirst(
-  snapshots: readonly Referrer[],
-  calledBy: (snapshot: Referrer) => Referrer[],
-): Referrer[] {
-  const callers = new Map(snapshots.map((snapshot) => [snapshot, new Set<Referrer>()]));
-  for (const caller of snapshots) {
-    for (const called of calledBy(caller)) if (called !== caller) callers.get(called)?.add(caller);
-  }
-  const ordered = new Set(snapshots.filter((snapshot) => callers.get(snapshot)?.size === 0));
-  for (const caller of ordered) {
-    for (const called of calledBy(caller)) {
-      const others = callers.get(called);
-      if (others?.delete(caller) && others.size === 0) ordered.add(called);
+    if (rank < keep && !isGone) yield [version, `${newest} of ${version.sourceName}`];
+    if (isRecent(version.createdAt)) yield [version, `younger than ${minAge}`];
+    if (rank < keep && isRecent(claim ? now : releaseTime(version) ?? 0)) {
+      yield [version, `in an Application less than ${minAge} ago`];
     }
   }
-  return [...ordered.union(new Set(snapshots))];
 }

@@ -6,6 +6,7 @@ import { clientCertificates } from "./certificates.ts";
 import { CRDS } from "./crds.ts";
 import { adminClient } from "./proxy.ts";
 import { ACCESS, WITHOUT_ARGO } from "./scenarios/access.ts";
+import { ARGO_CD } from "./scenarios/argocd.ts";
 import { COMMANDS } from "./scenarios/commands.ts";
 import { EVIDENCE } from "./scenarios/evidence.ts";
 import { FAULTS } from "./scenarios/faults.ts";
@@ -42,6 +43,7 @@ testWith(
       ...PUBLISH,
       ...FAULTS,
       ...PRUNE,
+      ...ARGO_CD,
       ...COMMANDS,
       ...ACCESS,
       ...EVIDENCE,

@@ -37,6 +37,7 @@ export const CRDS = JSON.stringify({
     ...["WorkflowTemplate", "Workflow", "CronWorkflow", "WorkflowEventBinding", "Sensor"].map((
       kind,
     ) => crd(kind)),
+    crd("Application"),
     crd("ClusterWorkflowTemplate", { scope: "Cluster" }),
     crd("Delivery", { group: "example.com", plural: "deliveries" }),
     crd("Fleet", { group: "example.com", scope: "Cluster" }),

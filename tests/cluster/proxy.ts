@@ -4,7 +4,7 @@
 export function adminClient({ url, caFile, token }) {
   const client = Deno.createHttpClient({ caCerts: [Deno.readTextFileSync(caFile)] });
   return {
-    send: ({ method, path, body, accept = "application/json" }) =>
+    send: ({ method, path, body, accept = "application/json", patchType = "merge-patch+json" }) =>
       fetch(url + path, {
         client,
         method,
@@ -12,7 +12,7 @@ export function adminClient({ url, caFile, token }) {
         headers: {
           accept,
           authorization: `Bearer ${token}`,
-          "content-type": method === "PATCH" ? "application/merge-patch+json" : "application/json",
+          "content-type": method === "PATCH" ? `application/${patchType}` : "application/json",
         },
       }),
     [Symbol.dispose]: () => client.close(),

@@ -43,8 +43,8 @@ export async function createWorld(cluster, admin) {
   const kubeconfig = `${dir.path}/kubeconfig`;
   const api = await apiFor({ kubeconfig });
 
-  async function call(method, path, body?) {
-    const response = await admin.send({ method, path, body: body && marshal(body) });
+  async function call(method, path, body?, patchType?) {
+    const response = await admin.send({ method, path, body: body && marshal(body), patchType });
     const text = await response.text();
     if (method === "GET" && response.status === 404) return undefined;
     assert.ok(response.ok, text);
@@ -90,6 +90,15 @@ export async function createWorld(cluster, admin) {
         else await world.put(item);
       }
     },
+    /** A server-side apply of each object, which leaves the fields of other managers as they are. */
+    async apply(items, manager) {
+      for (const item of items) {
+        used.add(collectionPath(item));
+        const body = { ...item, metadata: { ...item.metadata, namespace: undefined } };
+        const path = `${objectPath(item)}?fieldManager=${manager}&force=true`;
+        await call("PATCH", path, body, "apply-patch+yaml");
+      }
+    },
     get: (item) => call("GET", objectPath(item)),
     patch: (item, patch) => call("PATCH", objectPath(item), patch),
     remove: (item) => call("DELETE", objectPath(item) + AT_ONCE),
@@ -119,19 +128,19 @@ export async function createWorld(cluster, admin) {
     },
     /** Prunes in this process, by default with rule 4 off. Gives what became of each object. */
     async prune({ settings, now, ...options } = {}) {
-      const { entries, results } = await prune(options.api ?? api, {
+      const { statuses, results } = await prune(options.api ?? api, {
         scope: namespace,
         settings: settingsOf(settings),
         ignored: [],
         keep: 0,
         minAgeMs: 0,
-        deletes: true,
+        dryRun: false,
         clock: () => now ?? Date.now(),
         ...options,
       });
-      const outcomes = entries.map(({ name, action, reason }) => [
+      const outcomes = statuses.map(({ name, action, tracking, reason }) => [
         name,
-        action === "keep" ? reason.replaceAll(`${namespace}/`, "") : action,
+        tracking ?? (action === "keep" ? reason.replaceAll(`${namespace}/`, "") : action),
       ]);
       return { entries: Object.fromEntries(outcomes), messages: results.map(formatResult) };
     },

@@ -192,7 +192,10 @@ spec:
       containers: [{name: argocd-repo-server, image: argocd, volumeMounts: [{name: tmp, mountPath: /tmp}]}]
       volumes: [{name: tmp}, {name: var-files}, {name: plugins}, {name: ssh-known-hosts}]`,
   });
-  const [config, deployment] = objects(await output("kustomize", ["build", dir.path]));
+  const built = objects(await output("kustomize", ["build", dir.path]));
+  const [config, deployment] = ["ConfigMap", "Deployment"].map((wanted) =>
+    built.find(({ kind }) => kind === wanted)
+  );
   const { containers: [server, sidecar], volumes } = deployment.spec.template.spec;
   const volumeAt = ({ volumeMounts }, path) =>
     volumes.find(({ name }) => name === volumeMounts.find((it) => it.mountPath === path).name);

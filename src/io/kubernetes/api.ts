@@ -1,6 +1,6 @@
 // The few verbs of the Kubernetes API that precast needs, and objects as the server holds them.
 import * as z from "zod/mini";
-import { asFields, asList, asText, type Fields, isList, type StringMap } from "../../data/mod.ts";
+import { asFields, asList, asText, type Fields, isList } from "../../data/mod.ts";
 import {
   apiGroup,
   displayName,
@@ -21,6 +21,10 @@ export interface Live extends Resource {
   readonly resourceVersion: string;
   /** In milliseconds since 1970. */
   readonly createdAt: number;
+  /** The last write that `managedFields` records, or else the creation. */
+  readonly writtenAt: number;
+  /** The programs that have written it, as `managedFields` names them. */
+  readonly managers: readonly string[];
   readonly isTerminating: boolean;
   readonly owners: readonly {
     readonly kind: string;
@@ -39,6 +43,10 @@ const stored = z.object({
     z.array(z.object({ kind: z.string(), name: z.string(), uid: z.string() })),
     [],
   ),
+  managedFields: z._default(
+    z.array(z.object({ manager: z._default(z.string(), ""), time: z.optional(z.string()) })),
+    [],
+  ),
 });
 
 /** Items in a list of a built-in kind do not say what they are, so `kind` must. */
@@ -47,13 +55,17 @@ function parseLive({ apiVersion, kind }: Kind, answer: Fields): Live {
   if (!data) throw new ConnectionError(`the server sent a ${kind} without the usual metadata`);
   const metadata = { ...asFields(answer.metadata), managedFields: undefined };
   const object = { ...answer, apiVersion, kind, metadata };
+  const createdAt = Date.parse(data.creationTimestamp);
+  const writes = data.managedFields.flatMap(({ time }) => time ? Date.parse(time) : []);
   return {
     ...readHeader(object),
     object,
     formerNames: [],
     uid: data.uid,
     resourceVersion: data.resourceVersion,
-    createdAt: Date.parse(data.creationTimestamp),
+    createdAt,
+    writtenAt: Math.max(createdAt, ...writes),
+    managers: data.managedFields.map(({ manager }) => manager),
     isTerminating: data.deletionTimestamp !== undefined,
     owners: data.ownerReferences,
   };
@@ -85,14 +97,18 @@ export class Api {
     collection: Collection,
     scope: Scope,
     keep: (live: Live) => T,
-    { metadataOnly = false } = {},
+    { metadataOnly = false, fieldSelector = "" } = {},
   ): Promise<T[]> {
     const path = collectionPath(collection, scope);
     const place = path.includes("/namespaces/") ? `namespace ${scope}` : "the whole cluster";
     const purpose = `list ${collection.kind}s in ${place}`;
     let kept: T[] = [];
     for (let token = "", restarts = 0;;) {
-      const query = new URLSearchParams({ limit: `${PAGE_SIZE}`, ...token && { continue: token } });
+      const query = new URLSearchParams({
+        limit: `${PAGE_SIZE}`,
+        ...fieldSelector && { fieldSelector },
+        ...token && { continue: token },
+      });
       try {
         const { kind, items, metadata } = await this.send({
           method: "GET",
@@ -135,9 +151,9 @@ export class Api {
     return this.#call(header, { method: "POST", path, body: manifest, purpose });
   }
 
-  /** Fails with a conflict if the object has changed since it was read. */
-  annotate(live: Live, annotations: StringMap): Promise<Live> {
-    const body = { metadata: { resourceVersion: live.resourceVersion, annotations } };
+  /** A null removes its key. Fails with a conflict if the object has changed since it was read. */
+  patchMetadata(live: Live, patch: { annotations?: Fields; labels?: Fields }): Promise<Live> {
+    const body = { metadata: { resourceVersion: live.resourceVersion, ...patch } };
     const purpose = `update ${displayName(live)}`;
     return this.#call(live, { method: "PATCH", path: objectPath(live), body, purpose });
   }

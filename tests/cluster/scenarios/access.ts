@@ -13,7 +13,7 @@ export function assertOneLine({ code, stdout, stderr }, pattern) {
 }
 
 /** Writes a kubeconfig for a service account. Gives its path. */
-async function loginAs({ cluster, dir }, namespace, account) {
+export async function loginAs({ cluster, dir }, namespace, account) {
   const token = await cluster.kubectl(["create", "token", account, "-n", namespace]);
   dir.write({ [account]: kubeconfigFor({ ...cluster, token: token.trim() }) });
   return `${dir.path}/${account}`;
@@ -42,7 +42,7 @@ export async function apiWithRules(world, rules) {
 }
 
 /** The server learns of a new binding a moment after it has stored it. */
-async function untilAllowed({ cluster }, kubeconfig, ...what) {
+export async function untilAllowed({ cluster }, kubeconfig, ...what) {
   for (let tries = 0; tries < 100; tries++) {
     const { code } = await cluster.tryKubectl([
       "--kubeconfig",
@@ -124,9 +124,14 @@ export const ACCESS = {
 
     await put(...grant("rest", ["batch"]));
     await untilAllowed(world, KUBECONFIG, "list", "jobs", "-n", namespace);
-    const { entries, messages } = await prune({ api: await apiFor({ kubeconfig: KUBECONFIG }) });
-    assert.deepEqual(entries, { old: "deleted" });
-    assertMentions(messages, "warning", "may not list Sensors outside");
+    const api = await apiFor({ kubeconfig: KUBECONFIG });
+    assert.deepEqual((await prune({ api, keep: 1 })).messages, []);
+    assertMentions((await prune({ api })).messages, "error", "Sensors outside", "ignore=prune/");
+    assert.equal((await frozen()).length, 1);
+    assert.deepEqual(await prune({ api, ignored: ["prune/forbidden-list"] }), {
+      entries: { old: "deleted" },
+      messages: [],
+    });
   },
 
   async "a wrong token gives one line, which does not hold it"({ cluster, dir, run }) {

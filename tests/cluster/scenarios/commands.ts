@@ -1,8 +1,9 @@
 // The commands as a user runs them.
 import assert from "node:assert/strict";
 import { argo, configMap, cron, mounting, template } from "../../snapshot/fixtures.ts";
-import { output, ROOT, spawn } from "../../support/process.ts";
+import { output, PATH, PRECAST, ROOT, spawn } from "../../support/process.ts";
 import { assertMentions, precastConfig } from "../../support/run.ts";
+import { once } from "../proxy.ts";
 import { NO_CLUSTER } from "../world.ts";
 import { snapshot } from "./prune.ts";
 
@@ -63,6 +64,30 @@ export const COMMANDS = {
     assert.equal((await frozen()).length, 2);
     assert.equal((await run([...args, "--yes"])).stderr, "1 deleted, 1 kept\n");
     assert.equal((await frozen()).length, 1);
+  },
+
+  async "a prune that is told to end says what it has deleted"(world) {
+    const { put, proxy, namespace, kubeconfig, frozen } = world;
+    await put(...[..."abcde"].map((name) => snapshot(name)));
+    const child = new Deno.Command(PRECAST, {
+      args: ["prune", "-n", namespace, "--yes", "--keep=0", "--min-age=0s", "-o", "json"],
+      env: { ...NO_CLUSTER, PATH, KUBECONFIG: kubeconfig },
+      stdout: "piped",
+      stderr: "piped",
+    }).spawn();
+    proxy.intercept = once(() => proxy.writes().length === 2, () => child.kill("SIGTERM"));
+    const { code, stdout, stderr } = await child.output();
+
+    const { objects } = JSON.parse(new TextDecoder().decode(stdout));
+    const left = (await frozen()).map(({ metadata }) => metadata.name);
+    assert.ok(left.length > 0 && left.length < 4, `${left}`);
+    assert.deepEqual(
+      Object.fromEntries(objects.map(({ name, action }) => [name, action])),
+      Object.fromEntries(
+        [..."abcde"].map((name) => [name, left.includes(name) ? "delete" : "deleted"]),
+      ),
+    );
+    assert.deepEqual([code, new TextDecoder().decode(stderr)], [1, "error: stopped by SIGTERM\n"]);
   },
 
   async "the bundle publishes too, with no cache and no home"({ put, dir, cluster, namespace }) {

@@ -208,7 +208,7 @@ export const EVIDENCE = {
       cronJob("others", [`my-${part}`, `re${part}`, `${part}x`, `${part}-old`]),
     );
     assert.deepEqual(
-      (await prune({ scope: undefined, deletes: false })).entries[elsewhere],
+      (await prune({ scope: undefined, dryRun: true })).entries[elsewhere],
       "named by CronJob default/far",
     );
     assert.deepEqual((await prune()).entries, {

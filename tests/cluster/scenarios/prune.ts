@@ -40,7 +40,7 @@ export const PRUNE = {
     ];
     await put(snapshot("s"), copy("c"), template(tpl("a"), {}, byController), ...others);
     const all = (action) => ({ s: action, c: action, [tpl("a")]: action });
-    assert.deepEqual((await prune({ deletes: false })).entries, all("delete"));
+    assert.deepEqual((await prune({ dryRun: true })).entries, all("delete"));
     assert.deepEqual(proxy.writes(), []);
     assert.deepEqual((await prune()).entries, all("deleted"));
     assert.deepEqual((await prune()).entries, {});
@@ -226,7 +226,7 @@ export const PRUNE = {
 
   async "if any list fails, nothing is deleted"({ put, prune, proxy }) {
     await put(snapshot("s"));
-    await prune({ deletes: false });
+    await prune({ dryRun: true });
     const lists = proxy.requests.flatMap(({ path }) => /\/(\w+)\?/.exec(path)?.[1] ?? []);
     assert.equal(new Set(lists).size, 15);
     for (const resource of lists) {

@@ -95,7 +95,7 @@ export const SETTINGS = {
         second,
         `${first}* Delivery/d`,
       ]);
-      assert.deepEqual((await world.prune({ settings, deletes: false })).entries, {
+      assert.deepEqual((await world.prune({ settings, dryRun: true })).entries, {
         [first]: "named by Delivery d",
         [second]: "delete",
       });
@@ -112,7 +112,7 @@ export const SETTINGS = {
       ]
     ) {
       const settings = { references: [{ group, kind: "Delivery", path: "spec/files" }] };
-      assert.deepEqual((await prune({ settings, deletes: false })).entries, { "by-hand": outcome });
+      assert.deepEqual((await prune({ settings, dryRun: true })).entries, { "by-hand": outcome });
     }
   },
 

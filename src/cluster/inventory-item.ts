@@ -1,6 +1,6 @@
-// Lists the snapshots and copies that live objects refer to.
+// One live object, with the snapshots and copies that it names.
 import { asFields, filterFields, presentKeys } from "../data/mod.ts";
-import { getSource, PRECAST_PREFIX } from "../engine/mod.ts";
+import { getSource } from "../engine/mod.ts";
 import {
   controllerKey,
   findAllTargets,
@@ -23,6 +23,7 @@ import {
   CLUSTER_WORKFLOW_TEMPLATE,
   CONFIG_MAP,
   getAnnotations,
+  getLabels,
   isAnyOf,
   type Kind,
   objectId,
@@ -45,35 +46,71 @@ export interface NamedTarget extends Mention {
   readonly annotation?: string;
 }
 
-/** A live object, cut down to precast's own annotations and the names that it holds. */
-export interface Referrer extends Live {
+/** A live object, cut down to its labels, its annotations and the names that it holds. */
+export interface InventoryItem extends Live {
   readonly targets: readonly NamedTarget[];
+  /** Those of `targets` that can have come from Git: not those that only its status names. */
+  readonly appliedTargets: readonly NamedTarget[];
   /** If it is a snapshot or a copy, the name of its source. */
   readonly sourceName: string | undefined;
 }
 
-/** Gives the objects that a name may mean. */
-export type TargetLookUp = (target: NamedTarget) => readonly Referrer[];
+/** Returns the objects that a name may mean. */
+export type TargetLookUp = (target: NamedTarget) => readonly InventoryItem[];
 
-export function toReferrer(live: Live, settings: Settings): Referrer {
+export function toInventoryItem(live: Live, settings: Settings): InventoryItem {
+  const { status, ...applied } = live.object;
   const annotations = filterFields(
-    getAnnotations(live.object),
-    (key) => key.startsWith(PRECAST_PREFIX),
+    getAnnotations(applied),
+    (key) => key !== "kubectl.kubernetes.io/last-applied-configuration",
   );
-  const references = [...findAnnotated(live), ...findInFields(live, settings)];
-  // A field says in which namespace a name is meant. A command line may say so anywhere.
-  const inText = namesInText(live).difference(new Set(references.map(({ name }) => name)));
+  const targets = findNamed(live, settings);
   return {
     ...live,
-    object: { metadata: { annotations } },
-    targets: [...references, ...[...inText].flatMap((name) => anyKind(live, name, true))],
+    object: { metadata: { labels: getLabels(applied), annotations } },
+    targets,
+    appliedTargets: live.owners.length > 0
+      ? []
+      : status
+      ? findNamed({ ...live, object: applied }, settings)
+      : targets,
     sourceName: getSourceName(live, settings),
   };
 }
 
+/** Whether it is a snapshot or a copy. */
+export function isVersion({ sourceName }: InventoryItem): boolean {
+  return sourceName !== undefined;
+}
+
+/** Returns the versions that `targets` name, with all that those name in turn. */
+export function versionsReachedFrom(
+  targets: readonly NamedTarget[],
+  meantBy: TargetLookUp,
+): Set<InventoryItem> {
+  // Staging and production have versions of the same names, so a name in text means the nearest.
+  const versionsOf = (target: NamedTarget) => {
+    const near = meantBy({ ...target, isAnyNamespace: false });
+    return (near.length > 0 ? near : meantBy(target)).filter(isVersion);
+  };
+  const reached = new Set(targets.flatMap(versionsOf));
+  // This loop also visits what it adds.
+  for (const version of reached) {
+    for (const named of version.targets.flatMap(versionsOf)) reached.add(named);
+  }
+  return reached;
+}
+
 /** Whether it is a copy that workloads share, and not one that belongs to a snapshot. */
-export function isSharedCopy(object: Referrer): boolean {
-  return object.sourceName !== undefined && isToConfigMap(object) && !isTemplate(getSource(object));
+export function isSharedCopy(object: InventoryItem): boolean {
+  return isVersion(object) && isToConfigMap(object) && !isTemplate(getSource(object));
+}
+
+function findNamed(live: Live, settings: Settings): NamedTarget[] {
+  const references = [...findAnnotated(live), ...findInFields(live, settings)];
+  // A field says in which namespace a name is meant. A command line may say so anywhere.
+  const inText = namesInText(live).difference(new Set(references.map(({ name }) => name)));
+  return [...references, ...[...inText].flatMap((name) => anyKind(live, name, true))];
 }
 
 function getSourceName(live: Live, settings: Settings): string | undefined {
@@ -110,10 +147,13 @@ function findInFields(live: Live, { references }: Settings): Iterable<Mention> {
   ).values();
 }
 
-function namesInText({ object }: Live): Set<string> {
+function namesInText({ object, name }: Live): Set<string> {
   // The rest of the metadata holds only its own name and those of its owners.
   const { labels, annotations } = asFields(object.metadata);
-  return frozenNamesIn(marshal({ ...object, metadata: { labels, annotations } }));
+  const names = frozenNamesIn(marshal({ ...object, metadata: { labels, annotations } }));
+  // Appliers record an object's name on it, which is no use of its namesakes in other namespaces.
+  names.delete(name);
+  return names;
 }
 
 /** A bare name, which does not say what it is the name of. */

@@ -8,12 +8,17 @@ kind: ClusterRole
 metadata:
   name: precast-prune
 rules:
+# Snapshots and copies. A patch releases one from Argo CD's tracking.
 - apiGroups: [argoproj.io]
   resources: [workflowtemplates, clusterworkflowtemplates]
-  verbs: [list, delete]
+  verbs: [list, patch, delete]
 - apiGroups: [""]
   resources: [configmaps]
-  verbs: [list, delete]
+  verbs: [list, patch, delete]
+# What each Application still wants.
+- apiGroups: [argoproj.io]
+  resources: [applications]
+  verbs: [list]
 # All that can use a snapshot or a copy. If one of these lists is refused, nothing is deleted.
 - apiGroups: [argoproj.io]
   resources: [workflows, cronworkflows, workfloweventbindings, sensors, rollouts]
@@ -43,14 +48,14 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: precast-prune
-  namespace: precast
 ---
 apiVersion: batch/v1
 kind: CronJob
 metadata:
   name: precast-prune
 spec:
-  schedule: "17 3 * * *"
+  # Until it has run, a superseded version is a prune task in each of Argo CD's syncs.
+  schedule: "*/3 * * * *"
   concurrencyPolicy: Forbid
   jobTemplate:
     spec:
