@@ -57,7 +57,7 @@ spec:
             args:
             - publish
             - --all-namespaces
-            # Add the settings that you render with, as in --set=snapshot.naming=source
+            - --set=snapshot.configMapSelector={} # as in the settings that you render with
             resources:
               requests:
                 cpu: 100m

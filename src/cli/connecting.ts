@@ -8,7 +8,7 @@ import {
   Api,
   defaultWaitOptions,
   loadKubeContext,
-  type Scope,
+  type NamespaceScope,
   transportFor,
 } from "../io/kubernetes/mod.ts";
 import { DISK, print, printResults } from "../io/mod.ts";
@@ -60,7 +60,7 @@ export function readSettings(flags: ClusterFlags): ClusterSettings | undefined {
   return settings && { settings, ignored };
 }
 
-export async function connect(flags: ClusterFlags): Promise<{ api: Api; scope: Scope }> {
+export async function connect(flags: ClusterFlags): Promise<{ api: Api; scope: NamespaceScope }> {
   const context = await loadKubeContext(flags);
   const scope = flags.allNamespaces ? undefined : flags.namespace || context.namespace;
   const wait = defaultWaitOptions((message) => printResults([infoResult(message)]));

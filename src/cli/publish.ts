@@ -1,4 +1,4 @@
-import { type Choice, publish, type PublishStatus } from "../cluster/mod.ts";
+import { publish, type PublishStatus, type TemplateQuery } from "../cluster/mod.ts";
 import { errorResult, formatResult, hasErrors, infoResult, orderResults } from "../engine/mod.ts";
 import { describeScope, sleep } from "../io/kubernetes/mod.ts";
 import { print, printMessage, printResults } from "../io/mod.ts";
@@ -60,7 +60,7 @@ export const command = withClusterOptions(declareCommand("publish", {
     return hasErrors(results) ? EXIT.failed : EXIT.ok;
   }));
 
-function parseDeliveries(flag: string | undefined): Choice["deliveries"] {
+function parseDeliveries(flag: string | undefined): TemplateQuery["deliveries"] {
   if (flag === undefined) return undefined;
   const [resource = "", ...group] = flag.split(".");
   if (group.length === 0 || validateDnsSubdomain(flag)) {

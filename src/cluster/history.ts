@@ -8,7 +8,7 @@ import {
   withoutIgnored,
 } from "../engine/mod.ts";
 import { isTarget, usageFinder } from "../functions/snapshot/core/mod.ts";
-import { type Api, describeScope, type Scope } from "../io/kubernetes/mod.ts";
+import { type Api, describeScope, type NamespaceScope } from "../io/kubernetes/mod.ts";
 import { displayName, groupKind, type ObjectRef } from "../kube/mod.ts";
 import { inventoryReader } from "./inventory.ts";
 import type { InventoryItem } from "./inventory-item.ts";
@@ -26,7 +26,7 @@ export interface Version extends Named {
 }
 
 export interface HistoryOptions extends ClusterSettings {
-  readonly scope: Scope;
+  readonly scope: NamespaceScope;
   readonly name: string;
 }
 
@@ -75,7 +75,11 @@ function toNamed({ kind, namespace, name }: Named): Named {
   return { kind, namespace, name };
 }
 
-function explainAbsence(name: string, objects: readonly InventoryItem[], scope: Scope): Result {
+function explainAbsence(
+  name: string,
+  objects: readonly InventoryItem[],
+  scope: NamespaceScope,
+): Result {
   const namesake = objects.find((object) => isTarget(object) && object.name === name);
   if (namesake && namesake.sourceName === undefined) {
     return infoResult(`${displayName(namesake)} has no versions`);

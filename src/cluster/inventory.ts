@@ -15,7 +15,7 @@ import {
   inParallel,
   isClusterError,
   mayBeCustom,
-  type Scope,
+  type NamespaceScope,
   STATUS,
 } from "../io/kubernetes/mod.ts";
 import {
@@ -80,7 +80,7 @@ export type InventoryReader = (
 
 export function inventoryReader(
   api: Api,
-  scope: Scope,
+  scope: NamespaceScope,
   settings: Settings,
 ): InventoryReader {
   let search: KindSearch | undefined;
@@ -142,7 +142,11 @@ interface KindSearch {
  * Application names every copy that it has applied. Few users may list everything, and some API is
  * often down, so no failure ends the search.
  */
-async function searchKinds(api: Api, scope: Scope, { references }: Settings): Promise<KindSearch> {
+async function searchKinds(
+  api: Api,
+  scope: NamespaceScope,
+  { references }: Settings,
+): Promise<KindSearch> {
   let isComplete = true;
   const giveUp = (error: unknown): [] => {
     if (!isClusterError(error)) throw error;

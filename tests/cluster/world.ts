@@ -1,8 +1,8 @@
 // What a scenario works with: a namespace of its own in a real cluster, behind a proxy.
 import assert from "node:assert/strict";
 import { history } from "../../src/cluster/history.ts";
-import { prune } from "../../src/cluster/prune.ts";
-import { publish } from "../../src/cluster/publish.ts";
+import { prune } from "../../src/cluster/prune/prune.ts";
+import { publish } from "../../src/cluster/publish/publish.ts";
 import { formatResult } from "../../src/engine/results.ts";
 import { settings as schema } from "../../src/functions/snapshot/core/settings.ts";
 import { marshal } from "../../src/go/json.ts";

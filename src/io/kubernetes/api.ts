@@ -72,10 +72,10 @@ function parseLive({ apiVersion, kind }: Kind, answer: Fields): Live {
 }
 
 /** One namespace, or undefined for all of them. */
-export type Scope = string | undefined;
+export type NamespaceScope = string | undefined;
 
 /** Where a command looked, for messages. */
-export function describeScope(scope: Scope): string {
+export function describeScope(scope: NamespaceScope): string {
   return scope ? `namespace ${scope}` : "any namespace";
 }
 
@@ -95,7 +95,7 @@ export class Api {
   /** Every object, through `keep`, which lets the bulk of each page go before the next is read. */
   async list<T>(
     collection: Collection,
-    scope: Scope,
+    scope: NamespaceScope,
     keep: (live: Live) => T,
     { metadataOnly = false, fieldSelector = "" } = {},
   ): Promise<T[]> {
@@ -178,7 +178,7 @@ function resourceName({ kind, resource }: Collection): string {
   return resource ?? `${kind.toLowerCase()}s`;
 }
 
-function collectionPath(collection: Collection, scope: Scope): string {
+function collectionPath(collection: Collection, scope: NamespaceScope): string {
   const { namespaced = !isClusterScoped(toGroupKind(collection)) } = collection;
   const place = namespaced && scope !== undefined ? `/namespaces/${scope}` : "";
   return `${versionPath(collection.apiVersion)}${place}/${resourceName(collection)}`;

@@ -31,6 +31,20 @@ const statesOf = (statuses) =>
   Object.fromEntries(Object.values(statuses).map(({ name, state }) => [name, state]));
 
 export const PUBLISH = {
+  async "a damaged record of pins fails its template and its callers, and no other"(
+    { put, publish },
+  ) {
+    const annotations = { "precast.dev/pins": "{" };
+    await put(
+      template("lib", {}, { annotations }),
+      template("build", calling("lib")),
+      template("other"),
+    );
+    const { lib, build, other } = await publish();
+    assert.deepEqual([lib.state, build.state, other.state], ["error", "error", "published"]);
+    assertMentions(build.messages, "/lib", "precast.dev/pins");
+  },
+
   async "a new version is observed, and published once it has been quiet"(
     { put, patch, publish, noteOn, frozen },
   ) {

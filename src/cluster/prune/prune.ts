@@ -1,6 +1,6 @@
 // `precast prune`: look, look again, and only then release and delete.
-import { errorMessage } from "../data/mod.ts";
-import { errorResult, orderResults, type Result, withoutIgnored } from "../engine/mod.ts";
+import { errorMessage } from "../../data/mod.ts";
+import { errorResult, orderResults, type Result, withoutIgnored } from "../../engine/mod.ts";
 import {
   type Api,
   ATTEMPTS,
@@ -10,13 +10,13 @@ import {
   isClusterError,
   sleep,
   STATUS,
-} from "../io/kubernetes/mod.ts";
-import { displayName, type ObjectRef } from "../kube/mod.ts";
-import type { InventoryItem } from "./inventory-item.ts";
+} from "../../io/kubernetes/mod.ts";
+import { displayName, type ObjectRef } from "../../kube/mod.ts";
+import type { InventoryItem } from "../inventory-item.ts";
 import type { Decision } from "./retention.ts";
-import { newestFirst } from "./series.ts";
+import { newestFirst } from "../series.ts";
 import { isUnused, type Look, Survey, type SurveyOptions, trackingToRelease } from "./survey.ts";
-import { releasePatch, type Tracking } from "./tracking.ts";
+import { releasePatch, type Tracking } from "../tracking.ts";
 
 export interface PruneOptions extends SurveyOptions {
   /** Whether only to plan. */

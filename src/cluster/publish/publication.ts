@@ -1,8 +1,8 @@
 // When a template's `published` annotation moves. State and time go in, and a plan comes out.
 import * as z from "zod/mini";
-import { asFields, asText, getIn, type StringMap } from "../data/mod.ts";
-import { controllerKey, type Settings } from "../functions/snapshot/core/mod.ts";
-import { parseMilliseconds } from "../go/mod.ts";
+import { asFields, asText, getIn, type StringMap } from "../../data/mod.ts";
+import { controllerKey, type Settings } from "../../functions/snapshot/core/mod.ts";
+import { parseMilliseconds } from "../../go/mod.ts";
 import {
   annotationText,
   CLUSTER_WORKFLOW_TEMPLATE,
@@ -13,9 +13,9 @@ import {
   objectRef,
   type Resource,
   WORKFLOW_TEMPLATE,
-} from "../kube/mod.ts";
+} from "../../kube/mod.ts";
 
-export interface Situation {
+export interface TemplateState {
   readonly source: Resource;
   readonly wanted: string;
   /** What the snapshot needs, and GitOps has yet to apply. */
@@ -27,7 +27,7 @@ export interface Situation {
 }
 
 /** What to do, in this order. */
-export interface Plan {
+export interface PublicationSteps {
   /** Annotations that start the quiet period. */
   readonly observe?: StringMap;
   /** If this is set the pass ends. Otherwise whatever is missing is created. */
@@ -38,7 +38,7 @@ export interface Plan {
 
 const timestamp = z.iso.datetime({ offset: true });
 
-export function planPublication(situation: Situation, settings: Settings): Plan {
+export function planPublication(situation: TemplateState, settings: Settings): PublicationSteps {
   const { source, wanted, awaited, active, now } = situation;
   const candidate = controllerKey(settings, "candidate");
   const observed = controllerKey(settings, "observed");
@@ -68,7 +68,7 @@ function few([first, ...others]: readonly string[]): string {
 }
 
 /** A Workflow that has not finished, and the sources that it may be running. */
-export interface Run {
+export interface ActiveRun {
   readonly title: string;
   readonly sources: readonly ObjectRef[];
 }
@@ -79,7 +79,7 @@ export function activeRun(
   workflow: Resource,
   index: ObjectIndex,
   settings: Settings,
-): Run | undefined {
+): ActiveRun | undefined {
   const { object, namespace } = workflow;
   if (FINAL_PHASES.includes(asText(getIn(object, ["status", "phase"])) ?? "")) return undefined;
   const key = controllerKey(settings, "template");

@@ -1,7 +1,7 @@
 // What must exist in the cluster before a template is published.
-import { nonEmpty } from "../data/mod.ts";
-import { error, type Finding, info, warning } from "../engine/mod.ts";
-import { freeze, type Snapshot } from "../functions/snapshot/argo/mod.ts";
+import { nonEmpty, orElse } from "../../data/mod.ts";
+import { error, type Finding, info, readRecord, warning } from "../../engine/mod.ts";
+import { freeze, type Snapshot } from "../../functions/snapshot/argo/mod.ts";
 import {
   checkChoice,
   controllerKey,
@@ -15,19 +15,20 @@ import {
   isTemplate,
   isToConfigMap,
   PINS,
+  PINS_RECORD,
   type Settings,
   SNAPSHOT_OF,
   snapshotNamesOn,
   writtenConfigMapMatcher,
-} from "../functions/snapshot/core/mod.ts";
-import type { Live } from "../io/kubernetes/mod.ts";
+} from "../../functions/snapshot/core/mod.ts";
+import type { Live } from "../../io/kubernetes/mod.ts";
 import {
   annotationText,
   displayName,
   type ObjectIndex,
   type ObjectRef,
   type Resource,
-} from "../kube/mod.ts";
+} from "../../kube/mod.ts";
 
 export interface Requirements {
   readonly wanted: string;
@@ -40,7 +41,7 @@ export interface Requirements {
 
 const NOT_PINNED = "its own references stay live, as only a render carries out pinSources";
 
-/** Gives a look-up of the requirements of each of `covered`. `index` holds all of `targets`. */
+/** Returns a look-up of the requirements of each of `covered`. `index` holds all of `targets`. */
 export function requirementsFinder(
   targets: readonly Live[],
   covered: readonly Live[],
@@ -101,6 +102,7 @@ function snapshotFindings(
 ): Finding[] {
   return [
     ...findings,
+    ...checkPins(source),
     ...missing.filter((reference) => !isExternal(reference, settings)).map((reference) => {
       const message = `${displayName(reference)} does not exist`;
       return isToConfigMap(reference) || settings.onMissing === "error"
@@ -108,6 +110,13 @@ function snapshotFindings(
         : warning("snapshot/missing-reference", message, reference.path, source);
     }),
   ];
+}
+
+function checkPins(source: Resource): Finding[] {
+  return orElse(() => {
+    readRecord(source, PINS_RECORD);
+    return [];
+  }, ({ message, path }) => [error(message, path, source)]);
 }
 
 /** A template that was copied from a rendered one still names the snapshot of the original. */

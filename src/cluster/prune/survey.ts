@@ -1,20 +1,26 @@
 // The looks that prune takes at a cluster: what each reads, and what it makes of a forbidden list.
-import { errorResult, infoResult, type Result, warningResult } from "../engine/mod.ts";
-import { isTarget, usageFinder } from "../functions/snapshot/core/mod.ts";
-import type { Api } from "../io/kubernetes/mod.ts";
-import { groupKind } from "../kube/mod.ts";
+import {
+  ignorableError,
+  infoResult,
+  type Result,
+  toResult,
+  warningResult,
+} from "../../engine/mod.ts";
+import { isTarget, usageFinder } from "../../functions/snapshot/core/mod.ts";
+import type { Api } from "../../io/kubernetes/mod.ts";
+import { groupKind } from "../../kube/mod.ts";
 import {
   type Application,
   readApplications,
   readTrackingConfigs,
   type TrackingConfig,
-} from "./applications.ts";
+} from "../applications.ts";
+import { type InventoryItem, isVersion } from "../inventory-item.ts";
+import { type Inventory, type InventoryReader, inventoryReader } from "../inventory.ts";
+import type { ClusterSettings } from "../settings.ts";
+import { releaseTime, type Tracking, trackingFinder } from "../tracking.ts";
 import { findRendered } from "./claims.ts";
-import { type InventoryItem, isVersion } from "./inventory-item.ts";
-import { type Inventory, type InventoryReader, inventoryReader } from "./inventory.ts";
 import { decide, type Decision, type RetentionPolicy } from "./retention.ts";
-import type { ClusterSettings } from "./settings.ts";
-import { releaseTime, type Tracking, trackingFinder } from "./tracking.ts";
 
 export interface SurveyOptions extends Omit<RetentionPolicy, "now" | "veto">, ClusterSettings {
   /** The key of Argo CD's tracking label, where its `argocd-cm` cannot be read. */
@@ -95,7 +101,7 @@ export class Survey {
       const message =
         `you may not list ${outsiders}, so nothing is deleted; if none of those uses ` +
         `its versions, add --set ignore=${FORBIDDEN_LIST}`;
-      results.push({ ...errorResult(message), tags: { code: FORBIDDEN_LIST } });
+      results.push(toResult(ignorableError(FORBIDDEN_LIST, message)));
     }
     return { decisions: look.decisions, results: [...results, ...look.results] };
   }

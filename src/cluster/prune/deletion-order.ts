@@ -1,6 +1,6 @@
 // The order in which prune deletes, so that one that is cut short leaves every snapshot whole.
-import { isTemplate } from "../functions/snapshot/core/mod.ts";
-import type { InventoryItem, TargetLookUp } from "./inventory-item.ts";
+import { isTemplate } from "../../functions/snapshot/core/mod.ts";
+import type { InventoryItem, TargetLookUp } from "../inventory-item.ts";
 
 /** Snapshots go before their libraries, and copies last. */
 export function inDeletionOrder(

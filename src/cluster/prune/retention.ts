@@ -1,8 +1,13 @@
 // Which snapshots and copies prune keeps, and why. State and time go in, and decisions come out.
-import { isTarget, recordedUsers, type Settings, usageFinder } from "../functions/snapshot/core/mod.ts";
-import { formatDuration } from "../go/mod.ts";
-import type { Scope } from "../io/kubernetes/mod.ts";
-import { displayName, groupKind, WORKFLOW_TEMPLATE } from "../kube/mod.ts";
+import {
+  isTarget,
+  recordedUsers,
+  type Settings,
+  usageFinder,
+} from "../../functions/snapshot/core/mod.ts";
+import { formatDuration } from "../../go/mod.ts";
+import type { NamespaceScope } from "../../io/kubernetes/mod.ts";
+import { displayName, groupKind, WORKFLOW_TEMPLATE } from "../../kube/mod.ts";
 import { type Claim, type ClaimEvidence, findClaims } from "./claims.ts";
 import { inDeletionOrder } from "./deletion-order.ts";
 import {
@@ -10,13 +15,13 @@ import {
   isSharedCopy,
   isVersion,
   type TargetLookUp,
-} from "./inventory-item.ts";
-import type { Inventory } from "./inventory.ts";
-import { groupIntoSeries, hasLocalSource, type Series } from "./series.ts";
-import { releaseTime } from "./tracking.ts";
+} from "../inventory-item.ts";
+import type { Inventory } from "../inventory.ts";
+import { groupIntoSeries, hasLocalSource, type Series } from "../series.ts";
+import { releaseTime } from "../tracking.ts";
 
 export interface RetentionPolicy {
-  readonly scope: Scope;
+  readonly scope: NamespaceScope;
   readonly settings: Settings;
   /** How many of each source's newest stay, used or not. */
   readonly keep: number;

@@ -1,11 +1,11 @@
 // One pass of `precast publish`: read, plan, act.
-import { errorResult, hasErrors, type Result, toResult, withoutIgnored } from "../engine/mod.ts";
+import { errorResult, hasErrors, type Result, toResult, withoutIgnored } from "../../engine/mod.ts";
 import {
   controllerKey,
   indexTargets,
   type Settings,
   WORKFLOW,
-} from "../functions/snapshot/core/mod.ts";
+} from "../../functions/snapshot/core/mod.ts";
 import {
   type Api,
   ApiError,
@@ -14,23 +14,23 @@ import {
   hasStatus,
   inParallel,
   type Live,
-  type Scope,
+  type NamespaceScope,
   STATUS,
-} from "../io/kubernetes/mod.ts";
+} from "../../io/kubernetes/mod.ts";
 import {
   annotationText,
   CONFIG_MAP,
   displayName,
   type ObjectIndex,
   type ObjectRef,
-} from "../kube/mod.ts";
-import { activeRun, type Plan, planPublication } from "./publication.ts";
+} from "../../kube/mod.ts";
+import { activeRun, planPublication, type PublicationSteps } from "./publication.ts";
 import { type Requirements, requirementsFinder } from "./requirements.ts";
-import { type Choice, selectTemplates } from "./selection.ts";
-import type { ClusterSettings } from "./settings.ts";
-import { NameTaken, Store } from "./store.ts";
+import { selectTemplates, type TemplateQuery } from "./selection.ts";
+import type { ClusterSettings } from "../settings.ts";
+import { NameTakenError, Store } from "./store.ts";
 
-export interface PublishOptions extends Choice, ClusterSettings {
+export interface PublishOptions extends TemplateQuery, ClusterSettings {
   readonly dryRun?: boolean;
   /** The time, in milliseconds since 1970. */
   readonly clock: () => number;
@@ -40,7 +40,7 @@ export interface PublishOptions extends Choice, ClusterSettings {
 export interface PublishStatus extends Omit<ObjectRef, "group"> {
   readonly wanted?: string;
   readonly published?: string;
-  /** Only a dry run gives `ready`: a real one would have published, or made something again. */
+  /** Only a dry run has `ready`: a real one would have published, or made something again. */
   readonly state: "published" | "pending" | "ready" | "error";
   readonly waitingFor?: string;
   readonly results: readonly Result[];
@@ -60,41 +60,48 @@ export async function publish(api: Api, options: PublishOptions): Promise<Publis
 
 async function pass(api: Api, options: PublishOptions): Promise<PublishStatus[]> {
   const { settings, scope } = options;
-  const { templates, covered, refused } = await selectTemplates(api, options, settings);
-  const configMaps = covered.length > 0 ? await api.list(CONFIG_MAP, scope, (live) => live) : [];
+  const { templates, sources, refused } = await selectTemplates(api, options, settings);
+  const configMaps = sources.length > 0 ? await api.list(CONFIG_MAP, scope, (live) => live) : [];
   const targets = [...templates, ...configMaps];
   const index = indexTargets(targets);
-  const requirementsFor = requirementsFinder(targets, covered, index, settings);
-  const jobs = covered.map((source) => ({ source, ...requirementsFor(source) }));
+  const requirementsFor = requirementsFinder(targets, sources, index, settings);
+  const covered = sources.map((source) => ({ source, ...requirementsFor(source) }));
 
   const now = options.clock();
-  const planFor = (job: Job, active: readonly string[] = []) =>
-    planPublication({ ...job, active, now }, settings);
+  const planFor = (template: CoveredTemplate, active: readonly string[] = []) =>
+    planPublication({ ...template, active, now }, settings);
   // Workflows are by far the longest list, and most passes have nothing that they could hold up.
-  const due = jobs.filter((job) => isSound(job) && planFor(job).publish);
+  const due = covered.filter((template) => isValid(template) && planFor(template).publish);
   const runScope = due.some(({ source }) => source.namespace === undefined) ? undefined : scope;
   const active = due.length > 0 ? await readActive(api, runScope, index, settings) : undefined;
 
   const store = new Store(api, index, settings);
   const statuses = await inParallel(
-    jobs,
-    (job) => applyPlan(job, planFor(job, active?.get(index.key(job.source))), api, store, options),
+    covered,
+    (template) =>
+      carryOut(
+        template,
+        planFor(template, active?.get(index.key(template.source))),
+        api,
+        store,
+        options,
+      ),
   );
   return [...statuses, ...refused.map(({ target, reason }) => refusal(target, reason))];
 }
 
-interface Job extends Requirements {
+interface CoveredTemplate extends Requirements {
   readonly source: Live;
 }
 
-function isSound({ findings }: Job): boolean {
+function isValid({ findings }: CoveredTemplate): boolean {
   return !hasErrors(findings);
 }
 
 /** The unfinished Workflows of each source, by its key in the index. */
 async function readActive(
   api: Api,
-  scope: Scope,
+  scope: NamespaceScope,
   index: ObjectIndex,
   settings: Settings,
 ): Promise<Map<string, string[]>> {
@@ -108,14 +115,14 @@ async function readActive(
   return active;
 }
 
-async function applyPlan(
-  job: Job,
-  { observe, waitingFor, publish }: Plan,
+async function carryOut(
+  template: CoveredTemplate,
+  { observe, waitingFor, publish }: PublicationSteps,
   api: Api,
   store: Store,
   { settings, ignored, dryRun }: PublishOptions,
 ): Promise<PublishStatus> {
-  let { source } = job;
+  let { source } = template;
   const status = (
     state: PublishStatus["state"],
     more: Partial<PublishStatus> = {},
@@ -123,27 +130,27 @@ async function applyPlan(
     kind: source.kind,
     namespace: source.namespace,
     name: source.name,
-    wanted: isSound(job) ? job.wanted : undefined,
+    wanted: isValid(template) ? template.wanted : undefined,
     published: annotationText(source, controllerKey(settings, "published")),
     state,
     waitingFor: more.waitingFor,
     results: [
       ...withoutIgnored(
-        job.findings.map((finding) => toResult(finding)),
-        job.findings.flatMap(({ resource }) => resource ?? []),
+        template.findings.map((finding) => toResult(finding)),
+        template.findings.flatMap(({ resource }) => resource ?? []),
         ignored,
       ),
       ...more.results ?? [],
     ],
   });
-  if (!isSound(job)) return status("error");
+  if (!isValid(template)) return status("error");
 
   try {
     if (observe && !dryRun) source = await api.patchMetadata(source, { annotations: observe });
     if (waitingFor) return status("pending", { waitingFor });
-    const isComplete = await store.has(job.snapshots);
+    const isComplete = await store.has(template.snapshots);
     if (dryRun) return status(isComplete && !publish ? "published" : "ready");
-    if (!isComplete) await store.complete(job.snapshots);
+    if (!isComplete) await store.complete(template.snapshots);
     // Last, and only on the version that was read: so it names nothing missing, and nothing stale.
     if (publish) source = await api.patchMetadata(source, { annotations: publish });
     return status("published");
@@ -151,7 +158,7 @@ async function applyPlan(
     if (hasStatus(error, STATUS.conflict, STATUS.notFound)) {
       return status("pending", { waitingFor: OTHER_WRITER });
     }
-    if (!(error instanceof ApiError || error instanceof NameTaken)) throw error;
+    if (!(error instanceof ApiError || error instanceof NameTakenError)) throw error;
     return status("error", { results: [errorResult(error.message, { resource: source })] });
   }
 }

@@ -1,4 +1,5 @@
 // Which templates a pass of publish covers, and the lists that it needs to know.
+import { orElse } from "../../data/mod.ts";
 import {
   controllerKey,
   findTargets,
@@ -9,8 +10,8 @@ import {
   type Settings,
   SNAPSHOT_NAME,
   withoutPins,
-} from "../functions/snapshot/core/mod.ts";
-import type { Api, Live, Scope } from "../io/kubernetes/mod.ts";
+} from "../../functions/snapshot/core/mod.ts";
+import type { Api, Live, NamespaceScope } from "../../io/kubernetes/mod.ts";
 import {
   annotationText,
   CLUSTER_WORKFLOW_TEMPLATE,
@@ -22,11 +23,11 @@ import {
   type Resource,
   toGroupKind,
   WORKFLOW_TEMPLATE,
-} from "../kube/mod.ts";
+} from "../../kube/mod.ts";
 
 /** What the user asked for. With neither names nor deliveries, `templateSelector` decides. */
-export interface Choice {
-  readonly scope: Scope;
+export interface TemplateQuery {
+  readonly scope: NamespaceScope;
   readonly names: readonly string[];
   readonly deliveries?: { readonly resource: string; readonly group: string };
 }
@@ -34,17 +35,18 @@ export interface Choice {
 export interface Selection {
   /** Every template that was read. */
   readonly templates: readonly Live[];
-  readonly covered: readonly Live[];
+  /** Those that the pass covers. */
+  readonly sources: readonly Live[];
   /** What was asked for and cannot be published. */
   readonly refused: readonly { readonly target: ObjectRef; readonly reason: string }[];
 }
 
 export async function selectTemplates(
   api: Api,
-  choice: Choice,
+  query: TemplateQuery,
   settings: Settings,
 ): Promise<Selection> {
-  const { scope, names, deliveries } = choice;
+  const { scope, names, deliveries } = query;
   const namespaced = await api.list(WORKFLOW_TEMPLATE, scope, asWritten);
   const delivered = deliveries &&
     (await api.list(
@@ -77,7 +79,9 @@ export async function selectTemplates(
 /** Pins are no part of what is hashed. A template that a render has named is not hashed at all. */
 function asWritten(template: Live): Live {
   const isNamed = annotationText(template, SNAPSHOT_NAME) !== undefined;
-  return isNamed ? template : { ...template, object: withoutPins(template) };
+  if (isNamed) return template;
+  // A damaged record is reported with the requirements of the templates that it concerns.
+  return orElse(() => ({ ...template, object: withoutPins(template) }), () => template);
 }
 
 const DELIVERY_FIELDS = [
@@ -103,7 +107,11 @@ function isUnpublished(template: Resource, settings: Settings): boolean {
 }
 
 /** The templates of that name in the first place that has any. */
-function meantBy(name: string, places: readonly (readonly Live[])[], scope: Scope): ObjectRef[] {
+function meantBy(
+  name: string,
+  places: readonly (readonly Live[])[],
+  scope: NamespaceScope,
+): ObjectRef[] {
   return places.map((templates) => templates.filter((template) => template.name === name))
     .find((found) => found.length > 0) ?? [objectRef(WORKFLOW_TEMPLATE, scope, name)];
 }
@@ -112,8 +120,8 @@ function resolved(
   asked: readonly ObjectRef[],
   index: ObjectIndex<Live>,
   settings: Settings,
-): Pick<Selection, "covered" | "refused"> {
-  const covered: Live[] = [];
+): Pick<Selection, "sources" | "refused"> {
+  const sources: Live[] = [];
   const refused: { target: ObjectRef; reason: string }[] = [];
   for (const target of new Map(asked.map((target) => [displayName(target), target])).values()) {
     const template = index.get(target);
@@ -122,7 +130,7 @@ function resolved(
       refused.push({ target, reason: "is a snapshot; name its source" });
     } else if (!mayBeSource(template, settings)) {
       refused.push({ target, reason: "has opted out of snapshots" });
-    } else covered.push(template);
+    } else sources.push(template);
   }
-  return { covered, refused };
+  return { sources, refused };
 }

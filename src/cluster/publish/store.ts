@@ -1,14 +1,14 @@
 // Creates snapshots and copies that are missing. It never changes or adopts one that exists.
-import { asFields, equal, type Fields, setIn, withoutNulls } from "../data/mod.ts";
-import { formatSource, GENERATED_BY, SOURCE } from "../engine/mod.ts";
-import type { Snapshot } from "../functions/snapshot/argo/mod.ts";
+import { asFields, equal, type Fields, setIn, withoutNulls } from "../../data/mod.ts";
+import { formatSource, GENERATED_BY, SOURCE } from "../../engine/mod.ts";
+import type { Snapshot } from "../../functions/snapshot/argo/mod.ts";
 import {
   controllerKey,
   isToConfigMap,
   type Settings,
   storedData,
-} from "../functions/snapshot/core/mod.ts";
-import { type Api, hasStatus, type Live, STATUS } from "../io/kubernetes/mod.ts";
+} from "../../functions/snapshot/core/mod.ts";
+import { type Api, hasStatus, type Live, STATUS } from "../../io/kubernetes/mod.ts";
 import {
   annotationText,
   displayName,
@@ -17,11 +17,11 @@ import {
   readHeader,
   type Resource,
   withAnnotation,
-} from "../kube/mod.ts";
+} from "../../kube/mod.ts";
 
 /** An object has the name that is needed, and cannot serve. */
-export class NameTaken extends Error {
-  override name = "NameTaken";
+export class NameTakenError extends Error {
+  override name = "NameTakenError";
 }
 
 /** For one pass. Templates that share a library share the work on it. */
@@ -35,7 +35,7 @@ export class Store {
     private readonly settings: Settings,
   ) {}
 
-  /** Whether nothing is missing. Rejects with NameTaken if something has other content. */
+  /** Whether nothing is missing. Rejects with NameTakenError if something has other content. */
   async has(snapshots: readonly Snapshot[]): Promise<boolean> {
     let hasAll = true;
     for (const manifest of snapshots.flatMap(({ manifest, copies }) => [manifest, ...copies])) {
@@ -75,13 +75,15 @@ export class Store {
   }
 
   async #verified(existing: Live, manifest: Fields): Promise<Live> {
-    if (existing.isTerminating) throw new NameTaken(`${displayName(existing)} is being deleted`);
+    if (existing.isTerminating) {
+      throw new NameTakenError(`${displayName(existing)} is being deleted`);
+    }
     const isSame = isToConfigMap(existing)
       ? existing.object.immutable === true &&
         equal(storedData(existing.object), storedData(manifest))
       : await this.#isSameSnapshot(existing, manifest);
     if (isSame) return existing;
-    throw new NameTaken(
+    throw new NameTakenError(
       `${displayName(existing)} has different content; delete it, if nothing needs it`,
     );
   }
@@ -104,7 +106,7 @@ export class Store {
   }
 }
 
-/** With the marks that a render gives what it generates. */
+/** With the marks that a render puts on what it generates. */
 function marked(manifest: Fields, source: Resource, owner: Live | undefined): Fields {
   const generated = withAnnotation(manifest, GENERATED_BY, "snapshot");
   const withSource = withAnnotation(generated, SOURCE, formatSource(source, source.namespace));

@@ -1,16 +1,16 @@
 // Which versions Argo CD still wants, and which it only tracks. A tracked version that has left
 // the source is a prune task in every sync: it reorders the real ones, and fills the Application.
-import { SNAPSHOT_NAME } from "../functions/snapshot/core/mod.ts";
-import { annotationText, objectId } from "../kube/mod.ts";
-import type { Application } from "./applications.ts";
+import { SNAPSHOT_NAME } from "../../functions/snapshot/core/mod.ts";
+import { annotationText, objectId } from "../../kube/mod.ts";
+import type { Application } from "../applications.ts";
 import {
   type InventoryItem,
   isVersion,
   type TargetLookUp,
   versionsReachedFrom,
-} from "./inventory-item.ts";
-import { hasLocalSource, type Series } from "./series.ts";
-import { releaseTime, type Tracking, TRACKING_ID, type TrackingFinder } from "./tracking.ts";
+} from "../inventory-item.ts";
+import { hasLocalSource, type Series } from "../series.ts";
+import { releaseTime, type Tracking, TRACKING_ID, type TrackingFinder } from "../tracking.ts";
 
 export interface ClaimEvidence {
   readonly objects: readonly InventoryItem[];
