@@ -68,6 +68,13 @@ const USER_KINDS = [...SELECTABLE_WORKLOADS, ...REFERRERS]
 
 const USUAL_KINDS = [...RUN_KINDS, ...TARGET_KINDS, ...USER_KINDS];
 
+/** The kinds in which a workload keeps its earlier revisions, which name earlier copies. */
+const REVISION_KINDS = new Map([
+  ["Service.serving.knative.dev", "Revision.serving.knative.dev"],
+  ["Configuration.serving.knative.dev", "Revision.serving.knative.dev"],
+  ["DeploymentConfig.apps.openshift.io", "ReplicationController"],
+]);
+
 const ALWAYS_SERVED = USUAL_KINDS.filter(({ apiVersion }) => !mayBeCustom(apiGroup(apiVersion)));
 
 /**
@@ -119,7 +126,7 @@ export function inventoryReader(
     const copies = lists.flat().filter(isSharedCopy);
     if (copies.length > 0) search ??= await searchKinds(api, scope, settings);
     const others = new Set([
-      ...copies.flatMap(recordedUsers),
+      ...copies.flatMap(userKinds),
       ...settings.references.map(({ group = "", kind }) => groupKind({ group, kind })),
       ...search?.kinds ?? [],
     ]);
@@ -128,6 +135,14 @@ export function inventoryReader(
     }
     return { objects: lists.flat(), forbidden, hasBlindSpots: search?.isComplete === false };
   };
+}
+
+/** Returns the kinds, besides the usual ones, that are known to use a copy. Each is `Kind.group`. */
+export function userKinds(copy: InventoryItem): string[] {
+  return recordedUsers(copy).flatMap((kind) => {
+    const revisions = REVISION_KINDS.get(kind);
+    return revisions ? [kind, revisions] : kind;
+  });
 }
 
 interface KindSearch {

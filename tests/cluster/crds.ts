@@ -40,6 +40,7 @@ export const CRDS = JSON.stringify({
     crd("Application"),
     crd("ClusterWorkflowTemplate", { scope: "Cluster" }),
     crd("Delivery", { group: "example.com", plural: "deliveries" }),
+    crd("Revision", { group: "serving.knative.dev" }),
     crd("Fleet", { group: "example.com", scope: "Cluster" }),
   ],
 });

@@ -1,24 +1,19 @@
 // Which snapshots and copies prune keeps, and why. State and time go in, and decisions come out.
-import {
-  isTarget,
-  recordedUsers,
-  type Settings,
-  usageFinder,
-} from "../../functions/snapshot/core/mod.ts";
+import { isTarget, type Settings, usageFinder } from "../../functions/snapshot/core/mod.ts";
 import { formatDuration } from "../../go/mod.ts";
 import type { NamespaceScope } from "../../io/kubernetes/mod.ts";
 import { displayName, groupKind, WORKFLOW_TEMPLATE } from "../../kube/mod.ts";
-import { type Claim, type ClaimEvidence, findClaims } from "./claims.ts";
-import { inDeletionOrder } from "./deletion-order.ts";
 import {
   type InventoryItem,
   isSharedCopy,
   isVersion,
   type TargetLookUp,
 } from "../inventory-item.ts";
-import type { Inventory } from "../inventory.ts";
+import { type Inventory, userKinds } from "../inventory.ts";
 import { groupIntoSeries, hasLocalSource, type Series } from "../series.ts";
 import { releaseTime } from "../tracking.ts";
+import { type Claim, type ClaimEvidence, findClaims } from "./claims.ts";
+import { inDeletionOrder } from "./deletion-order.ts";
 
 export interface RetentionPolicy {
   readonly scope: NamespaceScope;
@@ -137,7 +132,7 @@ function* reasonsToDoubt(
   for (const versions of bySource.values()) {
     const isInUse = versions.some((copy) => inUse.has(copy));
     for (const copy of versions) {
-      const users = recordedUsers(copy);
+      const users = userKinds(copy);
       const kind = users.find((kind) => unseen.has(kind));
       if (kind) yield [copy, `may be used by a ${kind}, which you may not list`];
       // A local-config source is not in the cluster, so it cannot say which copy is current.

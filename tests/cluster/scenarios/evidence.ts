@@ -164,6 +164,19 @@ export const EVIDENCE = {
     assert.deepEqual((await prune()).entries, { a: "named by Fleet all", b: "deleted" });
   },
 
+  async "an earlier revision of a Knative Service keeps its copy"({ put, prune }) {
+    const annotations = {
+      "precast.dev/snapshot-of": "app",
+      "precast.dev/used-by": "Service.serving.knative.dev",
+    };
+    await put(
+      configMap("a", {}, { annotations }),
+      configMap("b", {}, { annotations }),
+      object("serving.knative.dev/v1alpha1", "Revision", "web-1", { spec: mounting("a") }),
+    );
+    assert.deepEqual((await prune()).entries, { a: "named by Revision web-1", b: "deleted" });
+  },
+
   async "an object of an unlisted kind that only takes stock keeps nothing"({ put, prune, proxy }) {
     const name = `app-${"a".repeat(16)}`;
     await put(
