@@ -9,7 +9,7 @@ import {
   type Resource,
   workloadsIn,
 } from "../../kube/mod.ts";
-import { CHECKSUM, FUNCTION_NAME } from "./marks.ts";
+import { CHECKSUM, FUNCTION_NAME } from "./annotations.ts";
 
 /** The checksum covers the ConfigMap that was generated for the sidecar. */
 export function checksums(resource: Resource, index: ObjectIndex): Checksum[] {

@@ -1,21 +1,21 @@
 // Injects the Aperture agent as a sidecar, as the operator's webhook would in the cluster.
 import type { Context, KrmFunction } from "../../engine/mod.ts";
 import { NAMESPACE, type Resource, WORKLOADS, workloadsIn } from "../../kube/mod.ts";
-import { checkAdmission } from "./admission/warnings.ts";
-import { readAgent } from "./agent.ts";
-import { AGENT, chooseAgent, mayHideAgent } from "./choose.ts";
+import { checkAdmission } from "./admission/admit.ts";
+import { readAgent } from "./spec/agent.ts";
+import { AGENT, chooseAgent, mayHideAgent } from "./spec/choose.ts";
 import { CODES } from "./codes.ts";
-import { emitConfigMaps } from "./config-map.ts";
-import { reviewEdits } from "./edits.ts";
+import { emitConfigMaps } from "./injection/config-map.ts";
+import { reviewEdits } from "./injection/edits.ts";
 import { checksums } from "./explain.ts";
-import { makeInjector } from "./inject.ts";
-import { FUNCTION_NAME, INJECTION_RECORD } from "./marks.ts";
-import { dependencyFinder, warnOfLateDependencies } from "./order.ts";
-import { reportPrerequisites, warnOfMissingTokens } from "./prerequisites.ts";
+import { makeInjector } from "./injection/inject.ts";
+import { FUNCTION_NAME, INJECTION_RECORD } from "./annotations.ts";
+import { dependencyFinder, warnOfLateDependencies } from "./checks/order.ts";
+import { reportPrerequisites, warnOfMissingTokens } from "./checks/prerequisites.ts";
 import { recommend } from "./recommend.ts";
 import { type Settings, settings } from "./settings.ts";
-import { selectTargets, warnNotInjected } from "./targets.ts";
-import { undoInjections, type Undone } from "./undo.ts";
+import { selectTargets, warnNotInjected } from "./selection/targets.ts";
+import { undoInjections, type Undone } from "./injection/undo.ts";
 
 export const agent: KrmFunction<Settings, Undone | undefined> = {
   name: FUNCTION_NAME,

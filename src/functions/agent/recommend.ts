@@ -1,6 +1,6 @@
 import type { Recommendation } from "../../engine/mod.ts";
 import { isKind, type Resource } from "../../kube/mod.ts";
-import { AGENT, isInSidecarMode } from "./choose.ts";
+import { AGENT, isInSidecarMode } from "./spec/choose.ts";
 
 export function recommend(resources: readonly Resource[]): Recommendation | undefined {
   const agents = resources.filter((resource) =>

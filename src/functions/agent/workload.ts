@@ -10,8 +10,8 @@ import {
   type Value,
 } from "../../data/mod.ts";
 import { getPodSpec, isLocalConfig, type Workload } from "../../kube/mod.ts";
-import { entryName } from "./lists.ts";
-import { CONTAINER } from "./marks.ts";
+import { entryName } from "./injection/lists.ts";
+import { CONTAINER } from "./annotations.ts";
 
 /** A container named as the agent's. */
 export interface Stub {

@@ -10,7 +10,7 @@ import {
   type Value,
 } from "../../../data/mod.ts";
 import { displayName, getLabels, type Resource } from "../../../kube/mod.ts";
-import { entryName } from "../lists.ts";
+import { entryName } from "../injection/lists.ts";
 import { allContainers } from "../workload.ts";
 import type { AdmissionCheck } from "./check.ts";
 

@@ -8,7 +8,7 @@ import {
   type Value,
 } from "../../../data/mod.ts";
 import { formatQuantity, parseQuantity, type Quantity } from "../../../kube/mod.ts";
-import { entryName } from "../lists.ts";
+import { entryName } from "../injection/lists.ts";
 import type { Violation } from "./check.ts";
 
 /** By the name of a resource, such as `cpu`. */

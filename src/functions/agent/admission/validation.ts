@@ -1,7 +1,7 @@
 // The ways in which a valid pod and a valid Agent can still add up to an invalid pod.
 import { asFields, asList, type Fields, getIn } from "../../../data/mod.ts";
-import type { Agent } from "../agent.ts";
-import { entryName } from "../lists.ts";
+import type { Agent } from "../spec/agent.ts";
+import { entryName } from "../injection/lists.ts";
 import { allContainers } from "../workload.ts";
 import type { AdmissionCheck, Violation } from "./check.ts";
 import { readRequirements, type Requirements, requirementViolations } from "./resources.ts";

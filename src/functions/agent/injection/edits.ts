@@ -14,9 +14,9 @@ import {
   sha256,
   type Value,
   withoutNulls,
-} from "../../data/mod.ts";
-import { type Context, recordReader } from "../../engine/mod.ts";
-import { marshal } from "../../go/mod.ts";
+} from "../../../data/mod.ts";
+import { type Context, recordReader } from "../../../engine/mod.ts";
+import { marshal } from "../../../go/mod.ts";
 import {
   getPodSpec,
   REFERENCE_FIELDS,
@@ -24,7 +24,7 @@ import {
   type Resource,
   withAnnotation,
   type Workload,
-} from "../../kube/mod.ts";
+} from "../../../kube/mod.ts";
 import { addedEntries, CONTAINER_LISTS, POD_LISTS } from "./lists.ts";
 import {
   CONTAINER,
@@ -32,9 +32,9 @@ import {
   INJECTION_RECORD,
   type InjectionRecord,
   RECORD,
-} from "./marks.ts";
+} from "../annotations.ts";
 import type { Undone } from "./undo.ts";
-import { allContainers } from "./workload.ts";
+import { allContainers } from "../workload.ts";
 
 /** The values in a pod spec that its record calls injected, by field and by the key of each entry. */
 export function injectedValues(resource: Resource, spec: Fields, record: InjectionRecord): Fields {

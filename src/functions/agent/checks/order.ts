@@ -1,6 +1,6 @@
 // Whether the objects that the sidecar names are applied before its pod starts.
-import { asList, type Fields, listed, memoized, type Value } from "../../data/mod.ts";
-import { type Context, generatedBy } from "../../engine/mod.ts";
+import { asList, type Fields, listed, memoized, type Value } from "../../../data/mod.ts";
+import { type Context, generatedBy } from "../../../engine/mod.ts";
 import {
   type Applier,
   CONFIG_MAP,
@@ -18,13 +18,13 @@ import {
   referenceFinder,
   syncWave,
   type Workload,
-} from "../../kube/mod.ts";
-import type { Agent } from "./agent.ts";
-import { lacking } from "./lists.ts";
-import { FUNCTION_NAME, OPT_OUT } from "./marks.ts";
-import type { Target } from "./pod.ts";
-import type { Settings } from "./settings.ts";
-import { buildSidecar } from "./sidecar.ts";
+} from "../../../kube/mod.ts";
+import type { Agent } from "../spec/agent.ts";
+import { lacking } from "../injection/lists.ts";
+import { FUNCTION_NAME, OPT_OUT } from "../annotations.ts";
+import type { Target } from "../selection/pod.ts";
+import type { Settings } from "../settings.ts";
+import { buildSidecar } from "../injection/sidecar.ts";
 
 /** Argo CD has hooks and waves, Helm has hooks, and to other tools both are mere annotations. */
 export function mayUse(applier: Applier, { appliedBy }: Context): boolean {

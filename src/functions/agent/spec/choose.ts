@@ -1,7 +1,7 @@
 // Which Agent is in use, and whether the input holds enough to say.
 import * as z from "zod/mini";
-import { getIn, suggestion } from "../../data/mod.ts";
-import { CONSUMED_BY, type Context, findSource, generatedBy, SOURCE } from "../../engine/mod.ts";
+import { getIn, suggestion } from "../../../data/mod.ts";
+import { CONSUMED_BY, type Context, findSource, generatedBy, SOURCE } from "../../../engine/mod.ts";
 import {
   displayName,
   getAnnotation,
@@ -9,9 +9,9 @@ import {
   type Kind,
   ObjectIndex,
   type Resource,
-} from "../../kube/mod.ts";
-import { FUNCTION_NAME, RECORD } from "./marks.ts";
-import type { Settings } from "./settings.ts";
+} from "../../../kube/mod.ts";
+import { FUNCTION_NAME, RECORD } from "../annotations.ts";
+import type { Settings } from "../settings.ts";
 
 export const AGENT: Kind = { apiVersion: "fluxninja.com/v1alpha1", kind: "Agent" };
 

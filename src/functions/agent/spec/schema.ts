@@ -1,6 +1,6 @@
 // The part of an Agent's `spec` that sidecar mode reads, with the operator's defaults.
 import * as z from "zod/mini";
-import { InputError } from "../../data/mod.ts";
+import { InputError } from "../../../data/mod.ts";
 import {
   annotationMap,
   anyFields,
@@ -15,7 +15,7 @@ import {
   openObject,
   validateDnsLabel,
   validateDnsSubdomain,
-} from "../../kube/mod.ts";
+} from "../../../kube/mod.ts";
 
 /** A map that may be left out, in which case its fields take their defaults. */
 function section<Shape extends z.core.$ZodShape>(shape: Shape): z.ZodMiniPrefault<Section<Shape>> {

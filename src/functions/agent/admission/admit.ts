@@ -21,10 +21,10 @@ import {
   WORKLOADS,
   workloadsIn,
 } from "../../../kube/mod.ts";
-import type { Agent } from "../agent.ts";
-import { entryName } from "../lists.ts";
-import { CONTAINER } from "../marks.ts";
-import type { Target } from "../pod.ts";
+import type { Agent } from "../spec/agent.ts";
+import { entryName } from "../injection/lists.ts";
+import { CONTAINER } from "../annotations.ts";
+import type { Target } from "../selection/pod.ts";
 import { isUnset, runsPods } from "../workload.ts";
 import type { AdmissionCheck, Violation } from "./check.ts";
 import { containerDefaults, LIMIT_RANGE, limitRangeCheck } from "./limit-range.ts";

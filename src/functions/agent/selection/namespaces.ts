@@ -1,9 +1,15 @@
 // Which workloads ask for the agent, by their annotations and their namespace.
-import { type Context, generatedBy } from "../../engine/mod.ts";
-import { getLabels, getPodAnnotations, isKind, NAMESPACE, type Workload } from "../../kube/mod.ts";
-import type { Agent } from "./agent.ts";
-import { INJECTION, NAMESPACE_LABEL } from "./marks.ts";
-import type { Settings } from "./settings.ts";
+import { type Context, generatedBy } from "../../../engine/mod.ts";
+import {
+  getLabels,
+  getPodAnnotations,
+  isKind,
+  NAMESPACE,
+  type Workload,
+} from "../../../kube/mod.ts";
+import type { Agent } from "../spec/agent.ts";
+import { INJECTION, NAMESPACE_LABEL } from "../annotations.ts";
+import type { Settings } from "../settings.ts";
 
 const SYSTEM_NAMESPACES = ["kube-system", "kube-public", "kube-node-lease"];
 

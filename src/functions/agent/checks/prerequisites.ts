@@ -1,10 +1,10 @@
 // What the sidecar needs and precast leaves to the user: its API key, and access to the API server.
-import { asFields, asList, asText, memoized } from "../../data/mod.ts";
-import type { Context } from "../../engine/mod.ts";
-import { SERVICE_ACCOUNT } from "../../kube/mod.ts";
-import type { Agent } from "./agent.ts";
-import type { Pod, Target } from "./pod.ts";
-import { findStubs } from "./workload.ts";
+import { asFields, asList, asText, memoized } from "../../../data/mod.ts";
+import type { Context } from "../../../engine/mod.ts";
+import { SERVICE_ACCOUNT } from "../../../kube/mod.ts";
+import type { Agent } from "../spec/agent.ts";
+import type { Pod, Target } from "../selection/pod.ts";
+import { findStubs } from "../workload.ts";
 
 const TOKEN_DIRECTORY = "/var/run/secrets/kubernetes.io/serviceaccount";
 

@@ -11,9 +11,9 @@ import {
   setIn,
   sha256,
   type Value,
-} from "../../data/mod.ts";
-import { type Context, generatedBy } from "../../engine/mod.ts";
-import { compareUtf8 } from "../../go/mod.ts";
+} from "../../../data/mod.ts";
+import { type Context, generatedBy } from "../../../engine/mod.ts";
+import { compareUtf8 } from "../../../go/mod.ts";
 import {
   CONFIG_MAP,
   isInSyncPhase,
@@ -24,13 +24,13 @@ import {
   syncWave,
   validateLabelValue,
   withSyncWave,
-} from "../../kube/mod.ts";
-import { writeJson } from "../../yaml/mod.ts";
-import type { Agent } from "./agent.ts";
-import { FUNCTION_NAME } from "./marks.ts";
-import { mayUse } from "./order.ts";
-import type { Target } from "./pod.ts";
-import type { Settings } from "./settings.ts";
+} from "../../../kube/mod.ts";
+import { writeJson } from "../../../yaml/mod.ts";
+import type { Agent } from "../spec/agent.ts";
+import { FUNCTION_NAME } from "../annotations.ts";
+import { mayUse } from "../checks/order.ts";
+import type { Target } from "../selection/pod.ts";
+import type { Settings } from "../settings.ts";
 import { CERTS_DIRECTORY, mountsCa } from "./sidecar.ts";
 
 const INSTANCE_LABEL = "app.kubernetes.io/instance";

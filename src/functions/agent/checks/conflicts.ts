@@ -8,14 +8,14 @@ import {
   getIn,
   type Path,
   type Value,
-} from "../../data/mod.ts";
-import { type Context, error, type Finding, warning } from "../../engine/mod.ts";
-import { getPodSpec, type Workload } from "../../kube/mod.ts";
-import type { Agent } from "./agent.ts";
-import { CONTAINER, OPT_OUT } from "./marks.ts";
-import type { Pod, Port } from "./pod.ts";
-import type { Settings } from "./settings.ts";
-import { CONTAINER_GROUPS, containerPath } from "./workload.ts";
+} from "../../../data/mod.ts";
+import { type Context, error, type Finding, warning } from "../../../engine/mod.ts";
+import { getPodSpec, type Workload } from "../../../kube/mod.ts";
+import type { Agent } from "../spec/agent.ts";
+import { CONTAINER, OPT_OUT } from "../annotations.ts";
+import type { Pod, Port } from "../selection/pod.ts";
+import type { Settings } from "../settings.ts";
+import { CONTAINER_GROUPS, containerPath } from "../workload.ts";
 
 /** A port of a container that runs alongside the agent. */
 interface ContainerPort extends Port {

@@ -1,5 +1,5 @@
 // The lists that injection adds to, and how their entries are told apart.
-import { asFields, asList, asText, type Fields, type Value } from "../../data/mod.ts";
+import { asFields, asList, asText, type Fields, type Value } from "../../../data/mod.ts";
 
 export const CONTAINER_LISTS = ["ports", "env", "envFrom", "volumeMounts"] as const;
 export const POD_LISTS = ["imagePullSecrets", "initContainers", "volumes"] as const;

@@ -11,12 +11,12 @@ import {
   type Path,
   presentEntries,
   type Value,
-} from "../../data/mod.ts";
-import type { Context } from "../../engine/mod.ts";
-import type { Resource } from "../../kube/mod.ts";
-import { CONTAINER } from "./marks.ts";
-import type { Settings } from "./settings.ts";
-import { type AgentSpec, agentSpec } from "./spec.ts";
+} from "../../../data/mod.ts";
+import type { Context } from "../../../engine/mod.ts";
+import type { Resource } from "../../../kube/mod.ts";
+import { CONTAINER } from "../annotations.ts";
+import type { Settings } from "../settings.ts";
+import { type AgentSpec, agentSpec } from "./schema.ts";
 
 export interface AgentPort {
   readonly name: string;

@@ -1,7 +1,15 @@
 // Puts the sidecar into one workload, and records what that added.
-import { asList, type Fields, getIn, isFields, memoized, nonEmpty, setIn } from "../../data/mod.ts";
-import { getPodSpec, podAnnotationPath, withAnnotation, type Workload } from "../../kube/mod.ts";
-import type { Agent } from "./agent.ts";
+import {
+  asList,
+  type Fields,
+  getIn,
+  isFields,
+  memoized,
+  nonEmpty,
+  setIn,
+} from "../../../data/mod.ts";
+import { getPodSpec, podAnnotationPath, withAnnotation, type Workload } from "../../../kube/mod.ts";
+import type { Agent } from "../spec/agent.ts";
 import { digestValues, injectedValues } from "./edits.ts";
 import { CONTAINER_LISTS, POD_LISTS, withEntries } from "./lists.ts";
 import {
@@ -12,11 +20,11 @@ import {
   RECORD,
   SINGLE_FIELDS,
   type SingleField,
-} from "./marks.ts";
-import type { Pod } from "./pod.ts";
-import type { Settings } from "./settings.ts";
+} from "../annotations.ts";
+import type { Pod } from "../selection/pod.ts";
+import type { Settings } from "../settings.ts";
 import { buildSidecar, type Sidecar, type Variant } from "./sidecar.ts";
-import { isUnset, lacksImage } from "./workload.ts";
+import { isUnset, lacksImage } from "../workload.ts";
 
 /** Returns the workload's object with the sidecar in it. */
 export type Injector = (workload: Workload, pod: Pod, checksum: string | undefined) => Fields;

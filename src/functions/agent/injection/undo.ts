@@ -1,6 +1,6 @@
 // Takes an earlier injection out of each workload, going by its record.
-import { asList, type Fields, presentKeys, setIn, unsetIn } from "../../data/mod.ts";
-import { type Context, recordReader } from "../../engine/mod.ts";
+import { asList, type Fields, presentKeys, setIn, unsetIn } from "../../../data/mod.ts";
+import { type Context, recordReader } from "../../../engine/mod.ts";
 import {
   getPodSpec,
   podAnnotationPath,
@@ -8,10 +8,10 @@ import {
   withoutAnnotation,
   type Workload,
   workloadsIn,
-} from "../../kube/mod.ts";
+} from "../../../kube/mod.ts";
 import { CONTAINER_LISTS, POD_LISTS, withoutEntries } from "./lists.ts";
-import { CHECKSUM, INJECTION_RECORD, type InjectionRecord, RECORD } from "./marks.ts";
-import { findStub, type Stub } from "./workload.ts";
+import { CHECKSUM, INJECTION_RECORD, type InjectionRecord, RECORD } from "../annotations.ts";
+import { findStub, type Stub } from "../workload.ts";
 
 /** What a workload held before its injection was undone. */
 export interface EarlierInjection {

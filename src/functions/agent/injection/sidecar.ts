@@ -1,10 +1,10 @@
 // What an Agent offers each pod. It is built once, and all workloads share its values.
 import type { V1EnvVar, V1Probe, V1SecurityContext } from "@kubernetes/client-node";
-import { type Fields, nonEmpty, type Value } from "../../data/mod.ts";
-import { type Agent, API_KEY_VARIABLE } from "./agent.ts";
+import { type Fields, nonEmpty, type Value } from "../../../data/mod.ts";
+import { type Agent, API_KEY_VARIABLE } from "../spec/agent.ts";
 import { lacking, type ListName } from "./lists.ts";
-import type { SingleField } from "./marks.ts";
-import type { AgentSpec } from "./spec.ts";
+import type { SingleField } from "../annotations.ts";
+import type { AgentSpec } from "../spec/schema.ts";
 
 export const CERTS_DIRECTORY = "/etc/aperture/aperture-agent/certs";
 const CONFIG_DIRECTORY = "/etc/aperture/aperture-agent/config";

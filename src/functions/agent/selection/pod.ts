@@ -1,11 +1,11 @@
 // What injection needs to know of a selected workload's pod. The rest is not checked.
 import * as z from "zod/mini";
-import type { Fields } from "../../data/mod.ts";
-import type { Context } from "../../engine/mod.ts";
-import { deferred, type Workload } from "../../kube/mod.ts";
-import { AGENT_GROUP } from "./marks.ts";
-import { agentGroup } from "./spec.ts";
-import { containerPath, findStub, type Stub } from "./workload.ts";
+import type { Fields } from "../../../data/mod.ts";
+import type { Context } from "../../../engine/mod.ts";
+import { deferred, type Workload } from "../../../kube/mod.ts";
+import { AGENT_GROUP } from "../annotations.ts";
+import { agentGroup } from "../spec/schema.ts";
+import { containerPath, findStub, type Stub } from "../workload.ts";
 
 const text = z.optional(z.string());
 const map = z.optional(z.object({}));

@@ -1,7 +1,7 @@
 // Which workloads get the agent, with a message for each that might have been expected to.
 import * as z from "zod/mini";
-import { presentKeys } from "../../data/mod.ts";
-import type { Context } from "../../engine/mod.ts";
+import { presentKeys } from "../../../data/mod.ts";
+import type { Context } from "../../../engine/mod.ts";
 import {
   getAnnotation,
   getAnnotations,
@@ -11,16 +11,16 @@ import {
   podAnnotationPath,
   type Workload,
   workloadsIn,
-} from "../../kube/mod.ts";
-import type { Agent } from "./agent.ts";
-import { checkFit, isWindows } from "./fit.ts";
-import { AGENT_GROUP, CONTAINER, INJECTION, RECORD } from "./marks.ts";
-import { checkHook, type DependencyFinder } from "./order.ts";
+} from "../../../kube/mod.ts";
+import type { Agent } from "../spec/agent.ts";
+import { checkFit, isWindows } from "../checks/conflicts.ts";
+import { AGENT_GROUP, CONTAINER, INJECTION, RECORD } from "../annotations.ts";
+import { checkHook, type DependencyFinder } from "../checks/order.ts";
 import { readPod, type Target } from "./pod.ts";
-import { type Verdict, workloadSelector } from "./select.ts";
-import type { Settings } from "./settings.ts";
-import type { Undone } from "./undo.ts";
-import { containerPath, findStubs, lacksImage, runsPods, type Stub } from "./workload.ts";
+import { type Verdict, workloadSelector } from "./namespaces.ts";
+import type { Settings } from "../settings.ts";
+import type { Undone } from "../injection/undo.ts";
+import { containerPath, findStubs, lacksImage, runsPods, type Stub } from "../workload.ts";
 
 const optIn = z.optional(z.string());
 
