@@ -25,13 +25,13 @@ type Escape = readonly [pattern: RegExp, decode: (escape: string) => string];
 
 const ESCAPES: readonly Escape[] = [
   // JSON, YAML in double quotes, Go and shells.
-  [/\\(?:x\p{AHex}{2}|u\p{AHex}{4}|U000\p{AHex}{5}|\n *|.)/gu, decodeBackslash],
+  [/\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|U000[\da-fA-F]{5}|\n *|.)/g, decodeBackslash],
   // A URL, and a form, which has `+` for a space.
-  [/(?:%[c-f]\p{AHex}(?:%[89ab]\p{AHex})+|%\p{AHex}{2})/giu, decodeHex],
+  [/%[c-f][\da-f](?:%[89ab][\da-f])+|%[\da-f]{2}/gi, decodeHex],
   [/(?<=\S)\+/g, () => " "],
   // YAML in single quotes, and a shell's.
   [/'\\''|'"'"'|''/g, () => "'"],
-  [/&(?:amp|apos|gt|lt|quot|#\d{1,5}|#x\p{AHex}{1,4});/gu, decodeEntity],
+  [/&(?:amp|apos|gt|lt|quot|#\d{1,5}|#x[\da-fA-F]{1,4});/g, decodeEntity],
   // Go prints a long number of a chart's values as a float.
   [/\b\d\.\d+e\+\d\d\b/g, (float) => String(Number(float))],
 ];

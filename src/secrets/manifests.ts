@@ -29,6 +29,7 @@ export function hasDataKey(text: string): boolean {
 
 /** The lines, or ends of lines, that hold a Secret's data. A patch need not say what it is for. */
 export function findManifestData(text: string, isPatchToSecret = false): Span[] {
+  if (!text.includes(":")) return [];
   if (!isPatchToSecret && !/kind|stringData|secretGenerator|Opaque/i.test(text)) return [];
   let offset = 0;
   return text.split(/^(?=[ \t]*---[ \t\r]*$)/m).flatMap((document) => {

@@ -1,5 +1,6 @@
 // precast's own messages quote names, keys and words, any of which may repeat a secret.
 import { type Fields, memoized } from "../data/mod.ts";
+import { holdsSecrets } from "./signs.ts";
 import { SecretValues } from "./values.ts";
 
 /** The parts of a result that can quote the input. */
@@ -14,13 +15,26 @@ interface Quoting {
   readonly field?: { readonly path: string };
 }
 
+/** An object, and the text that it was read from. */
+interface Read {
+  readonly object: Fields;
+  readonly kind: string;
+  readonly fragment?: { readonly text: string | undefined };
+}
+
 /** Returns the results with the secrets of `resources` hidden. With no results it reads nothing. */
 export function hideInResults<Result extends Quoting>(
   results: readonly Result[],
-  resources: Iterable<{ readonly object: Fields }>,
+  resources: readonly Read[],
 ): Result[] {
   if (results.length === 0) return [];
-  const secrets = new SecretValues(resources);
+  // A walk through every object would add a twentieth to a render that has one note.
+  const isHolder = memoized(holdsSecrets);
+  const holders = resources.filter(({ kind, fragment }) =>
+    isHolder(kind) || fragment?.text === undefined ||
+    /secret|stringData|Opaque/i.test(fragment.text)
+  );
+  const secrets = new SecretValues(holders, resources);
   const hide = memoized((text: string) => secrets.hide(text));
   return results.map((result) => {
     const { message, resourceRef, field } = result;

@@ -30,6 +30,10 @@ const NO_SECRET =
 /** Such as `orders-db.eu-west-1`. */
 const PLAIN_NAME = /^[a-z]+\d?([._-]([a-z]+\d?|\d\d?))*$/;
 
+interface Holder {
+  readonly object: Fields;
+}
+
 /** The values of the Secrets in some objects. A search costs the same however many there are. */
 export class SecretValues {
   readonly #reaches = new Map<string, Reach>();
@@ -40,9 +44,12 @@ export class SecretValues {
   /** It remembers what it has seen, so it lasts only until a value is added. */
   #search: ReturnType<typeof decodingSearch> | undefined;
 
-  constructor(resources: Iterable<{ readonly object: Fields }> = []) {
+  /** Reads the secrets of `resources`, and the names of `named`. */
+  constructor(resources: readonly Holder[] = [], named: readonly Holder[] = resources) {
     for (const { object } of resources) {
       collectFromValue(object, (value, key) => this.add(value, key));
+    }
+    for (const { object } of this.#reaches.size > 0 ? named : []) {
       const name = asText(asFields(object.metadata).name) ?? "";
       for (const word of name.split(/[.-]/)) this.#publicWords.add(word);
     }
