@@ -160,6 +160,7 @@ nameReference:
       - {group: argoproj.io, path: spec/imagePullSecrets/name}
       - {group: argoproj.io, path: spec/workflowSpec/imagePullSecrets/name}
       - {group: argoproj.io, kind: Rollout, path: spec/template/spec/volumes/secret/secretName}
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/volumes/csi/nodePublishSecretRef/name}
       - {group: argoproj.io, kind: Rollout, path: spec/template/spec/volumes/projected/sources/secret/name}
       - {group: argoproj.io, kind: Rollout, path: spec/template/spec/containers/env/valueFrom/secretKeyRef/name}
       - {group: argoproj.io, kind: Rollout, path: spec/template/spec/containers/envFrom/secretRef/name}
@@ -218,6 +219,10 @@ nameReference:
       - {group: precast.dev, path: spec/flinkDeployment/spec/podTemplate/spec/containers/envFrom/secretRef/name}
       - {group: fluxninja.com, path: spec/image/pullSecrets}
       - {group: fluxninja.com, path: spec/secrets/fluxNinjaExtension/secretKeyRef/name}
+  - group: secrets-store.csi.x-k8s.io
+    kind: SecretProviderClass
+    fieldSpecs:
+      - {group: argoproj.io, kind: Rollout, path: spec/template/spec/volumes/csi/volumeAttributes/secretProviderClass}
   - version: v1
     kind: ServiceAccount
     fieldSpecs:

@@ -27,6 +27,10 @@ export const PERSISTENT_VOLUME_CLAIM: Kind = { apiVersion: "v1", kind: "Persiste
 export const POD: Kind = { apiVersion: "v1", kind: "Pod" };
 export const REPLICATION_CONTROLLER: Kind = { apiVersion: "v1", kind: "ReplicationController" };
 export const SECRET: Kind = { apiVersion: "v1", kind: "Secret" };
+export const SECRET_PROVIDER_CLASS: Kind = {
+  apiVersion: "secrets-store.csi.x-k8s.io/v1",
+  kind: "SecretProviderClass",
+};
 export const SERVICE_ACCOUNT: Kind = { apiVersion: "v1", kind: "ServiceAccount" };
 export const ROLE: Kind = { apiVersion: "rbac.authorization.k8s.io/v1", kind: "Role" };
 export const ROLLOUT: Kind = { apiVersion: ARGO, kind: "Rollout" };

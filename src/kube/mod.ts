@@ -1,5 +1,6 @@
 // Kubernetes objects: their kinds, names, references, selectors, quantities and schemas.
 export * from "./appliers.ts";
+export * from "./config/mod.ts";
 export * from "./kinds.ts";
 export * from "./metadata.ts";
 export * from "./names.ts";
@@ -12,3 +13,4 @@ export * from "./schema.ts";
 export * from "./secret.ts";
 export * from "./selector.ts";
 export * from "./validate.ts";
+export * from "./workload-kinds.ts";

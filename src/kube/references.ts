@@ -30,6 +30,7 @@ import {
   PERSISTENT_VOLUME_CLAIM,
   ROLE,
   SECRET,
+  SECRET_PROVIDER_CLASS,
   SERVICE_ACCOUNT,
   SYNTHESIZER,
   WORKFLOW_TEMPLATE,
@@ -72,21 +73,24 @@ export const TEMPLATE_FIELDS: readonly FieldSpec[] = [
   { target: CLUSTER_WORKFLOW_TEMPLATE, path, when: isClusterWide },
 ]);
 
-/** The Secrets whose data reaches a container. */
-export const SECRET_DATA_FIELDS: readonly FieldSpec[] = fieldSpecs(
-  SECRET,
-  "secret/name",
-  "secretKeyRef/name",
-  "secretName",
-  "secretRef/name",
-);
+/** What the driver of a CSI volume reads. */
+export const CSI_FIELDS: readonly FieldSpec[] = [
+  ...fieldSpecs(SECRET, "nodePublishSecretRef/name"),
+  ...fieldSpecs(SECRET_PROVIDER_CLASS, "volumeAttributes/secretProviderClass"),
+];
+
+/** The objects whose data reaches a container, or the driver of one of its volumes. */
+export const CONFIG_FIELDS: readonly FieldSpec[] = [
+  ...CONFIG_MAP_FIELDS,
+  ...fieldSpecs(CONFIG_MAP, "hadoopConfig/configMapName"),
+  ...fieldSpecs(SECRET, "secret/name", "secretKeyRef/name", "secretName", "secretRef/name"),
+  ...CSI_FIELDS,
+];
 
 /** Every field whose whole value is a name. */
 export const REFERENCE_FIELDS: readonly FieldSpec[] = [
-  ...CONFIG_MAP_FIELDS,
+  ...CONFIG_FIELDS,
   ...TEMPLATE_FIELDS,
-  ...SECRET_DATA_FIELDS,
-  ...fieldSpecs(CONFIG_MAP, "hadoopConfig/configMapName"),
   ...fieldSpecs(SECRET, "imagePullSecrets/*/name", "pullSecrets/*/name"),
   ...fieldSpecs(PERSISTENT_VOLUME_CLAIM, "claimName"),
   ...fieldSpecs(SERVICE_ACCOUNT, "serviceAccount", "serviceAccountName"),

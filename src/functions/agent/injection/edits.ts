@@ -18,6 +18,7 @@ import {
 import { type Context, recordReader } from "../../../engine/mod.ts";
 import { marshal } from "../../../go/mod.ts";
 import {
+  CSI_FIELDS,
   getPodSpec,
   REFERENCE_FIELDS,
   referenceFinder,
@@ -36,6 +37,9 @@ import {
 import type { Undone } from "./undo.ts";
 import { allContainers } from "../workload.ts";
 
+/** Stored digests cover the names in a CSI volume. */
+const findBlanked = referenceFinder(REFERENCE_FIELDS.filter((spec) => !CSI_FIELDS.includes(spec)));
+
 /** The values in a pod spec that its record calls injected, by field and by the key of each entry. */
 export function injectedValues(resource: Resource, spec: Fields, record: InjectionRecord): Fields {
   const container = allContainers(spec).find(({ name }) => name === CONTAINER) ?? {};
@@ -45,7 +49,7 @@ export function injectedValues(resource: Resource, spec: Fields, record: Injecti
     ...POD_LISTS.map((list) => [list, addedEntries(spec, list, record[list] ?? [])]),
   ])));
   // kustomize and the snapshot function rename what the sidecar refers to, and that is no edit.
-  return referenceFinder(REFERENCE_FIELDS)({ ...resource, object: values })
+  return findBlanked({ ...resource, object: values })
     .reduce((values, { path }) => setIn(values, path, ""), values);
 }
 
