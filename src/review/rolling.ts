@@ -1,44 +1,71 @@
-// Whether a workload's controller will replace its Pods.
-import { equal, type Path } from "../data/mod.ts";
-import { groupKind, objectId, readWorkloadRef, type Resource } from "../kube/mod.ts";
+// Whether a workload's controller will replace its pods.
+import { asFields, asList, equal, getIn } from "../data/mod.ts";
+import {
+  groupKind,
+  objectId,
+  podTemplatePaths,
+  readWorkloadRef,
+  type Resource,
+} from "../kube/mod.ts";
 import { readField, type Verdict } from "./immutable.ts";
-import { isSameAmount, isSameWhenStored, type QuantityTest, storedChanges } from "./server.ts";
-
-/** The kinds that roll, and how the controller of each compares quantities in two pod templates. */
-const ROLLING: ReadonlyMap<string, QuantityTest> = new Map([
-  ["Deployment.apps", isSameAmount],
-  ["StatefulSet.apps", isSameWhenStored],
-  ["DaemonSet.apps", isSameAmount],
-  ["Rollout.argoproj.io", isSameWhenStored],
-]);
+import { TRIGGERS } from "./roll-triggers.ts";
 
 /** `rollout` is the Argo Rollout that takes its pod template from this workload, if one does. */
 export function judgeRollout(before: Resource, after: Resource, rollout?: Resource): Verdict {
   const owner = rollout ?? after;
-  const isSameQuantity = ROLLING.get(groupKind(owner));
-  if (!isSameQuantity) return "no";
+  const isTriggered = TRIGGERS.get(groupKind(owner));
+  if (!isTriggered) return "no";
   const [old, current] = [readPace(rollout ?? before), readPace(owner)];
   if (current.spared >= Math.min(old.replicas, current.replicas)) return "no";
-
-  const isInTemplate = ([top, key]: Path) => top === "spec" && key === "template";
-  if (storedChanges(before, after, isSameQuantity).some(isInTemplate)) return "yes";
+  if (isTriggered(before, after)) return "yes";
   // An earlier change may have been held back. And nothing fills in the defaults of a Rollout.
   const isRespelled = owner.kind === "Rollout" &&
     !equal(readField(before, "spec.template"), readField(after, "spec.template"));
   return current.spared < old.spared || isRespelled ? "may" : "no";
 }
 
-/** `spared` is how many Pods keep their template when it changes. */
-function readPace(workload: Resource): { replicas: number; spared: number } {
-  const read = (field: string) => readField(workload, `spec.${field}`);
-  const isHeld = read("paused") === true || read("updateStrategy.type") === "OnDelete";
-  return {
-    replicas: Number(read("replicas") ?? 1),
-    spared: isHeld ? Infinity : Number(read("updateStrategy.rollingUpdate.partition")) || 0,
-  };
+/** Why pods keep their template when it changes. */
+export type Hold = "paused" | "onDelete" | "partition" | "noTrigger" | "noRollouts";
+
+export interface Pace {
+  readonly replicas: number;
+  /** How many pods keep their template when it changes. */
+  readonly spared: number;
+  /** Set if any do. */
+  readonly hold: Hold | undefined;
 }
 
-/** The Rollouts that have a `workloadRef`, by the `objectId` of what that names. */
+export function readPace(workload: Resource): Pace {
+  // A UnitedDeployment has the strategy beside the pod template, further down.
+  const [template = []] = podTemplatePaths(workload);
+  const strategy = asFields(getIn(workload.object, [...template.slice(0, -1), "updateStrategy"]));
+  const { paused, partition } = { ...strategy, ...asFields(strategy.rollingUpdate) };
+  const replicas = countReplicas(workload);
+  const held = (hold: Hold): Pace => ({ replicas, spared: Infinity, hold });
+
+  if (!TRIGGERS.has(groupKind(workload))) return held("noRollouts");
+  if (paused === true || readField(workload, "spec.paused") === true) return held("paused");
+  if (strategy.type === "OnDelete") return held("onDelete");
+  if (lacksConfigTrigger(workload)) return held("noTrigger");
+  const spared = String(partition).endsWith("%")
+    ? Math.ceil(replicas * parseFloat(String(partition)) / 100) || 0
+    : Number(partition) || 0;
+  return { replicas, spared, hold: spared > 0 ? "partition" : undefined };
+}
+
+function countReplicas(workload: Resource): number {
+  if (workload.kind === "DaemonSet") return Infinity;
+  if (readField(workload, "spec.job.state") === "suspended") return 0;
+  return Number(readField(workload, "spec.replicas") ?? 1);
+}
+
+/** A DeploymentConfig with no `triggers` at all is given that one. */
+function lacksConfigTrigger(workload: Resource): boolean {
+  const triggers = workload.kind === "DeploymentConfig" && readField(workload, "spec.triggers");
+  return !!triggers && !asList(triggers).some((each) => asFields(each).type === "ConfigChange");
+}
+
+/** Returns the Rollouts that have a `workloadRef`, by the `objectId` of what that names. */
 export function rolloutsByWorkload(resources: readonly Resource[]): Map<string, Resource> {
   return new Map(resources.flatMap((rollout) => {
     const workload = readWorkloadRef(rollout);
