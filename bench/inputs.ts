@@ -206,7 +206,10 @@ export const CONFIG: Fields = {
   apiVersion: "precast.dev/v1alpha1",
   kind: "Precast",
   metadata: { name: "bench" },
-  spec: { synthesis: { executorImage: "example.com/eno-controller:v0.1.30" } },
+  spec: {
+    synthesis: { executorImage: "example.com/eno-controller:v0.1.30" },
+    snapshot: { workloadMode: "copy" },
+  },
 };
 
 /** Every object of an input, by the path of its file. */

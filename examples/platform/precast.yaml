@@ -16,4 +16,5 @@ spec:
   synthesis:
     executorImage: registry.example.com/eno/controller:v0.1.30
   snapshot:
+    workloadMode: copy
     configMapSelector: {}

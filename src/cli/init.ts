@@ -25,7 +25,8 @@ export const command = declareCommand("init", {
     if (!exists(DISK, dir) || !DISK.stat(dir).isDirectory) return fail(dir, "is not a directory");
     if (exists(DISK, file)) return fail(file, "exists already, and is left as it is");
 
-    const { text, errors, advice } = await proposeSettings(DISK, dir);
+    const randomText = crypto.getRandomValues(new Uint8Array(16)).toHex();
+    const { text, errors, advice } = await proposeSettings(DISK, dir, randomText);
     printResults(errors);
     if (text === undefined) return EXIT.failed;
     try {

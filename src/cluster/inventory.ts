@@ -1,10 +1,10 @@
 // Reads the snapshots and copies of a cluster, and all that may be using them.
 import {
+  LISTED_WORKLOADS,
   matchingFieldSpecs,
   PINS,
   recordedUsers,
   REFERRERS,
-  SELECTABLE_WORKLOADS,
   type Settings,
   WORKFLOW,
 } from "../functions/snapshot/core/mod.ts";
@@ -63,7 +63,7 @@ const RUN_KINDS: readonly Kind[] = [
   { apiVersion: "apps/v1", kind: "ControllerRevision" },
 ];
 
-const USER_KINDS = [...SELECTABLE_WORKLOADS, ...REFERRERS]
+const USER_KINDS = [...LISTED_WORKLOADS, ...REFERRERS]
   .filter((kind) => !isAnyOf(toGroupKind(kind), RUN_KINDS));
 
 const USUAL_KINDS = [...RUN_KINDS, ...TARGET_KINDS, ...USER_KINDS];

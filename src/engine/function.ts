@@ -26,8 +26,11 @@ export interface KrmFunction<Settings = unknown, Undone = unknown> extends Recor
   readonly isCustom?: boolean;
   /** What the commands and the hosts need to know of its output. */
   readonly explain?: Explainer;
-  /** Returns the settings for `init` to write, or undefined if the objects hold no work for it. */
-  recommend?(resources: readonly Resource[]): Recommendation | undefined;
+  /**
+   * Returns the settings for `init` to write, or undefined if the objects hold no work for it.
+   * `randomText` is for a setting that nobody should be able to guess.
+   */
+  recommend?(resources: readonly Resource[], randomText: string): Recommendation | undefined;
   /**
    * Reverses its earlier edits of the user's objects. The engine sees to generated objects and to
    * local-config marks. What this returns is handed to `discards` and `run`.

@@ -25,7 +25,11 @@ export interface Proposal {
   readonly advice: readonly string[];
 }
 
-export async function proposeSettings(fs: FileSystem, dir: string): Promise<Proposal> {
+export async function proposeSettings(
+  fs: FileSystem,
+  dir: string,
+  randomText: string,
+): Promise<Proposal> {
   const refuse = (message: string, file = joinPaths(dir)): Proposal => ({
     errors: [errorResult(message, { file })],
     advice: [],
@@ -57,7 +61,7 @@ export async function proposeSettings(fs: FileSystem, dir: string): Promise<Prop
   }
 
   const recommended = new Map(FUNCTIONS.flatMap(({ name, recommend }) => {
-    const recommendation = recommend?.(items);
+    const recommendation = recommend?.(items, randomText);
     return recommendation ? [[name, recommendation]] : [];
   }));
   if (recommended.size === 0) {

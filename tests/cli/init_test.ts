@@ -7,7 +7,6 @@ import {
   checksum,
   configMap,
   deployment,
-  job,
   secret,
   withConfigMap,
   withSecret,
@@ -61,25 +60,19 @@ Deno.test("init finds each function's work, and each suggestion is a valid setti
   const { spec } = await init(dir);
   assert.deepEqual(spec.functions, ["step", "flink", "synthesis", "agent", "snapshot"]);
   assertMentions((await dir.precast("check")).stderr, "executorImage");
-  dir.edit("precast.yaml", /# (executorImage|appliedBy|target|workloadMode):/g, "$1:");
+  dir.edit("precast.yaml", /# (executorImage|appliedBy|target):/g, "$1:");
   const { code, stderr } = await dir.precast("check");
   assert.equal(code, 0, stderr);
 });
 
-Deno.test("init chooses checksums where copies would break, and lists what is missing", async () => {
-  const cases = [
-    [stream(configMap("conf"), job("once", withConfigMap("conf"))), "checksum"],
-    [stream(configMap("conf", "${LEVEL}"), WEB), "checksum"],
-    [stream(WEB), undefined],
-  ];
-  for (const [app, mode] of cases) {
-    using dir = workspace({ "app.yaml": app });
-    assert.equal((await init(dir)).spec.snapshot.workloadMode, mode);
-    if (mode === undefined) {
-      dir.edit("precast.yaml", "# external: [ConfigMap/conf]", "external: [ConfigMap/conf]");
-    }
-    await assertGreen(dir);
-  }
+Deno.test("init draws a new salt each time, and lists what is missing", async () => {
+  using whole = workspace({ "app.yaml": APP });
+  using part = workspace({ "app.yaml": stream(WEB) });
+  const salts = [await init(whole), await init(part)].map(({ spec }) => spec.snapshot.secretSalt);
+  for (const salt of salts) assert.match(salt, /^[\da-f]{32}$/);
+  assert.notEqual(salts[0], salts[1]);
+  part.edit("precast.yaml", "# external: [ConfigMap/conf]", "external: [ConfigMap/conf]");
+  for (const dir of [whole, part]) await assertGreen(dir);
 });
 
 Deno.test("init suggests the namespace that objects without one seem to be applied to", async () => {

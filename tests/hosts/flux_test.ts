@@ -13,7 +13,7 @@ metadata:
 spec:
   functions: [snapshot]
   appliedBy: flux
-  snapshot: {workloadSelector: {}, configMapSelector: {}}
+  snapshot: {workloadSelector: {}, workloadMode: copy, configMapSelector: {}}
 `;
 
 const SOURCES = `apiVersion: v1

@@ -11,7 +11,7 @@ metadata: {name: settings}
 spec:
   functions: [snapshot]
   defaultNamespace: {{ .Release.Namespace }}
-  snapshot: {workloadSelector: {}}
+  snapshot: {workloadSelector: {}, workloadMode: copy}
 `;
 
 const CHART = {
@@ -94,6 +94,7 @@ for (const [program, postRenderer] of Object.entries(HELMS)) {
     const flags = [
       "--set=functions=snapshot",
       "--set=snapshot.workloadSelector={}",
+      "--set=snapshot.workloadMode=copy",
       "--namespace=default",
     ];
     const byFlags = await template(...flags.flatMap((flag) => [`--post-renderer-args=${flag}`]));

@@ -51,7 +51,7 @@ const SPREAD = {
   "precast.yaml": settings(`
   functions: [step, flink, synthesis, agent, snapshot]
   synthesis: {executorImage: example.com/eno:1}
-  snapshot: {configMapSelector: {}, workloadSelector: {}}`),
+  snapshot: {configMapSelector: {}, workloadSelector: {}, workloadMode: copy}`),
 };
 
 const evaluate = (dir, path, command, ...args) =>

@@ -7,10 +7,13 @@ import { kptRender, objectsIn } from "../support/kpt.ts";
 import { precast, ROOT, testWith } from "../support/process.ts";
 import { assertMentions, objects, sortObjects } from "../support/run.ts";
 
+/** With the settings that the changelog tells users to add. */
+const upgraded = (text) => text.replace(/^ {2}snapshot:\n/m, "$&    workloadMode: copy\n");
+
 function fixture(path) {
   const files = Object.entries(readTree(`${ROOT}/tests/fixtures/${path}`));
   return Object.fromEntries(
-    files.map(([name, text]) => [name.replace("_Kptfile", "Kptfile"), text]),
+    files.map(([name, text]) => [name.replace("_Kptfile", "Kptfile"), upgraded(text)]),
   );
 }
 

@@ -63,7 +63,12 @@ Deno.test("an edit that moves 30 pins is in the first dozen lines of a report of
     ["--set", "snapshot.pinSources=true", "--set", "snapshot.naming=source"],
   ];
   for (const flags of variants) {
-    const selector = ["--set", "snapshot.workloadSelector={}"];
+    const selector = [
+      "--set",
+      "snapshot.workloadSelector={}",
+      "--set",
+      "snapshot.workloadMode=copy",
+    ];
     const { stdout } = await diff(version("old"), version("EDIT"), ...selector, ...flags);
     const lines = stdout.split("\n");
     assert.ok(lines.length < 60 && lines.slice(0, 12).join().includes("EDIT"), stdout);
@@ -95,7 +100,7 @@ Deno.test("an edit beside a moved name is shown, and so is a pin that was moved 
     workload("Deployment", "web", { ...mounting("flags"), hostname: image }),
     workload("Deployment", "api", mounting(name)),
   ];
-  const selector = ["--set", "snapshot.workloadSelector={}"];
+  const selector = ["--set", "snapshot.workloadSelector={}", "--set", "snapshot.workloadMode=copy"];
   const result = await diff(version("a", "x", "flags"), version("b", "z", "other"), ...selector);
   const shown = edits(result).join("\n");
   assert.match(shown, /^- +hostname: x\n\+ +hostname: z$/m);
@@ -147,7 +152,7 @@ Deno.test("each checksum folds under what it covers, and that of a Secret is hid
     secret(value),
     workload("Deployment", "web", uses),
   ];
-  const flags = ["workloadSelector={}", "secretSelector={}", "workloadMode=checksum"]
+  const flags = ["workloadSelector={}", "secretSelector={}", "secretSalt=salt-of-the-test"]
     .flatMap((setting) => ["--set", `snapshot.${setting}`]);
   const result = await diff(version("a"), version("b"), ...flags);
   const moves = "  Moves a name or checksum in Deployment ci/web";
@@ -170,7 +175,7 @@ Deno.test("each checksum folds under what it covers, and that of a Secret is hid
 Deno.test("a name that is moved by a user's row of references is folded too", async () => {
   const references = [{ kind: "Prometheus", path: "spec/configMaps" }];
   const version = (value) => [
-    precastConfig({ snapshot: { workloadSelector: {}, references } }),
+    precastConfig({ snapshot: { workloadSelector: {}, workloadMode: "copy", references } }),
     object("monitoring.coreos.com/v1", "Prometheus", "a", { spec: { configMaps: ["rules"] } }),
     configMap("rules", { value }),
   ];
@@ -382,7 +387,14 @@ Deno.test("JSON has every change, in the documented shape", async () => {
     object("v1", "ConfigMap", "flags", { metadata: LOCAL, data: { key } }),
     workload("Deployment", "web", mounting("flags")),
   ];
-  const flags = ["--set", "snapshot.workloadSelector={}", "-o", "json"];
+  const flags = [
+    "--set",
+    "snapshot.workloadSelector={}",
+    "--set",
+    "snapshot.workloadMode=copy",
+    "-o",
+    "json",
+  ];
   const { code, stdout } = await diff(version("a"), version("\u009b"), ...flags);
   const { summary, environments: [{ changes, sources }] } = JSON.parse(stdout);
   assert.deepEqual([code, summary], [1, { added: 0, changed: 1, renamed: 1, removed: 0 }]);

@@ -46,7 +46,7 @@ export const note = (item, key) => item.metadata.annotations?.[`precast.dev/${ke
 /** Runs snapshot with every ConfigMap selected, unless `settings` says otherwise. */
 export async function render(items, { settings = {}, ...options } = {}) {
   const result = await run("snapshot", items, {
-    settings: { configMapSelector: {}, ...settings },
+    settings: { configMapSelector: {}, workloadMode: "copy", ...settings },
     ...options,
   });
   const outputsOf = (source) => result.items.filter((item) => note(item, "snapshot-of") === source);

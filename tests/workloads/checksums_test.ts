@@ -10,6 +10,7 @@ import {
   CONFIG_MAPS,
   configMap,
   configMapName,
+  COPIES,
   deployment,
   job,
   LOCAL,
@@ -24,7 +25,6 @@ import {
 
 const WEB = deployment("web", withSecret("db"));
 const BOTH = deployment("web", withSecret("db"), withSecret("api"));
-const CHECKSUM_MODE = { workloadSelector: {}, workloadMode: "checksum" };
 
 const sum = async (items, ...rest) => checksum((await snapshot(items, ...rest)).one("Deployment"));
 const without = (items, name) => items.filter(({ metadata }) => metadata.name !== name);
@@ -35,7 +35,7 @@ Deno.test("a Secret is left as it is, and its value is nowhere else", async () =
   // Users have stored this, and another would restart all their pods.
   assert.equal(
     checksum(items[1]),
-    "bbe8dfefc39cc3a17d04f0a8cdc9e02a5562739ac508c6b12343029a276fb7c4",
+    "007ba02db650cd8596ff7603bf137cfd7b3b34bee62413c9519f67e5f101e982",
   );
   assert.equal(text.split("hunter2").length, 2);
   assert.ok(!text.includes(btoa("hunter2")));
@@ -79,7 +79,7 @@ Deno.test("every way to read a Secret counts, and a pull secret does not", async
 
 Deno.test("both the workload and the Secret must be selected", async () => {
   const chosen = (choice) => annotated(secret("db"), { "precast.dev/snapshot": choice });
-  const labelled = { workloadSelector: {}, secretSelector: { matchLabels: { roll: "please" } } };
+  const labelled = { ...ALL, secretSelector: { matchLabels: { roll: "please" } } };
   const elsewhere = { ...secret("db"), metadata: { name: "db", namespace: "other" } };
   assert.ok(await sum([chosen("true"), WEB], labelled));
   assert.equal(await sum([secret("db"), WEB], labelled), undefined);
@@ -92,15 +92,22 @@ Deno.test("both the workload and the Secret must be selected", async () => {
   assertMentions(idle.infos, "secretSelector", "no workload is selected");
 });
 
-Deno.test("a Secret that is missed only for want of a namespace is warned about", async () => {
-  const sources = [{ ...secret("db"), metadata: { name: "db" } }, WEB];
-  assertMentions(
-    (await snapshot(sources)).warnings,
-    "set defaultNamespace",
-    "[snapshot/near-miss]",
-  );
-  assert.ok(await sum(sources, { ...ALL, defaultNamespace: "default" }));
-  assert.deepEqual((await snapshot(sources, { ...ALL, external: ["Secret/db"] })).warnings, []);
+Deno.test("an object counts if it only lacks a namespace, unless it may be one of several", async () => {
+  const inNamespace = (item, namespace?) => ({
+    ...item,
+    metadata: { ...item.metadata, namespace },
+  });
+  const web = deployment("web", withSecret("db"), withConfigMap("conf"));
+  const expected = (await snapshot([secret("db"), configMap("conf"), web])).one("Deployment");
+  const result = await snapshot([inNamespace(secret("db")), inNamespace(configMap("conf")), web]);
+  assert.deepEqual([result.one("Deployment"), result.warnings], [expected, []]);
+  const elsewhere = { ...ALL, defaultNamespace: "other" };
+  assert.equal(await sum([inNamespace(secret("db")), WEB], elsewhere), undefined);
+
+  const unclear = [secret("db"), inNamespace(secret("db"), "other"), inNamespace(WEB)];
+  assertMentions((await snapshot(unclear)).warnings, "defaultNamespace", "[snapshot/near-miss]");
+  assert.ok(await sum(unclear, { ...ALL, defaultNamespace: "default" }));
+  assert.deepEqual((await snapshot(unclear, { ...ALL, external: ["Secret/db"] })).warnings, []);
   assert.deepEqual((await snapshot([WEB])).warnings, []);
 });
 
@@ -175,7 +182,7 @@ testWith(["sops", "age-keygen"], "SOPS: an edit rolls, and a new label does not"
 
   // A copy would hold ciphertext that nothing can decrypt.
   const conf = await encrypt("conf.yaml");
-  const result = await snapshot([conf, deployment("web", withConfigMap("conf"))]);
+  const result = await snapshot([conf, deployment("web", withConfigMap("conf"))], COPIES);
   assert.deepEqual(result.all("ConfigMap"), [conf]);
   assert.ok(checksum(result.one("Deployment"), CONFIG_MAPS));
 });
@@ -245,7 +252,6 @@ Deno.test("checksum mode copies only what would otherwise never be applied", asy
   );
   const result = await snapshot(
     [annotated(configMap("local"), LOCAL), configMap("conf"), web],
-    CHECKSUM_MODE,
   );
   assert.deepEqual(result.one("ConfigMap", "conf"), configMap("conf"));
   assert.equal(result.all("ConfigMap").length, 3);
@@ -262,15 +268,15 @@ Deno.test("a change of mode equals a fresh render", async () => {
     secret("db"),
     deployment("web", withConfigMap("conf"), withSecret("db")),
   ];
-  const copied = await snapshot(sources, ALL);
-  const summed = await snapshot(sources, { ...ALL, ...CHECKSUM_MODE });
+  const copied = await snapshot(sources, COPIES);
+  const summed = await snapshot(sources, ALL);
   assert.equal(
     checksum(copied.one("Deployment"), SECRETS),
     checksum(summed.one("Deployment"), SECRETS),
   );
   assert.deepEqual(
-    (await snapshot(copied.items, { ...ALL, ...CHECKSUM_MODE })).items,
+    (await snapshot(copied.items, ALL)).items,
     summed.items,
   );
-  assert.deepEqual((await snapshot(summed.items, ALL)).items, copied.items);
+  assert.deepEqual((await snapshot(summed.items, COPIES)).items, copied.items);
 });

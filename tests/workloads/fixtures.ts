@@ -4,7 +4,8 @@ export const SECRETS = "precast.dev/secret-checksum";
 export const CONFIG_MAPS = "precast.dev/configmap-checksum";
 export const LOCAL = { "config.kubernetes.io/local-config": "true" };
 
-export const ALL = { workloadSelector: {}, secretSelector: {} };
+export const ALL = { workloadSelector: {}, secretSelector: {}, secretSalt: "salt-of-the-test" };
+export const COPIES = { ...ALL, workloadMode: "copy" };
 
 export function object(apiVersion, kind, name, rest = {}) {
   return { apiVersion, kind, ...rest, metadata: { name, namespace: "default", ...rest.metadata } };

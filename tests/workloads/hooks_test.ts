@@ -5,6 +5,7 @@ import {
   annotated,
   configMap,
   configMapName,
+  COPIES,
   deployment,
   job,
   LOCAL,
@@ -26,7 +27,7 @@ async function render(ofJob, ofConfigMap = {}, ...others) {
     annotated(configMap("sql"), ofConfigMap),
     annotated(job("migrate", withConfigMap("sql")), ofJob),
     ...others,
-  ]);
+  ], COPIES);
   return { ...result, named: result.one("ConfigMap", configMapName(result.one("Job"))).metadata };
 }
 
@@ -93,7 +94,7 @@ Deno.test("under each applier the hook is untouched, and a Deployment's copy com
     deployment("web", withConfigMap("sql")),
   ];
   for (const appliedBy of APPLIERS) {
-    const settings = { workloadSelector: {}, naming: "source" };
+    const settings = { workloadSelector: {}, workloadMode: "copy", naming: "source" };
     const { one, items } = await run("snapshot", sources, { settings, spec: { appliedBy } });
     assert.deepEqual(one("Job"), sources[1]);
     const { metadata } = one("ConfigMap", configMapName(one("Deployment")));

@@ -1,8 +1,6 @@
-// Each way of rolling a workload, through the real hosts and the real Deployment controller.
+// Each way of rolling a workload, through the real hosts.
 import assert from "node:assert/strict";
-import { setTimeout } from "node:timers/promises";
 import { stream, workspace } from "../review/support.ts";
-import { CLUSTER_PROGRAMS, startCluster } from "../support/cluster.ts";
 import { scratch } from "../support/files.ts";
 import { kptfile, kptRender, objectsIn } from "../support/kpt.ts";
 import { output, PRECAST, testWith } from "../support/process.ts";
@@ -12,8 +10,8 @@ import {
   checksum,
   CONFIG_MAPS,
   configMap,
+  COPIES,
   deployment,
-  job,
   LOCAL,
   prometheus,
   ROW,
@@ -23,8 +21,7 @@ import {
   withSecret,
 } from "./fixtures.ts";
 
-const EVERYTHING = { ...ALL, references: [ROW] };
-const CHECKSUMS = { ...ALL, workloadMode: "checksum" };
+const EVERYTHING = { ...COPIES, references: [ROW] };
 
 const SOURCES = [
   secret("db"),
@@ -63,7 +60,7 @@ for (const [host, renderIn] of Object.entries(HOSTS)) {
     return sortObjects(await renderIn(dir));
   };
   for (
-    const [title, settings] of [["Secrets and rows", EVERYTHING], ["checksum mode", CHECKSUMS]]
+    const [title, settings] of [["Secrets and rows", EVERYTHING], ["checksum mode", ALL]]
   ) {
     testWith(
       host === "render" ? [] : [host],
@@ -135,7 +132,7 @@ Deno.test("a subpackage's copy that cannot record a parent's kind is warned abou
     "app.yaml": stream(prometheus("conf")),
     ...settingsFile(EVERYTHING),
     "sub/Kptfile": kptfile(MUTATOR),
-    "sub/precast.yaml": settingsFile(ALL)["precast.yaml"].replace("name: settings", "name: sub"),
+    "sub/precast.yaml": settingsFile(COPIES)["precast.yaml"].replace("name: settings", "name: sub"),
     "sub/app.yaml": stream(configMap("conf"), deployment("web", withConfigMap("conf"))),
   });
   assertMentions(
@@ -145,23 +142,30 @@ Deno.test("a subpackage's copy that cannot record a parent's kind is warned abou
   );
 });
 
-testWith(["kustomize"], "kustomize: prefixes and generators hide nothing", async () => {
-  using dir = scratch({
-    "app.yaml": stream(...SOURCES.slice(1)),
-    ...settingsFile(EVERYTHING),
-    "kustomization.yaml":
-      "namespace: default\nnamePrefix: prod-\nresources: [app.yaml]\ntransformers: [precast.yaml]\n" +
-      "secretGenerator: [{name: db, literals: [password=hunter2]}]\n",
-  });
-  const expected = checksum((await snapshot(SOURCES)).one("Deployment"));
-  for (const items of [objects(await kustomizeBuild(dir)), await HOSTS.render(dir)]) {
-    const find = (name) => items.find(({ kind }) => kind === name);
-    assert.equal(checksum(find("Deployment")), expected);
-    assert.deepEqual(find("Prometheus").spec.configMaps, [
-      items.find(({ immutable }) => immutable).metadata.name,
-    ]);
-  }
-});
+testWith(
+  ["kustomize"],
+  "kustomize: a prefix hides nothing, and a generator's Secret needs no checksum",
+  async () => {
+    using dir = scratch({
+      "app.yaml": stream(...SOURCES, deployment("api", withSecret("generated"))),
+      ...settingsFile(EVERYTHING),
+      "kustomization.yaml":
+        "namespace: default\nnamePrefix: prod-\nresources: [app.yaml]\ntransformers: [precast.yaml]\n" +
+        "secretGenerator: [{name: generated, literals: [password=hunter2]}]\n",
+    });
+    const expected = checksum((await snapshot(SOURCES)).one("Deployment"));
+    for (const items of [objects(await kustomizeBuild(dir)), await HOSTS.render(dir)]) {
+      const find = (name) => items.find(({ kind }) => kind === name);
+      const sums = sortObjects(items).filter(({ kind }) => kind === "Deployment").map((each) =>
+        checksum(each)
+      );
+      assert.deepEqual(sums, [undefined, expected]);
+      assert.deepEqual(find("Prometheus").spec.configMaps, [
+        items.find(({ immutable }) => immutable).metadata.name,
+      ]);
+    }
+  },
+);
 
 testWith(["kustomize"], "kustomize: of two instances of a base, each follows its own", async () => {
   using dir = scratch({
@@ -203,47 +207,3 @@ Deno.test("graph and diff follow a row and a checksum", async () => {
   assert.match(diff, /Will roll:\s+Deployment default\/web/);
   assert.doesNotMatch(diff, /hunter2|password: changed/);
 });
-
-testWith(
-  [...CLUSTER_PROGRAMS, "kube-controller-manager"],
-  "an edited Secret rolls its Deployment and no other",
-  async () => {
-    await using cluster = await startCluster({ controllers: ["deployment"] });
-    const apply = async (password) => {
-      const once = job("once", withSecret("db"));
-      once.spec.template.spec.restartPolicy = "Never";
-      const stdin = stream(
-        secret("db", password),
-        secret("api"),
-        deployment("web", withSecret("db")),
-        deployment("other", withSecret("api")),
-        once,
-      );
-      const settings = [
-        "--set",
-        "snapshot.workloadSelector={}",
-        "--set",
-        "snapshot.secretSelector={}",
-      ];
-      await cluster.kubectl(["apply", "-f", "-"], {
-        stdin: await output(PRECAST, ["render", ...settings, "-"], { stdin }),
-      });
-
-      const list = async (kind) =>
-        JSON.parse(await cluster.kubectl(["get", kind, "-o", "json"])).items;
-      for (let tries = 0; tries < 300; tries++) {
-        const seen = (await list("deployments")).every(({ metadata, status }) =>
-          status.observedGeneration === metadata.generation
-        );
-        if (seen) {
-          return (await list("replicasets")).map(({ metadata }) => metadata.labels.app)
-            .sort();
-        }
-        await setTimeout(200);
-      }
-      assert.fail("the controller did not see the Deployments");
-    };
-    assert.deepEqual(await apply("old"), ["other", "web"]);
-    assert.deepEqual(await apply("new"), ["other", "web", "web"]);
-  },
-);

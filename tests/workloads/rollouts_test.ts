@@ -5,6 +5,7 @@ import {
   checksum,
   configMap,
   configMapName,
+  COPIES,
   deployment,
   object,
   podTemplate,
@@ -22,7 +23,7 @@ const rollout = (apiVersion = "apps/v1", kind = "Deployment") =>
 
 const WEB = deployment("web", withConfigMap("conf"), withSecret("db"));
 const SOURCES = [configMap("conf"), secret("db"), WEB];
-const SETTINGS = { secretSelector: {} };
+const SETTINGS = { ...COPIES, workloadSelector: undefined };
 
 Deno.test("what a Rollout's workloadRef names is selected with it, until the Rollout goes", async () => {
   const { items, one } = await snapshot([...SOURCES, rollout()], SETTINGS);

@@ -11,7 +11,7 @@ import {
   snapshot,
 } from "./fixtures.ts";
 
-const withRows = (...references) => ({ workloadSelector: {}, references });
+const withRows = (...references) => ({ workloadSelector: {}, workloadMode: "copy", references });
 const COPY = /^rules-\w{16}$/;
 
 Deno.test("a row passes through lists, and ends at a name, a list or a map with a name", async () => {
@@ -67,7 +67,10 @@ Deno.test("a row holds for its own group, and for objects that are selected", as
     ]
   ) assert.deepEqual((await snapshot(sources, settings)).items, sources);
   const optedIn = annotated(prometheus("rules"), { "precast.dev/snapshot": "true" });
-  const result = await snapshot([configMap("rules"), optedIn], { references: [ROW] });
+  const result = await snapshot([configMap("rules"), optedIn], {
+    references: [ROW],
+    workloadMode: "copy",
+  });
   assert.match(result.one("Prometheus").spec.configMaps[0], COPY);
 });
 
@@ -91,12 +94,10 @@ Deno.test("a copy that is named by hand through a row stays", async () => {
   );
 });
 
-Deno.test("in checksum mode a kind with no pod template is warned about", async () => {
-  const { warnings } = await snapshot([configMap("rules"), prometheus("rules")], {
-    ...withRows(ROW),
-    workloadMode: "checksum",
-  });
-  assertMentions(warnings, "ConfigMap/rules", "[snapshot/no-pod-template]");
+Deno.test("a kind with no pod template needs copies, and without them is an error", async () => {
+  const settings = { workloadSelector: {}, references: [ROW] };
+  const { errors } = await snapshot([configMap("rules"), prometheus("rules")], settings);
+  assertMentions(errors, "ConfigMap/rules", "workloadMode to copy", "[snapshot/no-pod-template]");
 });
 
 Deno.test("a row that could find nothing is refused", async () => {

@@ -14,26 +14,29 @@ const MIXED = LISTED + user("serving.knative.dev/v1", "Service") +
   user("v1", "ReplicationController");
 const BOTH = "ReplicationController,Service.serving.knative.dev";
 
+const render = (input, view?) =>
+  run("snapshot", input, { settings: { workloadMode: "copy" }, view });
+
 const usedBy = (result) =>
   result.all("ConfigMap").find(({ immutable }) => immutable)
     .metadata.annotations["precast.dev/used-by"];
 
 Deno.test("a copy records the kinds that prune does not list, and no others", async () => {
-  assert.equal(usedBy(await run("snapshot", LISTED)), undefined);
-  assert.equal(usedBy(await run("snapshot", MIXED)), BOTH);
+  assert.equal(usedBy(await render(LISTED)), undefined);
+  assert.equal(usedBy(await render(MIXED)), BOTH);
 });
 
 Deno.test("a kind leaves the record only when the whole package is in sight", async () => {
-  const { items } = await run("snapshot", objects(MIXED));
+  const { items } = await render(objects(MIXED));
   const rest = items.filter(({ kind }) => kind !== "Service");
-  assert.equal(usedBy(await run("snapshot", rest, { view: "selection" })), BOTH);
-  assert.equal(usedBy(await run("snapshot", rest, { view: "list" })), BOTH);
-  assert.equal(usedBy(await run("snapshot", rest, { view: "full" })), "ReplicationController");
+  assert.equal(usedBy(await render(rest, "selection")), BOTH);
+  assert.equal(usedBy(await render(rest, "list")), BOTH);
+  assert.equal(usedBy(await render(rest, "full")), "ReplicationController");
 });
 
 Deno.test("fed-back output keeps the record of a local-config ConfigMap's copy", async () => {
   const local = 'name: conf, annotations: {config.kubernetes.io/local-config: "true"}}';
-  const { items } = await run("snapshot", MIXED.replace("name: conf}", local));
+  const { items } = await render(MIXED.replace("name: conf}", local));
   const applied = items.filter(({ metadata }) => metadata.name !== "conf");
-  assert.equal(usedBy(await run("snapshot", applied)), BOTH);
+  assert.equal(usedBy(await render(applied)), BOTH);
 });

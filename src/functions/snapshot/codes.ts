@@ -1,6 +1,7 @@
 import type { Code } from "../../engine/mod.ts";
 
 export const CODES: readonly Code[] = [
+  "snapshot/cannot-roll",
   "snapshot/dangling-name",
   "snapshot/early-hook",
   "snapshot/local-template",

@@ -1,7 +1,6 @@
 // The settings that suit most teams. They are not the defaults, which keep the names of old packages.
 import type { Recommendation, RecommendedSetting } from "../../engine/mod.ts";
 import {
-  isAnyOf,
   isLocalConfig,
   type ObjectIndex,
   type Resource,
@@ -15,17 +14,20 @@ import {
   freezable,
   indexTargets,
   isOutput,
+  isSelectableKind,
   isTemplate,
   isToConfigMap,
-  SELECTABLE_WORKLOADS,
   specPath,
 } from "./core/mod.ts";
 import { recommendForWorkloads } from "./workloads/mod.ts";
 
-export function recommend(resources: readonly Resource[]): Recommendation | undefined {
+export function recommend(
+  resources: readonly Resource[],
+  randomText: string,
+): Recommendation | undefined {
   const applied = resources.filter((each) => !isLocalConfig(each.object) && !isOutput(each));
   const templates = applied.filter(isTemplate);
-  const workloads = applied.filter((each) => isAnyOf(each, SELECTABLE_WORKLOADS));
+  const workloads = applied.filter(isSelectableKind);
   if (templates.length + workloads.length === 0) return undefined;
 
   const index = indexTargets(resources);
@@ -37,7 +39,7 @@ export function recommend(resources: readonly Resource[]): Recommendation | unde
     purpose: purposes.join(" "),
     settings: [
       ...templates.length > 0 ? FOR_TEMPLATES : [],
-      ...workloads.length > 0 ? recommendForWorkloads(workloads, index) : [],
+      ...workloads.length > 0 ? recommendForWorkloads(randomText) : [],
       ...suggestNamespace(applied, index),
       ...suggestExternal([...templates, ...workloads], index),
     ],

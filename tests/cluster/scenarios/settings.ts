@@ -89,7 +89,7 @@ export const SETTINGS = {
     const [first, second] = (await syncVersions(world, ["1", "2", "1"], (version) => [
       configMap("rules", { version }, { annotations: LOCAL }),
       delivery("rules"),
-    ], { references, workloadSelector: {} }))("rules");
+    ], { references, workloadSelector: {}, workloadMode: "copy" }))("rules");
     for (const settings of [{ references }, {}]) {
       assert.deepEqual((await world.history("rules", { settings })).lines, [
         second,

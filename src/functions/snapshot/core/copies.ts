@@ -11,7 +11,7 @@ import {
   withoutHook,
 } from "../../../kube/mod.ts";
 import { recordedUsers, SNAPSHOT_NAME, USED_BY } from "./annotations.ts";
-import { REFERRERS, SELECTABLE_WORKLOADS } from "./kinds.ts";
+import { LISTED_WORKLOADS, REFERRERS } from "./kinds.ts";
 import { checkConfigMap, copyManifest } from "./manifests.ts";
 import { sharedCopyName } from "./names.ts";
 import type { Outputs } from "./outputs.ts";
@@ -63,7 +63,7 @@ export function pinCopies(
 /** The kinds that prune must be told to look in: those of `users`, and what `copy` has recorded. */
 function unlistedKinds(users: readonly Resource[], copy?: Resource): string[] {
   const unlisted = users.filter((user) =>
-    !isAnyOf(user, SELECTABLE_WORKLOADS) && !isAnyOf(user, REFERRERS)
+    !isAnyOf(user, LISTED_WORKLOADS) && !isAnyOf(user, REFERRERS)
   );
   return [...new Set([...unlisted.map(groupKind), ...copy ? recordedUsers(copy) : []])].sort();
 }

@@ -10,7 +10,9 @@ import {
   ObjectIndex,
   POD_TEMPLATE,
   type Resource,
+  toGroupKind,
   WORKFLOW_TEMPLATE,
+  workloadKind,
   WORKLOADS,
 } from "../../../kube/mod.ts";
 
@@ -26,9 +28,14 @@ export const REFERRERS: readonly Kind[] = [
   SENSOR,
 ];
 
-/** What `workloadSelector` chooses from. */
-export const SELECTABLE_WORKLOADS: readonly Kind[] = WORKLOADS.filter(({ kind }) =>
-  kind !== "ReplicationController"
+/** Returns whether `workloadSelector` chooses among objects of a kind. */
+export function isSelectableKind(object: GroupKind): boolean {
+  return workloadKind(object) !== undefined && object.kind !== "ReplicationController";
+}
+
+/** The workloads that `prune` always searches. A copy records any other kind that names it. */
+export const LISTED_WORKLOADS: readonly Kind[] = WORKLOADS.filter((kind) =>
+  isSelectableKind(toGroupKind(kind))
 );
 
 export function isTemplate(resource: GroupKind): boolean {

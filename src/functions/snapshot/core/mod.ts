@@ -20,10 +20,11 @@ export { pinCopies, type Use } from "./copies.ts";
 export { checkGeneratedNames } from "./dangling.ts";
 export {
   indexTargets,
+  isSelectableKind,
   isTarget,
   isTemplate,
+  LISTED_WORKLOADS,
   REFERRERS,
-  SELECTABLE_WORKLOADS,
   SENSOR,
   specPath,
   WORKFLOW,

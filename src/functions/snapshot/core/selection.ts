@@ -14,7 +14,7 @@ import {
   type Selector,
 } from "../../../kube/mod.ts";
 import { CHOICE, controllerKey, isOutput } from "./annotations.ts";
-import { isTarget, isTemplate, REFERRERS, SELECTABLE_WORKLOADS } from "./kinds.ts";
+import { isSelectableKind, isTarget, isTemplate, REFERRERS } from "./kinds.ts";
 import { matchingFieldSpecs } from "./references/field-specs.ts";
 import { CONTROLLER_SELECTOR, type Settings } from "./settings.ts";
 
@@ -70,7 +70,7 @@ export function isWorkload(
   { workloadSelector, references }: Settings,
 ): boolean {
   const isSelectable = workloadSelector &&
-    (isAnyOf(resource, SELECTABLE_WORKLOADS) ||
+    (isSelectableKind(resource) ||
       matchingFieldSpecs(resource, references).length > 0);
   return isChosen(resource, isSelectable ? workloadSelector : undefined) && !isTarget(resource) &&
     !isLocalConfig(resource.object);

@@ -92,12 +92,16 @@ export const settings = z.strictObject({
     z.optional(selector),
   ),
   workloadMode: described(
-    "Whether a workload gets immutable copies of its ConfigMaps, or a checksum of them.",
-    z._default(z.enum(["copy", "checksum"]), "copy"),
+    "Whether a workload gets a checksum of its ConfigMaps, or immutable copies of them.",
+    z._default(z.enum(["checksum", "copy"]), "checksum"),
   ),
   secretSelector: described(
     "The Secrets of which a workload gets a checksum; {} selects all. By default, none.",
     z.optional(selector),
+  ),
+  secretSalt: described(
+    "Random text that keys the checksums of unencrypted Secrets. It is never applied.",
+    z.optional(checkedText((salt) => salt.trim() === "" ? "must not be empty" : undefined)),
   ),
   references: described(
     "Where other kinds name ConfigMaps. Such a kind counts as a workload.",

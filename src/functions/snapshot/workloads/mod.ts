@@ -1,57 +1,28 @@
-// Ordinary workloads, which roll when their configuration changes: by naming an immutable copy of a
-// ConfigMap, or by a checksum on their pod template.
+// Ordinary workloads, which roll when their configuration changes: by a checksum on their pod
+// template, or by naming an immutable copy of a ConfigMap.
 import type { Context } from "../../../engine/mod.ts";
+import { objectId, type ObjectIndex, type Resource } from "../../../kube/mod.ts";
 import {
-  displayName,
-  isEarlyHook,
-  isLocalConfig,
-  mayRunBefore,
-  mayRunWithoutRelease,
-  type ObjectIndex,
-  type Resource,
-  syncWave,
-} from "../../../kube/mod.ts";
-import {
-  findTargets,
   forgetFieldSpecs,
-  freezable,
-  isEncrypted,
   isWorkload,
   type IsWritten,
-  mayChange,
   type Outputs,
   pinCopies,
   recordFieldSpecs,
   reportMissing,
   type Settings,
-  type TargetReference,
   type Use,
 } from "../core/mod.ts";
-import {
-  addChecksums,
-  type ChecksumInput,
-  configMapInput,
-  type EarlierDigests,
-  removeChecksums,
-  secretInputFinder,
-  takesChecksums,
-} from "./checksums.ts";
+import { addChecksums, type EarlierDigests, removeChecksums } from "./checksums.ts";
+import { chooseCopies } from "./copies.ts";
+import { takesChecksums } from "./exemptions.ts";
+import { InputFinder } from "./inputs.ts";
 import { findReferencedWorkloads, forgetRollouts, recordRollouts } from "./rollouts.ts";
 
-export {
-  CHECKSUM_INPUTS_RECORD,
-  type EarlierDigests,
-  findChecksumInputs,
-  listChecksums,
-} from "./checksums.ts";
+export type { EarlierDigests } from "./checksums.ts";
+export { CHECKSUM_INPUTS_RECORD } from "./digests.ts";
+export { findChecksumInputs, listChecksums } from "./explain.ts";
 export { recommendForWorkloads } from "./recommend.ts";
-
-/** What is to be done about the ConfigMaps that one workload names. */
-interface ConfigMapUses {
-  readonly copied: Use[];
-  readonly summed: ChecksumInput[];
-  readonly missing: TargetReference[];
-}
 
 /** Takes back all but the pins, which must have been undone already. */
 export function undoWorkloads(context: Context, resources: readonly Resource[]): EarlierDigests {
@@ -76,65 +47,26 @@ export function freezeWorkloads(
     context.info(undefined, message, ["secretSelector"]);
   }
   const referenced = findReferencedWorkloads(context, selected);
-  const usesByWorkload = new Map([...selected, ...referenced.keys()].map((workload) => {
+  const workloads = [...selected, ...referenced.keys()];
+  if (workloads.length === 0) return pinCopies(context, index, outputs, referrerUses);
+
+  const finder = new InputFinder(context, isWritten);
+  const plans = workloads.map((workload) => {
     recordFieldSpecs(context, workload, settings.references);
-    return [workload, classifyConfigMaps(context, workload, index, isWritten)];
-  }));
+    const { copied, missing } = chooseCopies(context, workload, index, isWritten);
+    const recorded = earlier?.get(objectId(workload)) ?? {};
+    const inputs = takesChecksums(workload) ? finder.find(workload, recorded, copied) : [];
+    return { workload, copied, missing, inputs };
+  });
+  finder.reportMissingSalt();
 
-  const uses = usesByWorkload.values().flatMap(({ copied }) => copied);
-  pinCopies(context, index, outputs, [...uses, ...referrerUses]);
-
-  const findSecretInputs = secretInputFinder(context);
-  for (const [workload, { summed, missing }] of usesByWorkload) {
-    reportMissing(context, workload, missing.filter((reference) => !outputs.has(reference)));
-    if (!takesChecksums(workload)) continue;
-    addChecksums(context, workload, [...summed, ...findSecretInputs(workload)], earlier);
+  pinCopies(context, index, outputs, [...plans.flatMap(({ copied }) => copied), ...referrerUses]);
+  for (const { workload, missing, inputs } of plans) {
+    const absent = missing.filter((reference) =>
+      !outputs.has(reference) && !finder.findsNamesake(workload, reference)
+    );
+    reportMissing(context, workload, absent);
+    addChecksums(context, workload, inputs);
   }
   recordRollouts(context, referenced);
-}
-
-function classifyConfigMaps(
-  context: Context<Settings>,
-  workload: Resource,
-  index: ObjectIndex,
-  isWritten: IsWritten,
-): ConfigMapUses {
-  const uses: ConfigMapUses = { copied: [], summed: [], missing: [] };
-  for (const reference of freezable(findTargets(workload))) {
-    const configMap = index.resolve(index.renamedWith(workload, reference));
-    if (!configMap) {
-      if (!reference.isOptional) uses.missing.push(reference);
-      // It may only be hidden, and then its recorded digest stays in the checksum.
-      uses.summed.push(configMapInput(reference, undefined));
-    } else if (!mayChange(configMap) || isWritten(configMap)) {
-      continue;
-    } else if (needsChecksum(configMap, context.settings)) {
-      uses.summed.push(configMapInput(reference, configMap));
-    } else if (isCopyAppliedFirst(workload, configMap)) {
-      uses.copied.push({ user: workload, reference, configMap });
-    } else if (isLocalConfig(configMap.object)) {
-      const message = `this hook can run before a copy of ${displayName(configMap)} is applied; ` +
-        "make that ConfigMap a hook too";
-      context.warn(workload, "snapshot/early-hook", message, reference.path);
-    }
-  }
-  return uses;
-}
-
-/** A local-config ConfigMap is copied in either mode, as it reaches the cluster in no other way. */
-function needsChecksum(configMap: Resource, { workloadMode }: Settings): boolean {
-  return isEncrypted(configMap) ||
-    (workloadMode === "checksum" && !isLocalConfig(configMap.object));
-}
-
-/**
- * A copy is an ordinary object in its ConfigMap's wave. It stays a hook only for a hook that has no
- * live ConfigMap to fall back on.
- */
-function isCopyAppliedFirst(workload: Resource, configMap: Resource): boolean {
-  if (isLocalConfig(configMap.object)) {
-    return !mayRunWithoutRelease(workload) || mayRunWithoutRelease(configMap);
-  }
-  const isLaterThanLive = isEarlyHook(configMap) && syncWave(configMap) > syncWave(workload);
-  return !mayRunBefore(workload, configMap) && !isLaterThanLive;
 }
