@@ -1,9 +1,9 @@
 // Whether Flink can start in the memory that Spotify's operator gives it.
 import { error } from "../../../engine/mod.ts";
 import { compareQuantities, formatQuantity, parseQuantity, toNumber } from "../../../kube/mod.ts";
-import { findMemoryFault, listMemoryOptions, memoryOption, MiB } from "../memory.ts";
+import { listMemoryOptions, memoryOption, readMemoryOptions } from "../memory/options.ts";
+import { findMemoryFault, MiB } from "../memory/pools.ts";
 import type { Report } from "../origins.ts";
-import { getOption } from "../properties.ts";
 import { type ClusterSpec, type Role, ROLES, type RoleSpec } from "../schema/cluster.ts";
 import { isAtLeast, parseMemorySize, parseVersion, type Version } from "../values.ts";
 import { type Cluster, resourceBounds } from "./cluster.ts";
@@ -57,12 +57,13 @@ function isPercentage(ratio = 0): boolean {
 function checkProcessFitsLimit(role: Role, spec: ClusterSpec, report: Report): void {
   const { limit } = resourceBounds(spec[role] ?? {}, "memory");
   if (!limit) return;
-  for (const option of [memoryOption(role, "process.size"), memoryOption(role, "flink.size")]) {
-    const bytes = parseMemorySize(getOption(spec.flinkProperties ?? {}, option) ?? "") ?? 0;
-    if (bytes <= toNumber(limit)) continue;
+  const { values } = readMemoryOptions(role, spec.flinkProperties);
+  for (const name of ["process.size", "flink.size"]) {
+    const bytes = parseMemorySize(values.get(name) ?? "");
+    if (bytes === undefined || bytes <= toNumber(limit)) continue;
     const message = `exceeds the Pod's memory limit (${formatQuantity(limit)}), ` +
       `so the Pod would be killed; lower it, or raise spec.${role}.resource.memory`;
-    report(error(message, ["spec", "flinkProperties", option]));
+    report(error(message, ["spec", "flinkProperties", memoryOption(role, name)]));
   }
 }
 
@@ -73,13 +74,13 @@ function checkPools(role: Role, spec: Cluster["spec"], version: Version, report:
   const memory = limit ?? request;
   if (!memory || !isPercentage(ratio)) return;
 
-  const isSizedByOperator = ratio > 0 &&
-    getOption(properties, memoryOption(role, "process.size")) === undefined;
+  const options = readMemoryOptions(role, properties);
+  const isSizedByOperator = ratio > 0 && !options.values.has("process.size");
   const total = Math.ceil(toNumber(memory) * ratio / 100 / MiB) * MiB;
   const fault = findMemoryFault(role, properties, version, isSizedByOperator ? total : undefined);
   if (!fault) return;
 
-  const option = fault.option ?? listMemoryOptions(role, properties)[0];
+  const option = fault.option ?? listMemoryOptions(options)[0];
   const path = option
     ? ["spec", "flinkProperties", option]
     : ["spec", role, "resources", limit ? "limits" : "requests", "memory"];

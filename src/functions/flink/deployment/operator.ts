@@ -3,7 +3,7 @@ import { type Path, presentKeys } from "../../../data/mod.ts";
 import { error, warning } from "../../../engine/mod.ts";
 import { NO_IMAGE, NO_JAR } from "../cluster/checks.ts";
 import type { Cluster } from "../cluster/cluster.ts";
-import { listMemoryOptions } from "../memory.ts";
+import { listMemoryOptions, readMemoryOptions } from "../memory/options.ts";
 import { optionPath, type Report, specPath, type Tracer } from "../origins.ts";
 import { getOption, isOperatorOption } from "../properties.ts";
 import { type Role, ROLES } from "../schema/cluster.ts";
@@ -170,7 +170,9 @@ function checkMemory(role: Role, spec: DeploymentSpec, tracer: Tracer): void {
   }
   const fault = findRoleMemoryFault(role, spec);
   if (!fault) return;
-  const options = listMemoryOptions(role, spec.flinkConfiguration ?? {}).map(optionPath);
+  const options = listMemoryOptions(readMemoryOptions(role, spec.flinkConfiguration)).map(
+    optionPath,
+  );
   const suspects = fault.option ? [optionPath(fault.option)] : [field, ...options];
   fail(fault.message, firstWritten(suspects, tracer));
 }

@@ -2,7 +2,7 @@
 // over the option, so an option that disagrees with its field would be lost.
 import { setIn, type Value } from "../../../data/mod.ts";
 import { error } from "../../../engine/mod.ts";
-import { isSizedByPools } from "../memory.ts";
+import { isSizedByPools, readMemoryOptions } from "../memory/options.ts";
 import { formatOrigin, optionPath, specPath, type Tracer } from "../origins.ts";
 import { getOption } from "../properties.ts";
 import { ROLES } from "../schema/cluster.ts";
@@ -116,7 +116,8 @@ export function reconcileOptions(
   for (const role of ROLES) {
     const field = `${role}.resource.memory`;
     const isBuiltIn = !findOrigin(field) && getField(spec, field) === getField(merged, field);
-    if (isBuiltIn && isSizedByPools(role, configuration) && findRoleMemoryFault(role, spec)) {
+    const isSized = isSizedByPools(readMemoryOptions(role, configuration));
+    if (isBuiltIn && isSized && findRoleMemoryFault(role, spec)) {
       set(field, null);
     }
   }

@@ -3,7 +3,7 @@ import { type Fields, filterFields, nonEmpty, type StringMap } from "../../../da
 import { error } from "../../../engine/mod.ts";
 import { formatQuantity, type Quantity, toNumber, wholeUnits } from "../../../kube/mod.ts";
 import { resourceBounds } from "../cluster/cluster.ts";
-import { findMemoryFault, type MemoryFault } from "../memory.ts";
+import { findMemoryFault, type MemoryFault } from "../memory/pools.ts";
 import type { Report } from "../origins.ts";
 import type { Role, RoleSpec } from "../schema/cluster.ts";
 import { type DeploymentSpec, getVersion } from "../schema/deployment.ts";

@@ -1,17 +1,17 @@
 // Flink's division of a process's memory into pools, as far as is needed to tell whether they fit.
-import { counted, InputError, type StringMap } from "../../data/mod.ts";
-import { currentName, getOption } from "./properties.ts";
-import type { Role } from "./schema/cluster.ts";
-import { isAtLeast, parseDecimal, parseInteger, parseMemorySize, type Version } from "./values.ts";
+import { counted, InputError, type StringMap } from "../../../data/mod.ts";
+import type { Role } from "../schema/cluster.ts";
+import { isAtLeast, parseInteger, type Version } from "../values.ts";
+import {
+  isSizedByPools,
+  type MemoryOptions,
+  optionError,
+  readFraction,
+  readMemoryOptions,
+  readSize,
+} from "./options.ts";
 
 export const MiB = 1024 * 1024;
-
-/** Whether the options say how much memory Flink itself takes, so that no total is needed. */
-export function isSizedByPools(role: Role, configuration: StringMap): boolean {
-  const has = (name: string) => getOption(configuration, memoryOption(role, name)) !== undefined;
-  return has("flink.size") ||
-    (role === "jobManager" ? has("heap.size") : has("task.heap.size") && has("managed.size"));
-}
 
 export interface MemoryFault {
   readonly message: string;
@@ -35,23 +35,14 @@ export function findMemoryFault(
   }
 }
 
-/** Returns the role's memory options that are set, with the total first. */
-export function listMemoryOptions(role: Role, configuration: StringMap): string[] {
-  const total = memoryOption(role, "process.size");
-  const options = Object.keys(configuration).map(currentName)
-    .filter((name) => name.startsWith(memoryOption(role, "")));
-  return options.includes(total) ? [total, ...options] : options;
-}
-
-export function memoryOption(role: Role, name: string): string {
-  return `${role.toLowerCase()}.memory.${name}`;
+interface Bounds {
+  readonly min: number;
+  readonly max: number;
 }
 
 /** A pool that takes a fraction of some total, within bounds. */
-interface Share {
+interface Share extends Bounds {
   readonly fraction: number;
-  readonly min: number;
-  readonly max: number;
 }
 
 /** Pools by name, in bytes. */
@@ -63,24 +54,20 @@ function divideProcessMemory(
   version: Version,
   total: number | undefined,
 ): void {
-  const size = (name: string) => readSize(configuration, memoryOption(role, name));
-  const process = total ?? size("process.size");
-  const metaspace = size("jvm-metaspace.size") ?? 256 * MiB;
-  const overhead = readShare(
-    configuration,
-    memoryOption(role, "jvm-overhead"),
-    192 * MiB,
-    1024 * MiB,
-  );
+  const options = readMemoryOptions(role, configuration);
+  const process = total ?? readSize(options, "process.size");
+  const metaspace = readSize(options, "jvm-metaspace.size") ?? 256 * MiB;
+  const overhead = readShare(options, "jvm-overhead", { min: 192 * MiB, max: 1024 * MiB });
+  const buffers = configuration["taskmanager.network.numberOfBuffers"];
   const divide = (flink: number | undefined) =>
     role === "jobManager"
-      ? divideJobManagerMemory(configuration, flink)
-      : divideTaskManagerMemory(configuration, readNetworkShare(configuration, version), flink);
+      ? divideJobManagerMemory(options, flink)
+      : divideTaskManagerMemory(options, readNetworkShare(options, version, buffers), flink);
   const subject = role === "jobManager" ? "a job manager" : "a task manager";
 
   try {
-    if (isSizedByPools(role, configuration)) {
-      const flink = divide(size("flink.size"));
+    if (isSizedByPools(options)) {
+      const flink = divide(readSize(options, "flink.size"));
       if (process === undefined) return;
       checkRest("JVM overhead", overhead, process, {
         "Flink's own memory": flink,
@@ -100,9 +87,9 @@ function divideProcessMemory(
 }
 
 /** Returns Flink's own memory: `total` if given, or else the sum of the pools. */
-function divideJobManagerMemory(configuration: StringMap, total: number | undefined): number {
-  const heap = readSize(configuration, "jobmanager.memory.heap.size");
-  const offHeap = readSize(configuration, "jobmanager.memory.off-heap.size");
+function divideJobManagerMemory(options: MemoryOptions, total: number | undefined): number {
+  const heap = readSize(options, "heap.size");
+  const offHeap = readSize(options, "off-heap.size");
   const offHeapOrDefault = offHeap ?? 128 * MiB;
   if (total === undefined) return (heap ?? 0) + offHeapOrDefault;
   if (heap === undefined) {
@@ -118,11 +105,11 @@ function divideJobManagerMemory(configuration: StringMap, total: number | undefi
 
 /** As `divideJobManagerMemory`. */
 function divideTaskManagerMemory(
-  configuration: StringMap,
+  options: MemoryOptions,
   network: Share,
   total: number | undefined,
 ): number {
-  const size = (name: string) => readSize(configuration, memoryOption("taskManager", name));
+  const size = (name: string) => readSize(options, name);
   const heap = size("task.heap.size");
   const pools = {
     "framework heap": size("framework.heap.size") ?? 128 * MiB,
@@ -130,9 +117,7 @@ function divideTaskManagerMemory(
     "task heap": heap ?? 0,
     "task off-heap": size("task.off-heap.size") ?? 0,
     "managed memory": size("managed.size") ??
-      Math.floor(
-        (total ?? 0) * readFraction(configuration, "taskmanager.memory.managed.fraction", 0.4),
-      ),
+      Math.floor((total ?? 0) * readFraction(options, "managed.fraction", 0.4)),
   };
   if (total === undefined) {
     const fraction = network.fraction / (1 - network.fraction);
@@ -145,20 +130,13 @@ function divideTaskManagerMemory(
 }
 
 /** Flink 1 also sizes this pool by a number of buffers, if none of the pool's own options is set. */
-function readNetworkShare(configuration: StringMap, version: Version): Share {
-  const pool = "taskmanager.memory.network";
-  const share = readShare(
-    configuration,
-    pool,
-    64 * MiB,
-    isAtLeast(version, 1, 17) ? Infinity : 1024 * MiB,
-  );
-  const buffers = parseInteger(configuration["taskmanager.network.numberOfBuffers"] ?? "");
-  const isSet = (name: string) => getOption(configuration, `${pool}.${name}`) !== undefined;
-  if (buffers === undefined || version.major > 1 || ["fraction", "min", "max"].some(isSet)) {
-    return share;
-  }
-  const bytes = buffers * (readSize(configuration, "taskmanager.memory.segment-size") ?? 32 * 1024);
+function readNetworkShare(options: MemoryOptions, version: Version, bufferCount = ""): Share {
+  const max = isAtLeast(version, 1, 17) ? Infinity : 1024 * MiB;
+  const share = readShare(options, "network", { min: 64 * MiB, max });
+  const buffers = version.major === 1 ? parseInteger(bufferCount) : undefined;
+  const isSet = (name: string) => options.values.has(`network.${name}`);
+  if (buffers === undefined || ["fraction", "min", "max"].some(isSet)) return share;
+  const bytes = buffers * (readSize(options, "segment-size") ?? 32 * 1024);
   return { ...share, min: bytes, max: bytes };
 }
 
@@ -181,7 +159,7 @@ function subtract(total: number, pools: Pools): number {
 /** Checks the pool that gets whatever the others leave. */
 function checkRest(
   name: string,
-  { min, max }: Omit<Share, "fraction">,
+  { min, max }: Bounds,
   total: number,
   others: Pools,
 ): void {
@@ -202,38 +180,17 @@ function formatBytes(bytes: number): string {
   return bytes < MiB ? counted(bytes, "byte") : `${Math.round(bytes / MiB * 10) / 10}Mi`;
 }
 
-function readSize(configuration: StringMap, option: string): number | undefined {
-  const text = getOption(configuration, option);
-  const bytes = text === undefined ? undefined : parseMemorySize(text);
-  if (text === undefined || bytes !== undefined) return bytes;
-  const message = "must be a whole number and one of Flink's units, such as 512m or 2g";
-  throw new InputError(message, [option]);
-}
-
-function readFraction(configuration: StringMap, option: string, fallback: number): number {
-  // Flink keeps it as a float, whose error can decide whether pools fit.
-  const fraction = Math.fround(
-    parseDecimal(getOption(configuration, option) ?? String(fallback)) ?? NaN,
-  );
-  if (fraction >= 0 && fraction < 1) return fraction;
-  throw new InputError("must be a number from 0 to below 1", [option]);
-}
-
-function readShare(
-  configuration: StringMap,
-  pool: string,
-  defaultMin: number,
-  defaultMax: number,
-): Share {
-  const [min, max] = [`${pool}.min`, `${pool}.max`].map((name) => readSize(configuration, name));
+function readShare(options: MemoryOptions, pool: string, defaults: Bounds): Share {
+  const [min, max] = [readSize(options, `${pool}.min`), readSize(options, `${pool}.max`)];
   const share = {
-    fraction: readFraction(configuration, `${pool}.fraction`, 0.1),
-    min: min ?? defaultMin,
-    max: max ?? defaultMax,
+    fraction: readFraction(options, `${pool}.fraction`, 0.1),
+    min: min ?? defaults.min,
+    max: max ?? defaults.max,
   };
   if (share.min <= share.max) return share;
-  throw new InputError(
+  throw optionError(
+    options,
+    `${pool}.${max === undefined ? "min" : "max"}`,
     `the pool's min (${formatBytes(share.min)}) is above its max (${formatBytes(share.max)})`,
-    [`${pool}.${max === undefined ? "min" : "max"}`],
   );
 }
