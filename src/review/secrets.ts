@@ -35,6 +35,7 @@ export function withoutCiphertext(text: string): string {
 /** Where a value stands. */
 interface Place {
   readonly zone: Zone;
+  readonly key: string;
   /** Whether even a secret that looks ordinary is hidden here. */
   readonly isSensitive: boolean;
 }
@@ -73,12 +74,10 @@ export function masked(
       taken.set(shown, count);
       // An environment variable has its name beside its value.
       const name = key === "value" ? asText(map.name) ?? key : key;
-      const isSensitive = isFields(child)
-        ? key === "annotations"
-        : place.isSensitive || namesCredential(name);
+      const isSensitive = place.key === "annotations" || namesCredential(name);
       return [
         count > 1 ? `${shown} ${count}` : shown,
-        mask(child, theirChild, { zone: zoneOfField(map, zone, key), isSensitive }),
+        mask(child, theirChild, { zone: zoneOfField(map, zone, key), key, isSensitive }),
       ];
     }));
   }
@@ -102,7 +101,7 @@ export function masked(
     );
   }
 
-  return asFields(mask(object, other, { zone: "open", isSensitive: false }));
+  return asFields(mask(object, other, { zone: "open", key: "", isSensitive: false }));
 }
 
 function findIn(text: string, { zone, isSensitive }: Place, secrets: SecretValues): Span[] {

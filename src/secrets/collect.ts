@@ -3,7 +3,7 @@ import { asText, isFields, isList, type Value } from "../data/mod.ts";
 import { readDocuments } from "./documents.ts";
 import { decodeBase64 } from "./encodings.ts";
 import { findManifestData } from "./manifests.ts";
-import { looksRandom, namesCredential } from "./signs.ts";
+import { looksRandom, namesCredential, URL_PASSWORD } from "./signs.ts";
 import { isSecretKey, type Zone, zoneInside, zoneOfField } from "./zones.ts";
 
 /** Takes a secret, and the key that it was found under, or "". */
@@ -78,7 +78,6 @@ function unquoted(text: string): string {
   return /^(\\*["'])(.*)\1[,;]?(?: +#.*)?$/s.exec(text)?.[2] ?? text.replace(/ #.*/, "");
 }
 
-const URL_PASSWORD = /:\/\/[^\s:/@]*:([^\s/]+)@/g;
 const INLINE_SETTING = /(?<![\w.-])([\w.-]+)["']? *[:=] *(?:"([^"\n]*)"|([^\s"',;&]+))/g;
 
 /** Hands `collect` the credentials in a URL, a connection string or a file of settings. */

@@ -11,8 +11,8 @@ import {
 import { readDocuments } from "./documents.ts";
 import { decodeBase64 } from "./encodings.ts";
 import { findManifestData } from "./manifests.ts";
-import { looksRandom, namesAddress, namesCredential } from "./signs.ts";
-import { replaceSpans, type Span, spanOf } from "./spans.ts";
+import { looksRandom, namesAddress, namesCredential, URL_PASSWORD } from "./signs.ts";
+import { replaceSpans, spanOf } from "./spans.ts";
 import { HIDDEN, SecretValues } from "./values.ts";
 
 /** A file that a tool could read. Only the last part of its path counts. */
@@ -23,8 +23,8 @@ export interface ToolInput {
 
 /** The first group of each is hidden, whether or not the files show it to be a secret. */
 const ALWAYS_HIDDEN = [
-  // The password or token of a URL.
-  /:\/\/[^\s:/@]*:([^\s/]+)@/dg,
+  URL_PASSWORD,
+  // A token may stand in the place of the user, or in the query.
   /\bhttps?:\/\/([^\s/]+)@/dg,
   /[?&][\w-]*(?:token|key|password|secret|sig(?:nature)?)=([^\s&"']+)/dgi,
   // Go prints bytes as numbers.
@@ -48,12 +48,7 @@ export function hideInFailure(message: string, files: Iterable<ToolInput>): stri
     );
   });
 
-  const patterned = ALWAYS_HIDDEN.flatMap((pattern) =>
-    [...message.matchAll(pattern)].map(({ indices }): Span => {
-      const [start, end] = indices?.[1] ?? [0, 0];
-      return { start, end };
-    })
-  );
+  const patterned = ALWAYS_HIDDEN.flatMap((pattern) => [...message.matchAll(pattern)].map(spanOf));
   // A parser quotes only the piece that it has stumbled on, such as an alias without its star.
   const all = lines.join("\n");
   const pieces = [...message.matchAll(QUOTED)].filter(([piece]) => all.includes(piece))

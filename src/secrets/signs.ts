@@ -7,6 +7,9 @@ const CREDENTIAL =
 const ADDRESS =
   /(user|name|login|host|server|address|port|database|db|schema|namespace|region|zone|bucket|type|project|service|cluster|domain|env|environment|id)$/i;
 
+/** Its group is the password of a URL. */
+export const URL_PASSWORD = /:\/\/[^\s:/@]*:([^\s/]+)@/dg;
+
 /** Whether a field is named as one that holds a credential: `password`, `DB_TOKEN`, `apiKey`. */
 export function namesCredential(key: string): boolean {
   // These hold the name of a Secret.
@@ -32,7 +35,8 @@ export function isSecretKind(kind: string): boolean {
 
 /** A Secret, a list or generator of them, or what a controller makes one from. */
 export function holdsSecrets(kind: string): boolean {
-  return /secret(list|generator)?$/i.test(kind) || isSecretKind(kind);
+  return /secret(list|generator)?$/i.test(kind) || isSecretKind(kind) ||
+    isSecretKind(/[A-Z][a-z]+$/.exec(kind)?.[0] ?? "");
 }
 
 /** Whether the text has a long word of capitals, small letters and digits, as a generated key is. */

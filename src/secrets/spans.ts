@@ -4,8 +4,10 @@ export interface Span {
   readonly end: number;
 }
 
-export function spanOf({ 0: match, index }: RegExpExecArray): Span {
-  return { start: index, end: index + match.length };
+/** The span of a match, or of its first group if the pattern has the flag `d`. */
+export function spanOf({ 0: match, index, indices }: RegExpExecArray): Span {
+  const [start, end] = indices?.[1] ?? [index, index + match.length];
+  return { start, end };
 }
 
 /** `text` with each line of each span passed through `change`. Indentation stays. */

@@ -1,5 +1,6 @@
 // The secrets that are known, and the search for them in other text.
 import { asFields, asText, type Fields } from "../data/mod.ts";
+import { parseYaml } from "../yaml/mod.ts";
 import { collectCredentials, collectFromValue, readSetting } from "./collect.ts";
 import { decodeBase64, decodingSearch, withoutFiller } from "./encodings.ts";
 import { findManifestData } from "./manifests.ts";
@@ -58,6 +59,8 @@ export class SecretValues {
   /** Adds a secret, which may be in base64, with its lines and the credentials inside it. */
   add(value: string, key = ""): void {
     this.#search = undefined;
+    // Unquoted, YAML reads it as a number, which is printed without its zeros.
+    if (/^0\d+$|^\d+\.\d*0$/.test(value)) this.#addWhole(String(parseYaml(value)), key);
     for (const text of [value.trim(), decodeBase64(value).trim()]) {
       this.#addWhole(text, key);
       collectCredentials(text, (part, name) => this.#addWhole(part, name));
@@ -70,7 +73,8 @@ export class SecretValues {
   #addLine(line: string, outerKey: string): void {
     const { key = outerKey, value = line } = readSetting(line) ?? {};
     if (!/[a-z\d]/i.test(line) || line.startsWith("#!/")) return;
-    if (value !== line && namesCredential(key)) this.#addWhole(value, key);
+    const isOddWord = /^(?=.*\d)(?=.*[a-z])[^\s/.:]{8,}$/i.test(value) && !PLAIN_NAME.test(value);
+    if (value !== line && (namesCredential(key) || isOddWord)) this.#addWhole(value, key);
     const words = value.length < LONG ? value.split(/\s+/) : [value];
     if (words.some((word) => reachOf(word, key) > REACH.inSensitivePlaces)) {
       this.#addWhole(line, key);

@@ -9,7 +9,7 @@ import {
   own,
   type Value,
 } from "../data/mod.ts";
-import { holdsSecrets, isSecretKind, namesCredential, namesData } from "./signs.ts";
+import { holdsSecrets, isSecretKind, namesCredential, namesData, URL_PASSWORD } from "./signs.ts";
 
 /** Maps in which only the fields of HARMLESS are shown. */
 type Closed = "secret" | "metadata" | "spec" | "entry";
@@ -44,7 +44,7 @@ const HARMLESS: Readonly<Record<Closed, Readonly<Record<string, Zone>>>> = {
     metadata: "metadata",
     items: "secret",
     spec: "spec",
-    status: "wrapper",
+    status: "withheld",
   },
   metadata: {
     ...open("name generateName namespace uid resourceVersion generation selfLink finalizers"),
@@ -62,7 +62,7 @@ const HARMLESS: Readonly<Record<Closed, Readonly<Record<string, Zone>>>> = {
 };
 
 /** Fields that hold secrets wherever they stand. kustomize takes its keys in any case. */
-const SECRET_FIELD = /^(stringData|secretGenerator|(snapshot\.)?secretSalt)$/i;
+const SECRET_FIELD = /^(stringData|encryptedData|secretGenerator|(snapshot\.)?secretSalt)$/i;
 
 /** Annotations in which an applier keeps a copy of the object, which may be compressed. */
 const APPLIED_COPY = /applied|original/;
@@ -102,7 +102,7 @@ export function zoneOfField(map: Fields, zone: Zone, key: string): Zone {
     case "labels":
       if (APPLIED_COPY.test(key)) return "withheld";
       // A slip of indentation can put the data here.
-      return namesCredential(key) || isFields(value) || "stringData" in map || "data" in map
+      return "stringData" in map || "data" in map || isCredentialLabel(key, value)
         ? "value"
         : "labels";
     case "data":
@@ -114,6 +114,11 @@ export function zoneOfField(map: Fields, zone: Zone, key: string): Zone {
     default:
       return zoneOfClosedField(zone, key, value);
   }
+}
+
+function isCredentialLabel(key: string, value: Value | undefined): boolean {
+  return namesCredential(key) || isFields(value) || isList(value) ||
+    String(value).search(URL_PASSWORD) >= 0;
 }
 
 function zoneOfOpenField(map: Fields, zone: "open" | "wrapper" | "patch", key: string): Zone {
@@ -128,6 +133,12 @@ function zoneOfOpenField(map: Fields, zone: "open" | "wrapper" | "patch", key: s
   }
   if (zone === "open") return zone;
   if (key === "annotations") return "labels";
+  // An ExternalSecret's `secretKey` is the name of a key.
+  if (
+    typeof value === "string" && (key === "literal" || namesCredential(key) && key !== "secretKey")
+  ) {
+    return "withheld";
+  }
   // The `data` of an ExternalSecret or a PushSecret lists where the values are kept.
   const isReferences = isList(value) &&
     value.every((item) => getIn(item, ["value"]) === undefined) &&
@@ -148,9 +159,17 @@ function zoneOfClosedField(zone: Closed, key: string, value: Value | undefined):
   if (known === undefined) {
     return Object.values(HARMLESS).some((keys) => Object.hasOwn(keys, key)) ? "withheld" : "value";
   }
-  if (typeof value !== "string") return known;
-  // A line that is indented too far joins the text above it.
-  return known === "open" && !/\s/.test(value) ? known : "value";
+  return hasExpectedShape(key, value, known) ? known : "value";
+}
+
+/** A line that is indented too far joins the text above it, or makes a map of it. */
+function hasExpectedShape(key: string, value: Value | undefined, zone: Zone): boolean {
+  const members = isList(value) ? value : [value ?? null];
+  if (zone !== "open" || /^(options|ownerReferences|managedFields)$/.test(key)) {
+    return members.every((member) => member === null || isFields(member));
+  }
+  const word = key === "immutable" ? /^(true|false|null)$/ : /^\S*$/;
+  return members.every((member) => !isFields(member) && word.test(String(member)));
 }
 
 /**

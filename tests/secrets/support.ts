@@ -21,6 +21,9 @@ export const KEEPERS = {
   "a key that lost its indentation": (value) => secret({ stringData: null, p: value }),
   "data under metadata": (value) => secret({ metadata: { stringData: { p: value } } }),
   "data under labels": (value) => secret({ metadata: { labels: { stringData: null, p: value } } }),
+  "a line under the type": (value) => secret({ type: { p: value } }),
+  "a URL in an annotation": (value) =>
+    secret({ metadata: { annotations: { url: `db://me:${encodeURIComponent(value)}@host` } } }),
   "a misspelled stringData": (value) => secret({ stringDta: { p: value } }),
   "a kind in lower case": (value) =>
     object("v1", "secret", "keeper", { data: { p: base64(value) } }),
@@ -57,6 +60,14 @@ export const KEEPERS = {
       }],
     }, "keeper"),
   "YAML in text": (value) => configMap("keeper", { manifest: writeYaml(holding(value)) }),
+  "text that does not parse": (value) =>
+    configMap("keeper", {
+      script: `cat <<EOF\nkind: Secret\nstringData:\n  a: |\n    ---\nran on\n  p: ${value}\nEOF\n`,
+    }),
+  "a stray key in text": (value) =>
+    configMap("keeper", { text: `kind: Secret\np: ${value}\ndata:\n` }),
+  "kubectl create secret": (value) =>
+    configMap("keeper", { script: `kubectl create secret generic a --from-literal=p='${value}'` }),
   "JSON in text": (value) => configMap("keeper", { manifest: JSON.stringify(holding(value)) }),
   "the salt of checksums": (value) => custom({ snapshot: { secretSalt: value } }, "keeper"),
 };

@@ -36,6 +36,7 @@ Deno.test("a value that looks ordinary is hidden only where a secret would stand
   const secrets = known(holding("swordfish"), holding("hunter2"));
   const spec = {
     image: "swordfish:1",
+    webhooks: [{ name: "swordfish" }],
     note: "hunter2, not hunter22",
     password: "swordfish",
     env: [{ name: "DB_PASSWORD", value: "swordfish" }],
@@ -43,6 +44,7 @@ Deno.test("a value that looks ordinary is hidden only where a secret would stand
   };
   assert.deepEqual(masked(custom(spec), undefined, "new", secrets).spec, {
     image: "swordfish:1",
+    webhooks: [{ name: "swordfish" }],
     note: "hidden, not hunter22",
     password: "hidden",
     env: [{ name: "DB_PASSWORD", value: "hidden" }],
@@ -63,4 +65,13 @@ Deno.test("names, placeholders and common settings in a Secret hide nothing else
   for (const line of Object.values(stringData).join("\n").split("\n")) {
     assert.equal(secrets.hide(line), line);
   }
+});
+
+Deno.test("a value is hidden as the number that YAML makes of it, and apart from its setting", () => {
+  const secrets = known(holding("0091827364"), holding("level: info\nsmtp: tulip-4471\n"));
+  assert.deepEqual(
+    masked(custom({ pin: 91827364, port: 8080, relay: "tulip-4471" }), undefined, "new", secrets)
+      .spec,
+    { pin: "hidden", port: 8080, relay: "hidden" },
+  );
 });
