@@ -60,6 +60,8 @@ export function collectLiteral(literal: string, collect: Collector): void {
   const { key, value } = readSetting(literal) ?? readSetting(unquoted(literal)) ??
     { key: "", value: unquoted(literal) };
   collect(value, key);
+  // Only YAML takes this for a comment.
+  if (literal.includes(" #")) collect(literal.replace(/^[\w.-]+=/, ""), key);
   // A bare password can have the form of a setting.
   if (key !== "" && !/^\S+: /.test(literal) && !namesCredential(key)) {
     collect(unquoted(literal), key);

@@ -92,16 +92,12 @@ function collectByName(value: Value, collect: Collector, key = "", isInSecrets =
     for (const item of value) collectByName(item, collect, key, isInSecrets);
   } else if (isFields(value)) {
     const isDataPatch = value.op !== undefined && /^\/?data\b/.test(asText(value.path) ?? "");
+    const isGroup = /secret|credential|password|token/i.test(key) && !/(ref|generator)$/i.test(key);
     for (const [field, child] of presentEntries(value)) {
+      // A variable has its name beside its value.
       const name = field === "value" ? asText(value.name) ?? field : field;
-      const holdsSecrets = /secret|credential|password|token/i.test(key) &&
-        !/(ref|generator)$/i.test(key);
-      collectByName(
-        child,
-        collect,
-        name,
-        isInSecrets || holdsSecrets || (isDataPatch && field === "value"),
-      );
+      const isData = isDataPatch && field === "value";
+      collectByName(child, collect, name, isInSecrets || isGroup || isData);
     }
   } else if (value !== null) {
     const text = String(value);

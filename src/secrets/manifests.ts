@@ -36,14 +36,13 @@ export function findManifestData(text: string, isPatchToSecret = false): Span[] 
   if (!isPatchToSecret && !/kind|stringData|secret|Opaque/i.test(text)) return [];
   // A `---` that is indented further is part of a value.
   const indent = /^ *(?=kind:|stringData:)/m.exec(text)?.[0].length ?? 0;
+  const separator = new RegExp(`^(?= {0,${indent}}---[ \\t\\r]*$)`, "m");
   let offset = 0;
-  const data = text.split(new RegExp(`^(?= {0,${indent}}---[ \\t\\r]*$)`, "m")).flatMap(
-    (document) => {
-      const start = offset;
-      offset += document.length;
-      return isPatchToSecret || isSecret(document) ? findData(document, start) : [];
-    },
-  );
+  const data = text.split(separator).flatMap((document) => {
+    const start = offset;
+    offset += document.length;
+    return isPatchToSecret || isSecret(document) ? findData(document, start) : [];
+  });
   const literals = /\bcreate secret\b/.test(text) ? text.matchAll(LITERAL_OPTION) : [];
   return [...data, ...[...literals].map(spanOf)];
 }

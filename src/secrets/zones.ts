@@ -169,7 +169,9 @@ function hasExpectedShape(key: string, value: Value | undefined, zone: Zone): bo
     return members.every((member) => member === null || isFields(member));
   }
   const word = key === "immutable" ? /^(true|false|null)$/ : /^\S*$/;
-  return members.every((member) => !isFields(member) && word.test(String(member)));
+  return members.every((member) =>
+    !isFields(member) && !isList(member) && word.test(String(member))
+  );
 }
 
 /**

@@ -19,6 +19,7 @@ const replacing = (name) =>
 const BUILDS = {
   "a literal": [generator(`literals: [a=b, "password:${VALUE}"]`), {}, /invalid literal source/],
   "a literal beside a bad one": [generator(`literals: [a=${VALUE}, b]`), {}, /expected key=value/],
+  "a literal with a hash sign": [generator(`literals: ["pw=a #${VALUE}", b]`), {}, /key=value/],
   "an env file": [
     generator("envs: [a.env]"),
     { "a.env": Uint8Array.from(`A=1\nX=caf\xe9${VALUE}\n`, (char) => char.charCodeAt(0)) },
