@@ -25,7 +25,10 @@ export const command = withPathOptions(declareCommand("check", {
   .argument("[path...]", PATHS)
   .option("--strict", "Fail on warnings too")
   .action(exitingWith(async (paths, flags) => {
-    const rendering = await renderAll(sourcesIn(paths, flags), flags, { isInPlace: true });
+    const rendering = await renderAll(sourcesIn(paths, flags), flags, {
+      isInPlace: true,
+      isReview: true,
+    });
     const faults = [...rendering.results, ...writeManifests(rendering.items, "yaml").results];
     const packages = renderedPackages(rendering.inputs).size;
     const staleness = hasErrors(faults) ? [] : await compare(rendering, paths, flags);
@@ -53,7 +56,7 @@ async function compare(
         type === "files"
       ),
       others,
-      { isInPlace: true },
+      { isInPlace: true, isReview: true },
     )
     : rendering;
   return hasErrors(results)

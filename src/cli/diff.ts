@@ -84,7 +84,7 @@ function compareTwo(
     const cure = "to compare with a Git revision, use --base";
     throw new UsageError(`${oldPath}: No such file or directory; ${cure}`);
   }
-  const options = renderOptions(flags);
+  const options = { ...renderOptions(flags), isReview: true };
   return compareSides(
     { fs: DISK, paths: [oldPath], options },
     { fs: DISK, paths: [newPath], options },
@@ -101,7 +101,7 @@ function compareWithRevision(
   return compareWithBase(paths.length > 0 ? paths : ["."], {
     ref,
     configFile: flags.config,
-    options: renderOptions(flags),
+    options: { ...renderOptions(flags), isReview: true },
     prefersKustomize: flags.kustomize,
   });
 }

@@ -14,7 +14,7 @@ export const command = withPathOptions(declareCommand("graph", {
 }))
   .argument("[path...]", PATHS)
   .action(exitingWith(async (paths, flags) => {
-    const { items, results } = await renderAll(sourcesIn(paths, flags), flags);
+    const { items, results } = await renderAll(sourcesIn(paths, flags), flags, { isReview: true });
     if (!reportResults(results)) return EXIT.failed;
     print(writeGraph(items));
     return EXIT.ok;

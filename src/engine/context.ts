@@ -14,7 +14,7 @@ import { type Item, itemSubject } from "./item.ts";
 import { consumed, describeClash, isSameOutput, makeOutput, type Owner } from "./ownership.ts";
 import { isEditedBy } from "./records.ts";
 import { error, info, type Result, toResult, warning } from "./results.ts";
-import { PRECAST, type Stage } from "./settings.ts";
+import type { Stage } from "./settings.ts";
 import type { WorkingSet } from "./working-set.ts";
 
 /**
@@ -126,13 +126,6 @@ export function createContext(
       const item = writable(resource);
       if ((getAnnotation(item.object, LOCAL_CONFIG) ?? null) !== null) return;
       workingSet.update(item, consumed(item, owner));
-      if (stage.isNamed || item.apiVersion === PRECAST.apiVersion) return;
-      context.warn(
-        item,
-        "settings/unlisted-function",
-        `the ${owner.fn} function takes this out of what is applied, so GitOps will prune a live one; ` +
-          `in the settings, list the functions you want under "functions"`,
-      );
     },
 
     parse: (resource, schema, path = []) =>

@@ -16,6 +16,7 @@ import { errorResult, hasErrors, type Result } from "./results.ts";
 import { planStages, type SettingsInput, type Stage } from "./settings.ts";
 import { oversized } from "./size.ts";
 import { misspelledKinds } from "./spelling.ts";
+import { checkUnnamed } from "./unnamed.ts";
 import { WorkingSet } from "./working-set.ts";
 
 /** What a host has read. */
@@ -29,6 +30,8 @@ export interface Input {
 /** One run of the functions with one set of settings, as one mutator of a Kptfile asks for. */
 export interface Pass extends SettingsInput, ItemFilter {
   readonly view: View;
+  /** Set if the output is only looked at, and is neither applied nor written. */
+  readonly isReview?: boolean;
   /** Whether a kpt selector chose the input. */
   readonly isSelective?: boolean;
   /** The one function to run, of those that the settings ask for. */
@@ -106,6 +109,10 @@ async function runPass(
 ): Promise<Outcome> {
   const { stages, results: configFaults, ignored = [] } = planStages(functions, pass);
   if (configFaults.length > 0) return { items: [], results: configFaults };
+  if (stages.some(({ isNamed }) => !isNamed)) {
+    const found = [...checkUnnamed(items, stages, pass), ...oversized(items)];
+    return { items, results: withoutIgnored(found, items, ignored), ignored };
+  }
 
   const { view, root, exec, only, isReadOnly = () => false } = pass;
   const workingSet = new WorkingSet(items);
@@ -130,7 +137,7 @@ async function runPass(
       }
       reported.push(errorResult(error.message));
     }
-    for (const result of withOptOutHint([...misspelled, ...reported], stage)) results.push(result);
+    for (const result of [...misspelled, ...reported]) results.push(result);
     for (const note of keepLaterEdits(state, stage, context.irreplaceable)) results.push(note);
     if (pass.isSelective) results.push(...unselectedOutput(before, workingSet.items, stage));
   }
@@ -174,14 +181,4 @@ function undo(
     }
   }
   return { stage, undone, discarded, reported };
-}
-
-/** A function that runs by default may fail on objects that the user never meant for it. */
-function withOptOutHint(results: readonly Result[], { fn, isNamed }: Stage): readonly Result[] {
-  const first = results.findIndex(({ severity }) => severity === "error");
-  const error = results[first];
-  if (isNamed || !error) return results;
-  const hint =
-    `to leave the ${fn.name} function out, list the others under "functions" in the settings`;
-  return results.with(first, { ...error, message: `${error.message} (${hint})` });
 }

@@ -7,6 +7,7 @@ import {
   getIn,
   InputError,
   isFields,
+  nonEmpty,
   orElse,
   parentDir,
   type Path,
@@ -56,7 +57,7 @@ export interface SettingsInput {
   readonly isUnattended?: boolean;
 }
 
-/** One function that will run. */
+/** One function, with its settings. */
 export interface Stage {
   readonly fn: KrmFunction;
   /** Those that come after it in the order, whether or not they run. */
@@ -65,8 +66,10 @@ export interface Stage {
   readonly settingsDir: string;
   readonly defaultNamespace: string | undefined;
   readonly appliedBy: Applier | undefined;
-  /** Whether the user asked for it by name, rather than getting it by default. */
+  /** Whether the user has named it. Only then does it run. */
   readonly isNamed: boolean;
+  /** Whether the user has written any of its settings. */
+  readonly isConfigured: boolean;
   /** Where one of its settings stands, for messages. */
   readonly settingSubject: (path: Path) => Subject;
 }
@@ -106,7 +109,7 @@ export function specSchema(functions: readonly KrmFunction[]): z.ZodMiniObject {
   });
   return z.strictObject({
     functions: described(
-      "The functions that run; by default, all. Their order is fixed.",
+      "The functions that run. Their order is fixed.",
       z.optional(names),
     ),
     defaultNamespace,
@@ -118,7 +121,10 @@ export function specSchema(functions: readonly KrmFunction[]): z.ZodMiniObject {
 /** A tree of packages makes thousands of passes with one list of functions. */
 const schemas = new WeakMap<readonly KrmFunction[], z.ZodMiniObject>();
 
-/** There are stages only if there are no results. `ignored` holds the codes of `ignore`. */
+/**
+ * There are stages only if there are no results. If the user has named no function, not even by an
+ * empty list, each has a stage that is not named. `ignored` holds the codes of `ignore`.
+ */
 export function planStages(
   functions: readonly KrmFunction[],
   input: SettingsInput,
@@ -141,8 +147,9 @@ export function planStages(
   const listed = words.parse(checked.value.functions);
   const named = command === undefined ? listed : [command];
   if (named === undefined && input.isUnattended) {
-    const message = "is required here, as a function that runs unasked can get live objects " +
-      `pruned; list those you want of ${functions.map(({ name }) => name).join(", ")}`;
+    const message = `is required here; list those you want of ${
+      functions.map(({ name }) => name).join(", ")
+    }`;
     return { stages: [], results: [errorResult(message, at([...base, "functions"]))] };
   }
   const common = isBuiltIn(functions) ? checked.value : {};
@@ -156,6 +163,7 @@ export function planStages(
     defaultNamespace: namespaceAt(fn.name) || namespaceAt() || namespace,
     appliedBy,
     isNamed: named !== undefined,
+    isConfigured: nonEmpty(asFields(spec[fn.name])) !== undefined,
     settingSubject: (path: Path) => at([...base, fn.name, ...path]),
   }));
   return { stages, results: [], ignored: words.parse(common.ignore) };

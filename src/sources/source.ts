@@ -19,7 +19,8 @@ export interface Source {
 
 /** What the user or the host has said, apart from the files. */
 export interface RenderOptions
-  extends Pick<Pass, "overrides" | "namespace" | "appliedBy" | "isUnattended" | "exec"> {
+  extends
+    Pick<Pass, "overrides" | "namespace" | "appliedBy" | "isUnattended" | "exec" | "isReview"> {
   /** The settings to use in place of any that the files have, as `loadConfig` has read them. */
   readonly config?: Outcome;
   /** Whether to take kpt packages for whole, as kpt does, and so remove what deleted objects made. */

@@ -95,10 +95,12 @@ const settings = (namespace) =>
 const kptfile = (mutators) =>
   `apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata: {name: p}\npipeline: {mutators: [${mutators}]}\n`;
 
+const FLINK = "--set=functions=flink";
+
 /** Which default namespace a render used, or else what it said. */
 async function namespaceWith(files, ...args) {
   using dir = scratch({ "job.yaml": JOB, ...files });
-  const { code, stdout, stderr } = await precast(["render", "-o", "json", ...args], {
+  const { code, stdout, stderr } = await precast(["render", "-o", "json", FLINK, ...args], {
     cwd: dir.path,
   });
   return code === 0 ? JSON.parse(stdout).items[0].spec.flinkProperties.ns : stderr;
@@ -137,7 +139,7 @@ Deno.test("render refuses a Kptfile's settings that are missing or outside the p
 
 Deno.test("render warns of a Kptfile's other mutators, and reads stdin", async () => {
   using dir = scratch({ Kptfile: kptfile("{image: example.com/set-labels:v1}") });
-  const { stdout, stderr } = await precast(["render", "-", ".", "-n", "a"], {
+  const { stdout, stderr } = await precast(["render", "-", ".", "-n", "a", FLINK], {
     cwd: dir.path,
     stdin: JOB,
   });

@@ -10,7 +10,7 @@ const configMap = (data) => ({
 });
 const withConfig = (config, command?) =>
   answer(resourceList([batch(1)], config), { functions: [demo], command });
-const settingsFrom = async (config, command?) =>
+const settingsFrom = async (config, command = "demo") =>
   (await withConfig(config, command)).one("Pod").spec;
 
 Deno.test("no config, and an empty one, mean the defaults", async () => {
@@ -102,7 +102,7 @@ Deno.test("a section's default namespace wins over the common one", async () => 
       demo: { defaultNamespace: "b" },
     }]
   ) {
-    await answer(resourceList([], precastConfig(spec)), { functions });
+    await answer(resourceList([], precastConfig(spec)), { functions, command: "demo" });
   }
   assert.deepEqual(seen, [undefined, "a", "b"]);
 });

@@ -81,17 +81,6 @@ Deno.test("a local-config mark that the user wrote is theirs", async () => {
   );
 });
 
-Deno.test("a function that runs unasked warns of what it consumes, and says how to leave it out", async () => {
-  const unasked = (items) => run(undefined, items, { functions: [demo] });
-  assertMentions((await unasked([batch(1)])).warnings, "Batch shop/b", "prune", '"functions"');
-  assertMentions(
-    (await unasked([batch("x")])).errors,
-    "spec.count",
-    "to leave the demo function out",
-  );
-  assert.deepEqual((await runDemo([batch(1)])).warnings, []);
-});
-
 Deno.test("no name, annotation or path can put a generated file outside the package", async () => {
   const source = batch(1, { name: "../../etc/x", annotations: { [PATH]: "../../up/b.yaml" } });
   source.spec.annotations = {

@@ -10,7 +10,8 @@ const filesIn = (dir) =>
   Object.keys(readTree(`${CORPUS}/${dir}`)).map((name) => `${CORPUS}/${dir}/${name}`);
 
 async function render(paths, ...settings) {
-  const args = settings.flatMap((setting) => ["--set", setting]);
+  const all = "functions=step,flink,synthesis,agent,snapshot";
+  const args = [all, ...settings].flatMap((setting) => ["--set", setting]);
   const { code, stdout, stderr } = await precast(["render", "-o", "json", ...paths, ...args]);
   const annotated = (key) =>
     code === 0 && JSON.parse(stdout).items.some(({ metadata }) => metadata.annotations?.[key]);

@@ -42,10 +42,8 @@ test("with no settings nothing runs, unless --set or --config gives some", async
 });
 
 test("what would not be deployed as it is rendered gets a message", async () => {
-  using dir = workspace({ ...OVERLAYS, "overlays/dev/precast.yaml": settings({}) });
-  dir.write({ "overlays/dev/kustomization.yaml": overlay("prod") });
+  using dir = workspace({ ...OVERLAYS, "overlays/dev/kustomization.yaml": overlay("prod") });
   const { stderr } = await dir.precast("render", "overlays/dev", "overlays/prod");
-  assertMentions(stderr, "info: overlays/dev/kustomization.yaml", "plugin would refuse");
   assertMentions(stderr, "warning: overlays/prod: Pod", "is also in overlays/dev");
   const absent = await dir.precast("render", "overlays/dev", "--config", "absent.yaml");
   assert.equal(absent.stderr, "error: absent.yaml: No such file or directory\n");

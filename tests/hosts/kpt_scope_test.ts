@@ -90,7 +90,10 @@ test("a parent reaches into a subpackage only with a function that it names and 
     assert.deepEqual(await kptRender(dir), rendered);
     return rendered["web/deployment.yaml"].includes("aperture-agent");
   };
-  assert.deepEqual([await isInjected("functions: [agent]"), await isInjected("")], [true, false]);
+  assert.deepEqual(
+    [await isInjected("functions: [agent]"), await isInjected("functions: [step]")],
+    [true, false],
+  );
 });
 
 test("under a selector, nothing whose source is out of sight is pruned or undone", async () => {

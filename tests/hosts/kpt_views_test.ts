@@ -64,7 +64,11 @@ test("kpt fn eval of one directory removes and undoes nothing", async (t) => {
   const rendered = await kptRender(dir);
   assert.match(rendered["web/deployment.yaml"], /aperture-agent/);
   assert.match(rendered["data/flow.step.precast.yaml"], /agent-injected[^]*precast.dev\/pins/);
-  const all = ["snapshot.configMapSelector={}", "synthesis.executorImage=example.com/eno:1"];
+  const all = [
+    "functions=step,flink,synthesis,agent,snapshot",
+    "snapshot.configMapSelector={}",
+    "synthesis.executorImage=example.com/eno:1",
+  ];
 
   for (
     const [path, command, ...args] of [

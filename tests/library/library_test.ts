@@ -9,6 +9,8 @@ import { precast, ROOT } from "../support/process.ts";
 import { assertMentions, objects, precastConfig } from "../support/run.ts";
 
 const object = (kind, name, rest = {}) => ({ apiVersion: "v1", kind, metadata: { name }, ...rest });
+const STEP = { functions: ["step"] };
+
 const PIPELINE = {
   apiVersion: "dataflow.argoproj.io/v1alpha1",
   kind: "Pipeline",
@@ -38,17 +40,17 @@ for (const example of ["step", "flink", "agent", "synthesis", "snapshot"]) {
 
 Deno.test("what comes out shares nothing with what went in, or with a later render", async () => {
   const input = object("ConfigMap", "a", { data: { key: "value" } });
-  const first = await render([input, PIPELINE]);
+  const first = await render([input, PIPELINE], STEP);
   const expected = structuredClone(first);
   first.objects[0].data.key = "changed";
   first.objects[1].spec.containers[0].resources.limits.cpu = "changed";
-  assert.deepEqual(await render([input, PIPELINE]), expected);
+  assert.deepEqual(await render([input, PIPELINE], STEP), expected);
 });
 
 Deno.test("given settings win over a Precast among the objects", async () => {
-  const inputs = [PIPELINE, precastConfig({ step: { workload: "StatefulSet" } })];
+  const inputs = [PIPELINE, precastConfig({ ...STEP, step: { workload: "StatefulSet" } })];
   assert.equal((await render(inputs)).objects[0].kind, "StatefulSet");
-  assert.equal((await render(inputs, {})).objects[0].kind, "Pod");
+  assert.equal((await render(inputs, STEP)).objects[0].kind, "Pod");
 });
 
 Deno.test("Lists, class instances, dates, big integers and __proto__ are data", async () => {
@@ -88,9 +90,10 @@ Deno.test("all that is not an object of JSON data is reported together", async (
 });
 
 Deno.test("warnings come back as results", async () => {
-  const { results: [warning] } = await render([PIPELINE]);
+  const pending = { absent: 1 };
+  const { results: [warning] } = await render([PIPELINE], { ...STEP, step: { pending } });
   assert.equal(warning.severity, "warning");
-  assert.deepEqual([warning.file.path, warning.resourceRef.name], ["objects[0]", "clicks"]);
+  assert.deepEqual([warning.file.path, warning.tags.code], ["settings", "step/unused-pending"]);
 });
 
 Deno.test("runFunction names the nearest function and the nearest setting", async () => {

@@ -147,7 +147,10 @@ test("a submodule is read at the commit that the revision has for it", async () 
 });
 
 test("--config is the revision's own where it has one, and else serves both sides", async () => {
-  const on = settings({ snapshot: { workloadSelector: {}, workloadMode: "copy" } });
+  const on = settings({
+    functions: ["snapshot"],
+    snapshot: { workloadSelector: {}, workloadMode: "copy" },
+  });
   using repo = await repository({ ...OVERLAYS, "settings.yaml": settings({}) });
   repo.write({ "settings.yaml": on, "untracked.yaml": on });
   assert.equal((await repo.diff("--config=settings.yaml", "overlays/dev")).code, 1);

@@ -39,7 +39,9 @@ Deno.test("a package that was never rendered in place is only validated", async 
 
 Deno.test("rendered output with no Kptfile is not taken for left-overs", async () => {
   using dir = workspace({ "a.yaml": steps("a", "x") });
-  dir.write({ "out/all.yaml": (await dir.precast("render", "a.yaml")).stdout });
+  dir.write({
+    "out/all.yaml": (await dir.precast("render", "a.yaml", "--set=functions=step")).stdout,
+  });
   assertMentions(await passes(dir, "out"), "info: out/all.yaml", "not compared");
 });
 

@@ -2,9 +2,11 @@ import assert from "node:assert/strict";
 import { assertMentions } from "../support/run.ts";
 import { configMap, example, pipeline, stream, workspace } from "./support.ts";
 
+const ALL = "--set=functions=step,flink,synthesis,agent,snapshot";
+
 async function graph(files, ...flags) {
   using dir = workspace(files);
-  const { code, stdout, stderr } = await dir.precast("graph", ...flags);
+  const { code, stdout, stderr } = await dir.precast("graph", ALL, ...flags);
   assert.equal(code, 0, stderr);
   return stdout;
 }
@@ -101,7 +103,7 @@ Deno.test("no name can be markup, and steps that were not checked do no harm", a
 
 Deno.test("bad input gives no chart", async () => {
   using dir = workspace({ "a.yaml": stream(pipeline("a", [{ name: "x" }])) });
-  const { code, stdout, stderr } = await dir.precast("graph");
+  const { code, stdout, stderr } = await dir.precast("graph", ALL);
   assert.deepEqual({ code, stdout }, { code: 1, stdout: "" });
   assertMentions(stderr, "error: a.yaml: Pipeline ci/a");
 });

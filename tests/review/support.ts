@@ -53,6 +53,11 @@ export function workspace(files) {
 /** Runs `precast diff` on two lists of objects. Every ConfigMap that a template uses is frozen. */
 export async function diff(before, after, ...flags) {
   using dir = workspace({ "old.yaml": stream(...before), "new.yaml": stream(...after) });
-  const settings = ["--set", "snapshot.configMapSelector={}"];
+  const settings = [
+    "--set",
+    "functions=step,flink,synthesis,agent,snapshot",
+    "--set",
+    "snapshot.configMapSelector={}",
+  ];
   return await dir.precast("diff", "old.yaml", "new.yaml", ...settings, ...flags);
 }

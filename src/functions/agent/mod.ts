@@ -1,21 +1,21 @@
 // Injects the Aperture agent as a sidecar, as the operator's webhook would in the cluster.
 import type { Context, KrmFunction } from "../../engine/mod.ts";
-import { NAMESPACE, type Resource, WORKLOADS, workloadsIn } from "../../kube/mod.ts";
+import { isKind, NAMESPACE, type Resource, WORKLOADS, workloadsIn } from "../../kube/mod.ts";
 import { checkAdmission } from "./admission/admit.ts";
-import { readAgent } from "./spec/agent.ts";
-import { AGENT, chooseAgent, mayHideAgent } from "./spec/choose.ts";
-import { CODES } from "./codes.ts";
-import { emitConfigMaps } from "./injection/config-map.ts";
-import { reviewEdits } from "./injection/edits.ts";
-import { checksums } from "./explain.ts";
-import { makeInjector } from "./injection/inject.ts";
 import { FUNCTION_NAME, INJECTION_RECORD } from "./annotations.ts";
 import { dependencyFinder, warnOfLateDependencies } from "./checks/order.ts";
 import { reportPrerequisites, warnOfMissingTokens } from "./checks/prerequisites.ts";
-import { recommend } from "./recommend.ts";
-import { type Settings, settings } from "./settings.ts";
-import { selectTargets, warnNotInjected } from "./selection/targets.ts";
+import { CODES } from "./codes.ts";
+import { checksums } from "./explain.ts";
+import { emitConfigMaps } from "./injection/config-map.ts";
+import { reviewEdits } from "./injection/edits.ts";
+import { makeInjector } from "./injection/inject.ts";
 import { undoInjections, type Undone } from "./injection/undo.ts";
+import { recommend } from "./recommend.ts";
+import { selectTargets, warnNotInjected } from "./selection/targets.ts";
+import { type Settings, settings } from "./settings.ts";
+import { readAgent } from "./spec/agent.ts";
+import { AGENT, chooseAgent, isInSidecarMode, mayHideAgent } from "./spec/choose.ts";
 
 export const agent: KrmFunction<Settings, Undone | undefined> = {
   name: FUNCTION_NAME,
@@ -24,6 +24,8 @@ export const agent: KrmFunction<Settings, Undone | undefined> = {
   kinds: [AGENT, NAMESPACE, ...WORKLOADS],
   codes: CODES,
   records: [INJECTION_RECORD],
+  worksOn: (resource, { uninject }) =>
+    !uninject && isKind(resource, AGENT) && isInSidecarMode(resource),
   recommend,
   explain: { checksums },
   undo,

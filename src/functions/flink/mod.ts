@@ -20,6 +20,7 @@ export const flink: KrmFunction<Settings> = {
   settings,
   kinds: [FLINK_JOB],
   codes: CODES,
+  worksOn: (resource) => isKind(resource, FLINK_JOB),
   recommend,
   run(context) {
     const { target, defaultFlinkDeployment } = context.settings;

@@ -20,7 +20,9 @@ import {
   DROPPED_LABELS_RECORD,
   findAllTargets,
   indexTargets,
+  isSource,
   isTemplate,
+  isWorkload,
   lineage,
   LOCAL_SOURCE,
   Outputs,
@@ -60,6 +62,7 @@ export const snapshot: KrmFunction<Settings, Undone> = {
   settings,
   kinds: [WORKFLOW_TEMPLATE, CLUSTER_WORKFLOW_TEMPLATE, CONFIG_MAP, ...REFERRERS],
   codes: CODES,
+  worksOn: (resource, settings) => isSource(resource, settings) || isWorkload(resource, settings),
   recommend,
   absenceCodes: ["snapshot/missing-reference"],
   records: [

@@ -21,6 +21,7 @@ export const step: KrmFunction<Settings> = {
   settings,
   kinds: KINDS,
   codes: CODES,
+  worksOn: isSource,
   recommend,
   explain: { flow },
 

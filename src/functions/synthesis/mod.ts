@@ -1,18 +1,19 @@
 import { getSource, type KrmFunction } from "../../engine/mod.ts";
 import {
   COMPOSITION,
+  isAnyOf,
   isKind,
   type Kind,
   ObjectIndex,
   type Resource,
   SYNTHESIZER,
 } from "../../kube/mod.ts";
-import { CODES } from "./codes.ts";
-import { recommend } from "./recommend.ts";
 import { SYMPHONY } from "./api.ts";
+import { CODES } from "./codes.ts";
 import { inputs, lineage } from "./explain.ts";
 import { synthesizerFinder } from "./inputs.ts";
 import { planSynthesis } from "./plan.ts";
+import { recommend } from "./recommend.ts";
 import { runLocally } from "./run-local.ts";
 import { emitWorkloads } from "./run-pod.ts";
 import { type Settings, settings } from "./settings.ts";
@@ -25,6 +26,7 @@ export const synthesis: KrmFunction<Settings> = {
   settings,
   kinds: [COMPOSITION, SYMPHONY, SYNTHESIZER],
   codes: CODES,
+  worksOn: (resource) => isAnyOf(resource, [COMPOSITION, SYMPHONY]) && !isSynthesized(resource),
   recommend,
   explain: { lineage, inputs },
 

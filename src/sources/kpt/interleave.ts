@@ -17,7 +17,7 @@ import { mutatorSubject, subpackagePasses, type Tree } from "./passes.ts";
 export function interleave(pass: Pass, tree: Tree): Pass[] {
   const top = tree.packages.get(pass.root);
   if (!top || top.children.length === 0) return [pass];
-  const { stages } = planStages(FUNCTIONS, pass);
+  const stages = planStages(FUNCTIONS, pass).stages.filter(({ isNamed }) => isNamed);
   const ownTurns: Pass[] = [];
   const turns: Pass[] = [];
   const trials: Pass[] = [];
@@ -48,7 +48,7 @@ export function interleave(pass: Pass, tree: Tree): Pass[] {
     const turn = { ...pass, only: fn };
     ownTurns.push(turn);
     turns.push(turn);
-    if (stage.isNamed) enter(top, fn);
+    enter(top, fn);
   }
   return [...turns.length > ownTurns.length ? turns : [pass], ...trials];
 }

@@ -14,7 +14,9 @@ import type { Mutator } from "./kptfile.ts";
 import { type Package, readOnlyMatcher, readPackages, subpackages } from "./packages.ts";
 
 /** What all the passes over a tree have in common. */
-export type CommonOptions = Omit<SettingsInput, "command"> & Pick<Pass, "view" | "exec">;
+export type CommonOptions =
+  & Omit<SettingsInput, "command">
+  & Pick<Pass, "view" | "exec" | "isReview">;
 
 export interface Tree {
   readonly packages: ReadonlyMap<string | undefined, Package>;

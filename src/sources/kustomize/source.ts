@@ -6,11 +6,9 @@ import {
   infoResult,
   type Outcome,
   type Pass,
-  planStages,
   type Result,
   withPresentNames,
 } from "../../engine/mod.ts";
-import { FUNCTIONS } from "../../functions/mod.ts";
 import { asSeenFrom, failure } from "../built.ts";
 import type { Checkout } from "../checkout.ts";
 import { readManifests } from "../manifests.ts";
@@ -63,7 +61,6 @@ async function renderBuild(
   checkout: Checkout,
   { config, isInPlace: _, ...options }: RenderOptions,
 ): Promise<Outcome> {
-  options.appliedBy ??= "argocd";
   const { layers, results: ofLayers } = readLayers(checkout);
   const top = layers.at(-1);
   if (!top || ofLayers.length > 0) return { items: [], results: ofLayers };
@@ -87,7 +84,7 @@ async function renderBuild(
 
 type Settings = Omit<Pass, "view">;
 
-/** The kustomization's own settings, with a note where the Argo CD plugin would not take them. */
+/** The kustomization's own settings. */
 function ownPasses(
   checkout: Checkout,
   top: Layer,
@@ -98,12 +95,7 @@ function ownPasses(
   if (hasErrors(chosen.results)) return { passes: [], results: chosen.results };
   const subject = { file: top.file };
   const passes = chosen.passes.map((pass) => ({ ...options, ...pass, baseDir: checkout.root }));
-  if (passes.length > 0) {
-    const isUnlisted = passes.flatMap((pass) => planStages(FUNCTIONS, pass).stages)
-      .some(({ isNamed }) => !isNamed);
-    const message = 'the settings do not list "functions", so the Argo CD plugin would refuse them';
-    return { passes, results: isUnlisted ? [infoResult(message, subject)] : [] };
-  }
+  if (passes.length > 0) return { passes, results: [] };
   if (options.isUnattended) {
     const message = "there are no settings; put a Precast in this directory";
     return { passes, results: [errorResult(message, subject)] };
@@ -111,5 +103,5 @@ function ownPasses(
   if (options.overrides?.length) return { passes: [options], results: [] };
   // The plugin does not claim such a directory, so it is deployed as kustomize builds it.
   const message = "there are no settings for precast, so no function runs";
-  return { passes, results: [infoResult(message, subject)] };
+  return { passes, results: options.isReview ? [] : [infoResult(message, subject)] };
 }
