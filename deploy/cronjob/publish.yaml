@@ -57,7 +57,6 @@ spec:
             args:
             - publish
             - --all-namespaces
-            - --set=snapshot.configMapSelector={} # as in the settings that you render with
             resources:
               requests:
                 cpu: 100m

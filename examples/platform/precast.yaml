@@ -15,6 +15,3 @@ spec:
       state.checkpoints.dir: gs://example-state/{{.Namespace}}/{{.ClusterName}}
   synthesis:
     executorImage: registry.example.com/eno/controller:v0.1.30
-  snapshot:
-    workloadMode: copy
-    configMapSelector: {}

@@ -41,17 +41,14 @@ async function assertGreen(dir) {
   assert.equal(code, 0, stderr);
 }
 
-Deno.test("init recommends stable names for Argo, and the next command works", async () => {
+Deno.test("init only names the function for Argo, and the next command works", async () => {
   using dir = workspace(
     Object.fromEntries(
       Object.entries(bare("snapshot")).map(([path, text]) => [`it's here/${path}`, text]),
     ),
   );
   const { stdout, spec } = await init(dir, "it's here");
-  assert.deepEqual(spec, {
-    functions: ["snapshot"],
-    snapshot: { configMapSelector: {}, pinSources: true, pin: false, naming: "source" },
-  });
+  assert.deepEqual(spec, { functions: ["snapshot"] });
   await output("sh", ["-c", /^Next: (.*)/m.exec(stdout)[1]], { cwd: dir.path });
 });
 

@@ -59,7 +59,7 @@ export async function createWorld(cluster, admin) {
   }
   const objectPath = (item) => `${collectionPath(item)}/${item.metadata.name}`;
   const settingsOf = (settings) =>
-    schema.parse({ configMapSelector: {}, templateQuiet: "0s", ...settings });
+    schema.parse({ pinSources: false, templateQuiet: "0s", ...settings });
   const [templates, configMaps] = [[ARGO, "WorkflowTemplate"], ["v1", "ConfigMap"]]
     .map(([apiVersion, kind]) => collectionPath({ apiVersion, kind, metadata: { namespace } }));
   await call("POST", "/api/v1/namespaces", { metadata: { name: namespace } });

@@ -25,7 +25,7 @@ const crd = {
   metadata: { name: "workflowtemplates.argoproj.io" },
   spec: { group: "argoproj.io", names: { kind: "WorkflowTemplate" } },
 };
-const SETTINGS = { functions: ["snapshot"], snapshot: { configMapSelector: {} } };
+const SETTINGS = { functions: ["snapshot"], snapshot: { pin: true, pinSources: false } };
 
 /** A generated object goes by its source's name and a star. */
 const labels = (items) =>
@@ -59,7 +59,7 @@ Deno.test("a generated object is printed before what names it, and after its Nam
     "--set",
     "functions=snapshot",
     "--set",
-    "snapshot.configMapSelector={}",
+    "snapshot.pin=true",
   ];
   const { stdout } = await precast(args, { stdin: inputs.map(writeYaml).join("---\n") });
   assert.deepEqual(labels(objects(stdout)), expected);

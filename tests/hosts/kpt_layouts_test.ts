@@ -9,7 +9,7 @@ import { INJECTED_PIPELINE, SHOP } from "./shop.ts";
 
 const test = (name, fn) => testWith(["kpt"], name, fn);
 
-const snapshot = { configMapSelector: {}, workloadSelector: {}, workloadMode: "copy" };
+const snapshot = { pin: true, pinSources: false, workloadSelector: {}, workloadMode: "copy" };
 const running = (prefix, functions, ...later) =>
   packageFiles(prefix, { functions, snapshot }, ...later);
 

@@ -31,7 +31,13 @@ ${step("build")}`;
 const sources = (snapshot) => ({
   ...packageFiles("pkg/", {
     functions: ["snapshot"],
-    snapshot: { configMapSelector: {}, workloadSelector: {}, workloadMode: "copy", ...snapshot },
+    snapshot: {
+      pin: true,
+      pinSources: false,
+      workloadSelector: {},
+      workloadMode: "copy",
+      ...snapshot,
+    },
   }),
   "pkg/build.yaml": stream(template("build", { ...calling("lib"), ...mounting("scripts") })),
   "pkg/lib.yaml": stream(template("lib", mounting("env"))),

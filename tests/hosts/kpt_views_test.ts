@@ -51,7 +51,7 @@ const SPREAD = {
   "precast.yaml": settings(`
   functions: [step, flink, synthesis, agent, snapshot]
   synthesis: {executorImage: example.com/eno:1}
-  snapshot: {configMapSelector: {}, workloadSelector: {}, workloadMode: copy}`),
+  snapshot: {pin: true, pinSources: false, workloadSelector: {}, workloadMode: copy}`),
 };
 
 const evaluate = (dir, path, command, ...args) =>
@@ -66,7 +66,8 @@ test("kpt fn eval of one directory removes and undoes nothing", async (t) => {
   assert.match(rendered["data/flow.step.precast.yaml"], /agent-injected[^]*precast.dev\/pins/);
   const all = [
     "functions=step,flink,synthesis,agent,snapshot",
-    "snapshot.configMapSelector={}",
+    "snapshot.pin=true",
+    "snapshot.pinSources=false",
     "synthesis.executorImage=example.com/eno:1",
   ];
 

@@ -109,7 +109,7 @@ const settingsFor = (target) =>
       },
     },
     synthesis: { executorImage: "eno:1", podServiceAccount: "pipeline" },
-    snapshot: { configMapSelector: {}, onMissing: "error", workloadMode: "copy" },
+    snapshot: { pin: true, pinSources: false, onMissing: "error", workloadMode: "copy" },
   });
 
 /** Each layer is given as the words for what it uses: namespace, prefix, generator and precast. */

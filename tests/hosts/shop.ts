@@ -33,7 +33,7 @@ export const SHOP = {
   "precast.yaml": settings(`
   functions: [step, flink, synthesis, agent, snapshot]
   synthesis: {executorImage: example.com/eno:1}
-  snapshot: {configMapSelector: {}}`),
+  snapshot: {pin: true, pinSources: false}`),
   "agent.yaml": `apiVersion: fluxninja.com/v1alpha1
 kind: Agent
 metadata:

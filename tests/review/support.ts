@@ -50,14 +50,16 @@ export function workspace(files) {
   });
 }
 
-/** Runs `precast diff` on two lists of objects. Every ConfigMap that a template uses is frozen. */
+/** Runs `precast diff` on two lists of objects. What starts a template is pinned. */
 export async function diff(before, after, ...flags) {
   using dir = workspace({ "old.yaml": stream(...before), "new.yaml": stream(...after) });
   const settings = [
     "--set",
     "functions=step,flink,synthesis,agent,snapshot",
     "--set",
-    "snapshot.configMapSelector={}",
+    "snapshot.pin=true",
+    "--set",
+    "snapshot.pinSources=false",
   ];
   return await dir.precast("diff", "old.yaml", "new.yaml", ...settings, ...flags);
 }

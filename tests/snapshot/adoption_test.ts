@@ -14,6 +14,7 @@ import {
   LOCAL,
   mounting,
   note,
+  PIN_REFERRERS,
   render,
   replacing,
   template,
@@ -150,7 +151,7 @@ const stream = (items) => items.map((item) => writeYaml(item)).join("---\n");
 const FUNCTION = { "config.kubernetes.io/function": "exec: {path: precast}" };
 const settingsFile = (snapshot) => ({
   "precast.yaml": writeYaml({
-    ...precastConfig({ functions: ["snapshot"], snapshot: { configMapSelector: {}, ...snapshot } }),
+    ...precastConfig({ functions: ["snapshot"], snapshot: { ...PIN_REFERRERS, ...snapshot } }),
     metadata: { name: "settings", annotations: { ...LOCAL, ...FUNCTION } },
   }),
 });

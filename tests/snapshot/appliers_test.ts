@@ -103,13 +103,14 @@ Deno.test("appliedBy gives only that applier's retention", async () => {
   };
   const flux = { "kustomize.toolkit.fluxcd.io/prune": "disabled" };
   const kpt = { "cli-utils.sigs.k8s.io/on-remove": "keep" };
+  const helm = { "helm.sh/resource-policy": "keep" };
   for (
     const [appliedBy, expected] of [
-      [undefined, { ...argocd, ...flux, ...kpt }],
+      [undefined, { ...argocd, ...flux, ...helm, ...kpt }],
       ["argocd", { ...argocd, [WAVE]: "-1" }],
       ["flux", flux],
       ["kpt", kpt],
-      ["helm", { "helm.sh/resource-policy": "keep" }],
+      ["helm", helm],
       ["kubectl", {}],
     ]
   ) {

@@ -43,10 +43,13 @@ export const deployment = (name, configMaps, metadata = { annotations: CHOSEN })
 
 export const note = (item, key) => item.metadata.annotations?.[`precast.dev/${key}`];
 
-/** Runs snapshot with every ConfigMap selected, unless `settings` says otherwise. */
+/** The settings under which what starts a template is pinned, and the template is not. */
+export const PIN_REFERRERS = { pin: true, pinSources: false };
+
+/** Runs snapshot with `PIN_REFERRERS` and in copy mode, unless `settings` says otherwise. */
 export async function render(items, { settings = {}, ...options } = {}) {
   const result = await run("snapshot", items, {
-    settings: { configMapSelector: {}, workloadMode: "copy", ...settings },
+    settings: { ...PIN_REFERRERS, workloadMode: "copy", ...settings },
     ...options,
   });
   const outputsOf = (source) => result.items.filter((item) => note(item, "snapshot-of") === source);

@@ -61,16 +61,15 @@ Deno.test("line breaks in binaryData do not count", async () => {
   assert.deepEqual(await copyOf("YWJj\r\nZGVm\n"), await copyOf("YWJjZGVm"));
 });
 
-Deno.test("the default selector warns of what it leaves live, unless that is meant", async () => {
-  const withDefault = (items) => render(items, { settings: { configMapSelector: undefined } });
-  assertMentions((await withDefault([build, scripts])).warnings, "ci/scripts", "configMapSelector");
+Deno.test("every ConfigMap is frozen, unless it opts out or a selector leaves it out", async () => {
+  assert.equal((await render([build, scripts])).of("scripts").immutable, true);
+  const optedOut = configMap("scripts", undefined, { annotations: OPTED_OUT });
+  assert.deepEqual((await render([build, optedOut])).outputsOf("scripts"), []);
 
-  const optedOut = configMap("scripts", {}, { annotations: OPTED_OUT });
-  assert.deepEqual((await withDefault([build, optedOut])).warnings, []);
   const settings = { configMapSelector: { matchLabels: { a: "b" } } };
-  assert.deepEqual((await render([build, scripts], { settings })).warnings, []);
-  const chosen = configMap("scripts", {}, { annotations: CHOSEN });
-  assert.equal((await withDefault([build, chosen])).of("scripts").immutable, true);
+  assert.deepEqual((await render([build, scripts], { settings })).outputsOf("scripts"), []);
+  const chosen = configMap("scripts", undefined, { annotations: CHOSEN });
+  assert.equal((await render([build, chosen], { settings })).of("scripts").immutable, true);
 });
 
 Deno.test("selectors take expressions", async () => {

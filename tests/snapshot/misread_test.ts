@@ -11,7 +11,10 @@ const SPECS = {
 for (const [place, spec] of Object.entries(SPECS)) {
   Deno.test(`plain words in ${place} give the snapshot that quoted ones do`, async () => {
     const render = async (command, earlier = [cron("nightly", "t")]) => {
-      const list = resourceList([template("t", "SPEC"), ...earlier], precastConfig({}));
+      const list = resourceList(
+        [template("t", "SPEC"), ...earlier],
+        precastConfig({ snapshot: { pin: true } }),
+      );
       const { items, one } = await answer(list.replace("SPEC", spec(command)), {
         command: "snapshot",
       });

@@ -118,11 +118,10 @@ Deno.test("its ConfigMaps stay live if it is not pinned, or they are not selecte
   assert.deepEqual((await render([scripts, build, alone])).outputsOf("scripts"), []);
   const items = [scripts, build, nightly];
   assert.deepEqual((await render(items, { settings: { pin: false } })).outputsOf("scripts"), []);
-  const { outputsOf, warnings } = await render(items, {
-    settings: { configMapSelector: undefined },
+  const { outputsOf } = await render(items, {
+    settings: { configMapSelector: { matchLabels: { a: "b" } } },
   });
   assert.deepEqual(outputsOf("scripts"), []);
-  assertMentions(warnings, "ci/nightly", "ci/scripts stays live");
 });
 
 Deno.test("of a Sensor's ConfigMaps, only those that a pinned trigger fixes are frozen", async () => {

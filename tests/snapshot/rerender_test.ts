@@ -132,7 +132,7 @@ testWith(["kpt"], "a parent package uses a subpackage's snapshots and ConfigMaps
     });
   const stream = (...items) => items.map((item) => writeYaml(item)).join("---\n");
   const config = (name) => ({
-    ...precastConfig({ functions: ["snapshot"], snapshot: { configMapSelector: {} } }),
+    ...precastConfig({ functions: ["snapshot"], snapshot: { pin: true, pinSources: false } }),
     metadata: { name, annotations: LOCAL },
   });
   const [build, lib, scripts, env, , web] = sources;

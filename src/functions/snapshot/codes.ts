@@ -11,5 +11,4 @@ export const CODES: readonly Code[] = [
   "snapshot/patch-kept-as-text",
   "snapshot/unpinned-trigger",
   "snapshot/unrecorded-use",
-  "snapshot/unselected-configmap",
 ];

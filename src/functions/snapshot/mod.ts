@@ -119,6 +119,6 @@ export const snapshot: KrmFunction<Settings, Undone> = {
     freezeWorkloads(context, index, outputs, undone?.digests, isWritten, referrerUses);
     const kept = outputs.keepWhatIsUsed();
     checkGeneratedNames(context, index, outputs, [...undone?.pinned ?? [], ...kept]);
-    if (context.appliedBy === "argocd") arrangeWaves(context, outputs.generated);
+    arrangeWaves(context, outputs.generated);
   },
 };

@@ -1,4 +1,4 @@
-// The settings that suit most teams. They are not the defaults, which keep the names of old packages.
+// What `init` proposes: only settings that differ from the defaults.
 import type { Recommendation, RecommendedSetting } from "../../engine/mod.ts";
 import {
   isLocalConfig,
@@ -7,7 +7,6 @@ import {
   validateDnsLabel,
   validateDnsSubdomain,
 } from "../../kube/mod.ts";
-import { FOR_TEMPLATES } from "./argo/mod.ts";
 import {
   findAllTargets,
   findTargets,
@@ -38,7 +37,6 @@ export function recommend(
   return {
     purpose: purposes.join(" "),
     settings: [
-      ...templates.length > 0 ? FOR_TEMPLATES : [],
       ...workloads.length > 0 ? recommendForWorkloads(randomText) : [],
       ...suggestNamespace(applied, index),
       ...suggestExternal([...templates, ...workloads], index),

@@ -5,7 +5,6 @@ import { compareUtf8 } from "../../../go/mod.ts";
 import type { ObjectIndex, Resource } from "../../../kube/mod.ts";
 import {
   checkTemplate,
-  checkUnselected,
   findTargets,
   freezable,
   isFrozenWithTemplates,
@@ -59,7 +58,6 @@ export function parseTemplate(source: Resource, options: FreezeOptions): ParsedT
 
   const links: Link[] = [];
   const missing: TargetReference[] = [];
-  const leftLive = new Map<Resource, Finding[]>();
   for (const reference of [...freezable(references), ...toTemplates]) {
     const target = index.resolve(reference) ?? standIn?.(source, reference);
     if (!target) {
@@ -70,8 +68,6 @@ export function parseTemplate(source: Resource, options: FreezeOptions): ParsedT
       continue;
     } else if (isFrozenWithTemplates(target, settings)) {
       links.push({ reference, target });
-    } else {
-      leftLive.getOrInsertComputed(target, () => checkUnselected(target, reference, settings));
     }
   }
 
@@ -88,7 +84,6 @@ export function parseTemplate(source: Resource, options: FreezeOptions): ParsedT
       ...checkTemplate(source, settings),
       ...patches.findings,
       ...faults,
-      ...[...leftLive.values()].flat().map((finding) => ({ ...finding, resource: source })),
     ],
   };
 }

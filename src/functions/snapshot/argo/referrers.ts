@@ -9,7 +9,6 @@ import {
   type Resource,
 } from "../../../kube/mod.ts";
 import {
-  checkUnselected,
   findTargets,
   freezable,
   isExternal,
@@ -118,7 +117,6 @@ function ownUses(
     if (isFrozenWithTemplates(configMap, settings)) {
       return [{ user: referrer, reference, configMap }];
     }
-    context.report(checkUnselected(configMap, reference, settings), referrer);
     return [];
   });
 }

@@ -80,5 +80,5 @@ export function retention(source: Resource, appliedBy: Applier | undefined): Fie
   };
   return appliedBy
     ? byApplier[appliedBy]
-    : { ...byApplier.argocd, ...byApplier.flux, ...byApplier.kpt };
+    : { ...byApplier.argocd, ...byApplier.flux, ...byApplier.helm, ...byApplier.kpt };
 }

@@ -25,6 +25,7 @@ import {
   type Resource,
   shortened,
   stringMap,
+  SYNC_WAVE,
   withAnnotation,
 } from "../../../kube/mod.ts";
 import { controllerKey, DROPPED_LABELS, LOCAL_SOURCE, SNAPSHOT_OF } from "./annotations.ts";
@@ -126,6 +127,8 @@ function sourceLabel({ name }: Resource, { naming }: Settings): StringMap | unde
 
 function annotationsFrom(source: Resource, { settings, appliedBy }: ManifestOptions): Fields {
   return {
+    // A wave that is added later must stand where an inherited one does, or a second render moves it.
+    [SYNC_WAVE]: undefined,
     ...stored(inheritedAnnotations(source, settings)),
     ...settings.retain && retention(source, appliedBy),
     [SNAPSHOT_OF]: source.name,

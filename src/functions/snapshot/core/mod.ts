@@ -80,7 +80,6 @@ export {
 } from "./references/targets.ts";
 export {
   checkChoice,
-  checkUnselected,
   isChosen,
   isEncrypted,
   isFrozenWithTemplates,

@@ -3,20 +3,18 @@ import { isFields } from "../../../data/mod.ts";
 import { error, type Finding, warning } from "../../../engine/mod.ts";
 import {
   annotationText,
-  displayName,
   getAnnotations,
   getLabels,
   isAnyOf,
   isLocalConfig,
   matches,
-  type Reference,
   type Resource,
   type Selector,
 } from "../../../kube/mod.ts";
 import { CHOICE, controllerKey, isOutput } from "./annotations.ts";
 import { isSelectableKind, isTarget, isTemplate, REFERRERS } from "./kinds.ts";
 import { matchingFieldSpecs } from "./references/field-specs.ts";
-import { CONTROLLER_SELECTOR, type Settings } from "./settings.ts";
+import type { Settings } from "./settings.ts";
 
 /** Whether it is a template to freeze. */
 export function isSource(resource: Resource, settings: Settings): boolean {
@@ -37,7 +35,7 @@ export function isSnapshot(template: Resource, settings: Settings): boolean {
 
 export function isFrozenWithTemplates(configMap: Resource, settings: Settings): boolean {
   return mayBeCopied(configMap) &&
-    isChosen(configMap, settings.configMapSelector ?? CONTROLLER_SELECTOR);
+    isChosen(configMap, settings.configMapSelector);
 }
 
 function mayBeCopied(configMap: Resource): boolean {
@@ -47,18 +45,6 @@ function mayBeCopied(configMap: Resource): boolean {
 /** SOPS could not decrypt a copy. */
 export function isEncrypted({ object }: Resource): boolean {
   return isFields(object.sops);
-}
-
-/** For a ConfigMap that is not frozen with templates: a warning, unless the user has chosen that. */
-export function checkUnselected(
-  configMap: Resource,
-  { path }: Reference,
-  { configMapSelector }: Settings,
-): Finding[] {
-  if (configMapSelector || !mayBeCopied(configMap)) return [];
-  const message = `${displayName(configMap)} stays live, as by default only ConfigMaps labelled ` +
-    "app.kubernetes.io/name: project-delivery are frozen; set configMapSelector, to {} for all";
-  return [warning("snapshot/unselected-configmap", message, path)];
 }
 
 export function isReferrer(resource: Resource): boolean {

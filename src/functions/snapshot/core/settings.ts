@@ -9,18 +9,12 @@ import {
   deferred,
   described,
   listOf,
-  type Selector,
   selector,
   splitFieldPath,
   validateDnsSubdomain,
   validateQualifiedName,
   WORKFLOW_TEMPLATE,
 } from "../../../kube/mod.ts";
-
-/** What the controller freezes. It is not the schema's default, as leaving it unset gives warnings. */
-export const CONTROLLER_SELECTOR: Selector = {
-  matchLabels: { "app.kubernetes.io/name": "project-delivery" },
-};
 
 export const CONTROLLER_PREFIX = "delivery.quorate.dev";
 
@@ -82,9 +76,8 @@ function plainPath(text: string): string {
 
 export const settings = z.strictObject({
   configMapSelector: described(
-    "The ConfigMaps that are frozen with a template; {} selects all. " +
-      "By default, those labelled app.kubernetes.io/name: project-delivery.",
-    z.optional(selector),
+    "The ConfigMaps that are frozen with a template.",
+    z.prefault(selector, {}),
   ),
   templateSelector: described("The templates to freeze.", z.prefault(selector, {})),
   workloadSelector: described(
@@ -117,11 +110,11 @@ export const settings = z.strictObject({
   ),
   pin: described(
     "Whether Workflows, CronWorkflows, WorkflowEventBindings and Sensors are pointed at snapshots.",
-    z._default(z.boolean(), true),
+    z._default(z.boolean(), false),
   ),
   pinSources: described(
     "Whether a live template's own references are pointed at snapshots and copies.",
-    z._default(z.boolean(), false),
+    z._default(z.boolean(), true),
   ),
   naming: described(
     "How snapshots and copies are named: tpl-<hash> and act-<hash>, or <source>-<hash>.",

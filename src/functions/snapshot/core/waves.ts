@@ -4,6 +4,7 @@ import { memoized } from "../../../data/mod.ts";
 import type { Context } from "../../../engine/mod.ts";
 import {
   annotationText,
+  isAnyOf,
   isEarlyHook,
   isLocalConfig,
   namespaceAndCrdFinder,
@@ -13,26 +14,35 @@ import {
   syncWave,
   withSyncWave,
 } from "../../../kube/mod.ts";
-import { isOutput } from "./annotations.ts";
-import { isTemplate } from "./kinds.ts";
+import { isOutput, PINS } from "./annotations.ts";
+import { isTemplate, REFERRERS } from "./kinds.ts";
 import { findAllTargets } from "./references/targets.ts";
 
-/** Moves each of `generated` before all that name it, but not before its Namespace or its CRD. */
+/**
+ * Moves each of `generated` before all that name it, but not before its Namespace or its CRD. Other
+ * appliers ignore waves, so if the applier is unknown this still moves what has to be moved.
+ */
 export function arrangeWaves(context: Context, generated: readonly Resource[]): void {
-  const { readOnly, visible } = context;
+  const { readOnly, visible, appliedBy } = context;
+  const isArgoCd = appliedBy === "argocd";
+  if (appliedBy && !isArgoCd) return;
   const outputs = generated.filter((output) => !readOnly.has(output));
   if (outputs.length === 0) return;
   const applied = visible.filter(({ object }) => !isLocalConfig(object));
+  const users = isArgoCd
+    ? applied.filter((user) => !isOutput(user))
+    : findSensitiveToOrder(applied, outputs);
+  if (users.length === 0 && !isArgoCd) return;
   const findNeeded = namespaceAndCrdFinder(applied, context.defaultNamespace);
   const index = new ObjectIndex(outputs, context.defaultNamespace);
   const namedBy = memoized((user: Resource) =>
     findAllTargets(user).flatMap((reference) => index.possibleTargets(reference))
   );
-  const ofReferrers = earliestWaves(
-    applied.filter((user) => !isOutput(user)).map((user) => [syncWave(user), namedBy(user)]),
+  const ofReferrers = earliestWaves(users.map((user) => [syncWave(user), namedBy(user)]), namedBy);
+  const ofOutputs = earliestWaves(
+    outputs.map((output) => [isArgoCd ? ownWave(output) : syncWave(output), [output]]),
     namedBy,
   );
-  const ofOutputs = earliestWaves(outputs.map((output) => [ownWave(output), [output]]), namedBy);
 
   const obstacles = new Set<Resource>();
   for (const [output, own] of ofOutputs) {
@@ -48,7 +58,7 @@ export function arrangeWaves(context: Context, generated: readonly Resource[]): 
     context.edit(output, (object) => withSyncWave(object, wave));
     // Within a wave, Argo CD applies ConfigMaps before workloads anyway.
     const isLate = isTemplate(output) ? wave >= needed : wave > needed;
-    if (isLate) later.forEach((other) => obstacles.add(other));
+    if (isLate && isArgoCd) later.forEach((other) => obstacles.add(other));
   }
   for (const obstacle of obstacles) {
     context.info(
@@ -57,6 +67,18 @@ export function arrangeWaves(context: Context, generated: readonly Resource[]): 
         `give it an earlier ${SYNC_WAVE}`,
     );
   }
+}
+
+/** What is pinned, and either starts runs itself or is in an earlier wave than some output. */
+function findSensitiveToOrder(
+  applied: readonly Resource[],
+  outputs: readonly Resource[],
+): Resource[] {
+  const lastWave = outputs.reduce((last, output) => Math.max(last, syncWave(output)), -Infinity);
+  return applied.filter((user) =>
+    annotationText(user, PINS) !== undefined &&
+    (isAnyOf(user, REFERRERS) || syncWave(user) < lastWave)
+  );
 }
 
 /** For each output, the earliest wave from which it is reached, directly or through snapshots. */
