@@ -57,7 +57,7 @@ function range(length: number): number[] {
   return Array.from({ length }, (_, i) => i);
 }
 
-/** Runs the command, and checks that `count` objects came out as `word`. Gives the seconds it took. */
+/** Runs the command, and checks that `count` objects came out as `word`. Returns the seconds it took. */
 async function time(
   kubeconfig: string,
   args: string[],

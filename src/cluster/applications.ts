@@ -15,15 +15,21 @@ export interface TrackingConfig {
 export interface Application {
   /** As tracking marks spell it: `namespace_name`, or in Argo CD's own namespace, `name`. */
   readonly instanceNames: readonly string[];
-  /** What its source has now. */
+  /** What its source has now, and what a sync under way has applied. */
   readonly wanted: ReadonlySet<string>;
   /** What it tracks, and its source does not have. */
   readonly extraneous: ReadonlySet<string>;
   /** Whether the cluster holds just what the source has, and no sync is under way. */
   readonly isSynced: boolean;
-  /** Whether it may want more: its render fails, or it is syncing another revision, as in a rollback. */
-  readonly isUnsettled: boolean;
+  /** Until this time it may want more: its render fails, or it is syncing another revision. */
+  readonly unsettledUntil: number;
 }
+
+/**
+ * How long a sync has to apply its versions and say so. One that is too large to record its progress
+ * runs for ever, and only releases can end it. A sync marks again what it applies later.
+ */
+const SYNC_HEAD_START_MS = 10 * 60_000;
 
 const APPLICATION = toGroupKind({ apiVersion: ARGO, kind: "Application" });
 
@@ -56,18 +62,24 @@ function toTrackingConfig({ object }: Live): TrackingConfig {
 const text = z.optional(z.string());
 const revisioned = { revision: text, revisions: z.optional(z.array(z.string())) };
 
+const resource = z.object({
+  group: z._default(z.string(), ""),
+  kind: z.string(),
+  namespace: text,
+  name: z._default(z.string(), ""),
+  status: text,
+  requiresPruning: z.optional(z.boolean()),
+});
+
 const applicationStatus = z.partial(z.object({
   controllerNamespace: z.string(),
   sync: z.object({ status: text, ...revisioned }),
-  operationState: z.object({ phase: text, syncResult: z.optional(z.object(revisioned)) }),
-  resources: z.array(z.object({
-    group: z._default(z.string(), ""),
-    kind: z.string(),
-    namespace: text,
-    name: z._default(z.string(), ""),
-    status: text,
-    requiresPruning: z.optional(z.boolean()),
-  })),
+  operationState: z.object({
+    phase: text,
+    startedAt: text,
+    syncResult: z.optional(z.object({ ...revisioned, resources: z.optional(z.array(resource)) })),
+  }),
+  resources: z.array(resource),
 }));
 
 function toApplication({ object, namespace, name }: Live): Application {
@@ -77,20 +89,28 @@ function toApplication({ object, namespace, name }: Live): Application {
   const ids = (listed: typeof resources) =>
     new Set(listed.map((each) => objectId({ ...each, namespace: each.namespace || undefined })));
 
-  const isRunning = ["Running", "Terminating"].includes(operationState?.phase ?? "");
-  const isSyncing = isRunning || object.operation !== undefined;
-  const [compared, applying] = [sync, operationState?.syncResult].map((each) =>
+  const running = ["Running", "Terminating"].includes(operationState?.phase ?? "")
+    ? operationState
+    : undefined;
+  const isQueued = !running && object.operation !== undefined;
+  const [compared, applying] = [sync, running?.syncResult].map((each) =>
     each?.revisions ?? each?.revision
   );
+  const isOtherRevision = running && !(compared && equal(compared, applying));
+  const startedAt = Date.parse(running?.startedAt ?? "") || Infinity;
+  const applied = running?.syncResult?.resources?.filter(({ status }) => status === "Synced") ?? [];
   return {
     instanceNames: [`${namespace}_${name}`, ...namespace === controllerNamespace ? [name] : []],
-    wanted: ids(resources.filter(({ requiresPruning }) => !requiresPruning)),
+    wanted: ids([...resources.filter(({ requiresPruning }) => !requiresPruning), ...applied]),
     // Argo CD also sets requiresPruning on every hook, and on everything when the render fails.
     extraneous: ids(
       resources.filter((each) => each.requiresPruning && each.status === "OutOfSync"),
     ),
-    isSynced: sync?.status === "Synced" && !isSyncing,
-    isUnsettled: sync?.status === "Unknown" ||
-      isSyncing && !(isRunning && compared && equal(compared, applying)),
+    isSynced: sync?.status === "Synced" && !running && !isQueued,
+    unsettledUntil: sync?.status === "Unknown" || isQueued
+      ? Infinity
+      : isOtherRevision
+      ? startedAt + SYNC_HEAD_START_MS
+      : 0,
   };
 }

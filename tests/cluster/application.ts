@@ -50,7 +50,7 @@ export function application(
     /** The sorted names of the versions that Argo CD would see as its own. */
     tracked: async () => (await world.frozen()).filter(isTracked).map(nameOf).sort(),
     /** Compares the cluster with `wanted`. With none, the render has failed. */
-    async report(wanted, { sync = wanted ? "Synced" : "Unknown", applying } = {}) {
+    async report(wanted, { sync = wanted ? "Synced" : "Unknown", applying, applied = [] } = {}) {
       const names = new Set(wanted?.map(nameOf));
       const extra = (await world.frozen()).filter((item) =>
         isTracked(item) && !names.has(nameOf(item))
@@ -60,7 +60,11 @@ export function application(
         sync: { status: sync, revision: "head" },
         operationState: {
           phase: applying ? "Running" : "Succeeded",
-          syncResult: { revision: applying ?? "head" },
+          startedAt: new Date().toISOString(),
+          syncResult: {
+            revision: applying ?? "head",
+            resources: applied.map((item) => entry(item, { status: "Synced" })),
+          },
         },
         resources: [
           ...(wanted ?? []).map((item) => entry(item, { status: sync })),

@@ -39,7 +39,7 @@ export function findClaims(
   allSeries: readonly Series[],
   evidence: ClaimEvidence,
 ): Map<InventoryItem, Claim> {
-  const { objects, meantBy, trackingOf, applications, doubted } = evidence;
+  const { objects, meantBy, trackingOf, applications, doubted, now } = evidence;
   const current = findRendered(objects, meantBy);
   const isApplied = appliedMatcher(evidence);
   const byName = new Map(
@@ -72,7 +72,7 @@ export function findClaims(
     // After a rollback, and until a manual sync, what is deployed is not what the source has.
     if (isApplied(version)) return { state: "wanted", application };
 
-    const isPossible = status?.isUnsettled ||
+    const isPossible = status && now < status.unsettledUntil ||
       !isExtraneous && (hasLocalSource(version) && doubted.has(version) ||
           !looksSuperseded(version, series, isInUse, evidence));
     return isPossible ? { state: "possible", application } : { state: "superseded", tracking };

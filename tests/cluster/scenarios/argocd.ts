@@ -177,6 +177,8 @@ export const ARGO_CD = {
     await assertIdle(world, eager);
     await app.report(v2, { applying: "older" });
     await assertIdle(world, eager);
+    await app.report(v2, { applying: "older", applied: v1.filter(isVersion) });
+    await assertIdle(world, { ...eager, now: Date.now() + DAY });
     // The rollback is done. Git still has version 2.
     await app.sync(v1);
     await app.report(v2, { sync: "OutOfSync" });
@@ -197,15 +199,14 @@ export const ARGO_CD = {
     await assertIdle(world, { keep: 0, minAgeMs: 0 });
   },
 
-  async "an Application that is too large to update its status is relieved all the same"(world) {
+  async "an Application whose sync is too large to be recorded is relieved all the same"(world) {
     const app = application(world);
     const [v1, v2, v3] = await revisions(3);
     await app.sync(v1);
-    await app.report(v1);
     await app.sync(v2);
-    await app.sync(v3);
-    await world.prune(DEFAULTS);
-    assert.deepEqual(await app.tracked(), versionsOf(v1, v3));
+    await app.report(v3, { sync: "OutOfSync", applying: "stuck" });
+    await world.prune({ ...DEFAULTS, now: Date.now() + 11 * 60_000 });
+    assert.deepEqual(await app.tracked(), versionsOf(v2));
   },
 
   async "a version is old even while its namesake in another namespace is current"(world) {
