@@ -1,6 +1,16 @@
-// Searching and changing a value at any depth.
+// Searching, comparing and changing a value at any depth.
 import type { Path } from "./path.ts";
-import { asFields, define, type Fields, isFields, isList, own, type Value } from "./value.ts";
+import {
+  asFields,
+  define,
+  equal,
+  type Fields,
+  isFields,
+  isList,
+  own,
+  presentKeys,
+  type Value,
+} from "./value.ts";
 
 /** An entry of a map somewhere inside a value. */
 export interface FoundEntry {
@@ -37,6 +47,20 @@ export function findEntries(
   };
   search(root);
   return found;
+}
+
+/** Returns the deepest paths that differ, each after `base`. A list whose length has changed counts as one. */
+export function changedPaths(
+  before: Value | undefined,
+  after: Value | undefined,
+  base: Path = [],
+): Path[] {
+  if (isList(before) && isList(after) && before.length === after.length) {
+    return before.flatMap((item, i) => changedPaths(item, after[i], [...base, i]));
+  }
+  if (!isFields(before) || !isFields(after)) return equal(before, after) ? [] : [base];
+  return [...new Set([...presentKeys(before), ...presentKeys(after)])].sort()
+    .flatMap((key) => changedPaths(own(before, key), own(after, key), [...base, key]));
 }
 
 /** A new value for the field at a path. */

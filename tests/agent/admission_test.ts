@@ -1,9 +1,20 @@
-// The API server judges each case: a warning if it refuses an injected pod, and none if it does not.
+// The API server judges each case: an error if it refuses an injected pod, and none if it does not.
 import assert from "node:assert/strict";
 import { CLUSTER_PROGRAMS, startCluster } from "../support/cluster.ts";
 import { testWith } from "../support/process.ts";
-import { assertMentions } from "../support/run.ts";
-import { agent, APP, podOf, render, sidecarOf, STUB, workload } from "./fixtures.ts";
+import { assertMentions, run } from "../support/run.ts";
+import {
+  agent,
+  APP,
+  assertAccepted,
+  assertRefused,
+  LOCAL_CONFIG,
+  podOf,
+  render,
+  sidecarOf,
+  STUB,
+  workload,
+} from "./fixtures.ts";
 
 const ENFORCE = "pod-security.kubernetes.io/enforce";
 const LOCKED = { allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } };
@@ -41,12 +52,14 @@ const INIT = { name: "fetch", image: "fetch:1" };
 const stubbed = (fields) => ({ containers: [APP, { ...STUB, image: "agent:1", ...fields }] });
 const withStub = (securityContext) => baseline({}, stubbed({ securityContext }));
 
-/** By the code of the warning. Without the agent, each of these pods is admitted. */
+/** By the code of the error. Without the agent, each of these pods is admitted. */
 const CASES = {
   "agent/pod-security": {
     "restricted, and no security context": restricted({}),
     "restricted, and only the operator's fields": restricted(secured({ runAsNonRoot: true })),
-    "restricted, and the default of runAsNonRoot": restricted(secured(LOCKED)),
+    "restricted, and runAsNonRoot turned off": restricted(
+      secured({ ...LOCKED, runAsNonRoot: false }),
+    ),
     "restricted, as root": restricted(compliant({ runAsUser: 0 })),
     "restricted, with a capability": restricted(
       compliant({ capabilities: { drop: ["ALL"], add: ["CHOWN"] } }),
@@ -145,12 +158,18 @@ const CASES = {
       agent: { extraVolumeMounts: [{ name: "data", mountPath: "/data" }] },
     },
     "a liveness probe that must pass twice": { agent: { livenessProbe: { successThreshold: 2 } } },
+    "two mounts at one path": {
+      agent: { extraVolumeMounts: ["a", "b"].map((name) => ({ name, mountPath: "/data" })) },
+      pod: { volumes: ["a", "b"].map((name) => ({ name, emptyDir: {} })) },
+    },
+    "a probe that does nothing": { agent: { customReadinessProbe: { periodSeconds: 5 } } },
     "a capability that escalates": {
       agent: secured({ allowPrivilegeEscalation: false, capabilities: { add: ["CAP_SYS_ADMIN"] } }),
     },
   },
   "": {
     "restricted, and all that it needs": restricted(compliant(SECCOMP)),
+    "restricted, with the pod's runAsNonRoot": restricted(secured(LOCKED)),
     "restricted, with the pod's seccomp profile": restricted(compliant()),
     "restricted, as of a version with fewer rules": restricted(
       secured({ allowPrivilegeEscalation: false, runAsNonRoot: true }),
@@ -199,6 +218,8 @@ const CASES = {
   },
 };
 
+const CODES = Object.keys(CASES).filter(Boolean);
+
 /** The Namespace and its policies, and then a Deployment. */
 function manifests(name, { labels, policies = [], pod, replicas = 1 }) {
   const deployment = workload({ metadata: { namespace: name }, ...pod });
@@ -232,19 +253,21 @@ const withoutStub = (spec) => ({ ...spec, containers: spec.containers.slice(0, 1
 
 testWith(
   [...CLUSTER_PROGRAMS, "kube-controller-manager"],
-  "there is a warning if and only if the API server refuses the injected pod",
+  "there is an error if and only if the API server refuses the injected pod",
   async (t) => {
     const cases = [];
     for (const [code, group] of Object.entries(CASES)) {
       for (const [title, input] of Object.entries(group)) {
         const plain = manifests(`plain-${cases.length}`, input);
         const sources = manifests(`injected-${cases.length}`, input);
-        const { errors, warnings, one } = await render([agent(input.agent), ...sources]);
-        assert.deepEqual(errors, [], title);
+        const items = [agent(input.agent), ...sources];
+        const { errors } = await render(items);
+        const { warnings, one } = await run("agent", items, { spec: { ignore: CODES } });
+        assert.deepEqual(warnings, [], title);
         assert.ok(sidecarOf(one("Deployment")).ports, title);
         const policies = [plain, sources].flatMap((items) => items.slice(0, -1));
         const [before, after] = [pods(plain.at(-1), withoutStub), pods(one("Deployment"))];
-        cases.push({ code, title, warnings, policies, before, after });
+        cases.push({ code, title, errors, policies, before, after });
       }
     }
 
@@ -269,12 +292,12 @@ testWith(
     const areAdmitted = (pods) =>
       pods.every(({ metadata }) => stdout.includes(`pod/${metadata.name}\n`));
 
-    for (const { code, title, warnings, before, after } of cases) {
+    for (const { code, title, errors, before, after } of cases) {
       await t.step(title, () => {
         assert.ok(areAdmitted(before), stderr);
         assert.equal(areAdmitted(after), code === "");
-        if (code === "") assert.deepEqual(warnings, []);
-        else assertMentions(warnings, `[${code}]`);
+        if (code === "") assert.deepEqual(errors, []);
+        else assertMentions(errors, `[${code}]`);
       });
     }
 
@@ -291,38 +314,52 @@ testWith(
   },
 );
 
-Deno.test("the warning names what the agent lacks, and where it goes", async () => {
-  const { warnings } = await render([agent(), ...manifests("shop", restricted({}))]);
-  assertMentions(
-    warnings,
+Deno.test("the error names what the agent lacks, and where it goes", () =>
+  assertRefused(
+    [agent(), ...manifests("shop", restricted({}))],
+    "agent/pod-security",
     "Namespace shop",
     "allowPrivilegeEscalation: false",
     "drop: [ALL]",
     "containerSecurityContext",
-  );
-});
+  ));
 
 Deno.test("a rule that the pod breaks without the agent is not the agent's doing", async () => {
   const cases = [restricted({}, { pod: {} }), { policies: [quota({ "limits.cpu": "1" })] }];
-  for (const input of cases) {
-    assert.deepEqual((await render([agent(), ...manifests("shop", input)])).warnings, []);
-  }
+  for (const input of cases) await assertAccepted([agent(), ...manifests("shop", input)]);
+});
+
+Deno.test("a rule that is not applied refuses nothing", async () => {
+  const [home, policy, deployment] = manifests("shop", metered({}, quota({ memory: "8Gi" })));
+  policy.metadata.annotations = { [LOCAL_CONFIG]: "true" };
+  await assertAccepted([agent(), home, policy, deployment]);
 });
 
 Deno.test("a quota counts every workload of its namespace, and no other's", async () => {
   const sources = manifests("shop", metered({}, quota({ memory: "450Mi" })));
-  const warningsWith = async (namespace) => {
+  const withOtherIn = (namespace) => {
     const annotations = { "sidecar.fluxninja.com/injection": "false" };
     const other = workload({ metadata: { name: "db", namespace }, annotations, ...app("200Mi") });
-    return (await render([agent(memory("100Mi")), ...sources, other])).warnings;
+    return [agent(memory("100Mi")), ...sources, other];
   };
-  assertMentions(await warningsWith("shop"), "ResourceQuota shop/policy", "500Mi", "450Mi");
-  assert.deepEqual(await warningsWith("other"), []);
+  await assertRefused(withOtherIn("shop"), "agent/quota", "shop/policy", "500Mi", "450Mi");
+  await assertAccepted(withOtherIn("other"));
+});
+
+Deno.test("Jobs may take turns at a quota, beside the pods that stay", async () => {
+  const job = (kind, name) => workload({ kind, metadata: { name }, ...app("200Mi") });
+  const within = (hard) => [
+    agent(memory("100Mi")),
+    ...manifests("shop", metered({}, quota({ memory: hard }))),
+    ...[job("Job", "a"), job("Job", "b"), job("CronJob", "c")],
+  ];
+  await assertAccepted(within("600Mi"));
+  await assertRefused(within("599Mi"), "agent/quota", "600Mi");
 });
 
 Deno.test("the pod of a CronJob must fit in a quota on its own", async () => {
   const policies = manifests("shop", { policies: [quota({ memory: "250Mi" })] }).slice(0, -1);
   const cronJob = workload({ kind: "CronJob", ...app("200Mi") });
-  const { warnings } = await render([agent(memory("100Mi")), ...policies, cronJob]);
-  assertMentions(warnings, "CronJob shop/web", "one pod takes 300Mi");
+  const items = [agent(memory("100Mi")), ...policies, cronJob];
+  await assertRefused(items, "agent/quota", "CronJob shop/web", "one pod takes 300Mi");
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { getIn, setIn } from "../../src/data/path.ts";
 import { WORKLOADS } from "../../src/kube/kinds.ts";
-import { run } from "../support/run.ts";
+import { assertMentions, run } from "../support/run.ts";
 
 export const RECORD = "precast.dev/agent-injected";
 export const CHECKSUM = "precast.dev/agent-config-checksum";
@@ -53,6 +53,22 @@ export function names(list) {
 
 export function render(items, settings = {}, view = "list") {
   return run("agent", items, { settings, view });
+}
+
+/** Renders with the errors and warnings of one code acknowledged in the settings. */
+export function renderIgnoring(code, items, settings = {}) {
+  return run("agent", items, { settings, spec: { ignore: [code] } });
+}
+
+/** Asserts an error with this code and these words, which the settings can overrule. */
+export async function assertRefused(items, code, ...words) {
+  assertMentions((await render(items)).errors, `[${code}]`, ...words);
+  assert.deepEqual((await renderIgnoring(code, items)).errors, []);
+}
+
+export async function assertAccepted(items, settings = {}) {
+  const { errors, warnings } = await render(items, settings);
+  assert.deepEqual([...errors, ...warnings], []);
 }
 
 /** Renders one workload, which must succeed, and gives it. */

@@ -3,6 +3,7 @@ import { assertMentions } from "../support/run.ts";
 import {
   agent,
   APP,
+  assertRefused,
   GROUP,
   injected,
   names,
@@ -42,7 +43,9 @@ Deno.test("a stub stays where it is", async () => {
   assert.deepEqual(names(podOf(object).spec.initContainers), [STUB.name, "later"]);
   assert.equal(sidecarOf(object).restartPolicy, "Always");
 
-  const { one, warnings } = await render([agent(), stubbed({}, { kind: "Job" })]);
+  const items = [agent(), stubbed({}, { kind: "Job" })];
+  await assertRefused(items, "agent/blocks-completion", "Job shop/web", "initContainers");
+  const { one, warnings } = await render(items, { nativeSidecar: "never" });
   assert.deepEqual(names(podOf(one("Job")).spec.containers), ["app", STUB.name]);
   assert.equal(sidecarOf(one("Job")).restartPolicy, undefined);
   assertMentions(warnings, "Job shop/web", "cannot finish", "initContainers");
@@ -77,7 +80,8 @@ Deno.test("the stub's entries win, and the record holds just what was added", as
     ports: [{ name: "server", containerPort: 8080 }],
     volumeMounts: [{ name: "a", mountPath: "/etc/aperture/aperture-agent/config" }],
   };
-  const object = await injected(source, stubbed(stub, { imagePullSecrets: [{ name: "mine" }] }));
+  const pod = { imagePullSecrets: [{ name: "mine" }], volumes: [{ name: "a" }, { name: "b" }] };
+  const object = await injected(source, stubbed(stub, pod));
   assert.equal(
     object.metadata.annotations[RECORD].replace(/"digest":"[\da-f]{12}",/, ""),
     JSON.stringify({
@@ -90,6 +94,7 @@ Deno.test("the stub's entries win, and the record holds just what was added", as
       envFrom: ["secret/shared"],
       fields: ["image", "imagePullPolicy", "livenessProbe", "readinessProbe"],
       imagePullSecrets: ["mirror"],
+      names: ["shared", "aperture-agent"],
       ports: ["dist-cache", "memberlist", "otel-debug", "otel-health", "otel-pprof", "otel-zpages"],
       volumeMounts: ["/b"],
       volumes: ["aperture-agent-config"],
@@ -106,34 +111,27 @@ Deno.test("each workload has its own agent group", async () => {
   assert.deepEqual(all("Deployment").map((d) => sidecarOf(d).env[1].value), ["a", "default", "b"]);
 });
 
-Deno.test("a port clash is an error, a warning or a skip", async () => {
-  const items = [agent(), listening({ containerPort: 8888 })];
-  const words = ["shop/web", '"app"', "8888", "spec.config.otel.ports.debug_port"];
-  assertMentions((await render(items)).errors, ...words);
-  for (const portConflict of ["warn", "skip"]) {
-    const { warnings, one, all } = await render(items, { portConflict });
-    assertMentions(warnings, ...words);
-    assert.equal(sidecarOf(one("Deployment")) !== undefined, portConflict === "warn");
-    assert.equal(all("ConfigMap").length, portConflict === "warn" ? 1 : 0);
+Deno.test("a security default yields to the pod, and what the Agent says does not", async () => {
+  const secured = (fields) => agent({ containerSecurityContext: { enabled: true, ...fields } });
+  const nonRoot = { runAsUser: 2000, runAsNonRoot: true };
+  for (
+    const [fields, securityContext, expected] of [
+      [{}, undefined, { runAsUser: 1001, runAsNonRoot: false }],
+      [{}, { runAsNonRoot: true }, { runAsUser: 1001 }],
+      [{}, nonRoot, {}],
+      [{ runAsUser: 7, runAsNonRoot: false }, nonRoot, { runAsUser: 7, runAsNonRoot: false }],
+      [{ runAsNonRoot: true }, { runAsUser: 0 }, { runAsUser: 1001, runAsNonRoot: true }],
+    ]
+  ) {
+    const plain = workload({ metadata: { name: "plain" } });
+    const { one } = await render([secured(fields), plain, workload({ securityContext })]);
+    assert.deepEqual(sidecarOf(one("Deployment", "web")).securityContext, {
+      ...expected,
+      readOnlyRootFilesystem: false,
+    });
   }
-});
-
-Deno.test("only TCP ports of containers that keep running clash", async () => {
-  const init = { name: "proxy", ports: [{ containerPort: 8080 }] };
-  const lasting = { ...init, restartPolicy: "Always" };
-  const errorsOf = async (...items) => (await render(items)).errors;
-  assert.deepEqual(
-    await errorsOf(agent(), listening({ containerPort: 8080, protocol: "UDP" })),
-    [],
-  );
-  assert.deepEqual(await errorsOf(agent(), workload({ initContainers: [init] })), []);
-  assertMentions(await errorsOf(agent(), workload({ initContainers: [lasting] })), "proxy", "8080");
-  assertMentions(await errorsOf(agent({ initContainers: [lasting] }), workload()), "proxy", "8080");
-});
-
-Deno.test("a shared port name gives a warning", async () => {
-  const { warnings } = await render([agent(), listening({ name: "server", containerPort: 80 })]);
-  assertMentions(warnings, "containers[0].ports[0]", 'named "server"');
+  const items = [secured({ runAsUser: 0 }), workload({ securityContext: nonRoot })];
+  await assertRefused(items, "agent/invalid-pod", "runAsUser: 0");
 });
 
 for (

@@ -1,7 +1,15 @@
 // What must be there when an injected pod starts: the objects that it names, a token, and Linux.
 import assert from "node:assert/strict";
 import { assertMentions, run } from "../support/run.ts";
-import { agent, namespace, render, sidecarOf, workload } from "./fixtures.ts";
+import {
+  agent,
+  assertAccepted,
+  assertRefused,
+  namespace,
+  render,
+  sidecarOf,
+  workload,
+} from "./fixtures.ts";
 
 const WAVE = "argocd.argoproj.io/sync-wave";
 const ARGO_HOOK = "argocd.argoproj.io/hook";
@@ -83,19 +91,37 @@ Deno.test("the ConfigMap is in a wave between its Namespace's and its first user
   assert.equal(selected.one("ConfigMap").metadata.annotations[WAVE], "-1");
 });
 
-Deno.test("a ConfigMap of the user's in a later wave is a warning", async () => {
-  const warnings = async (wave) =>
-    (await render([agent(), core("ConfigMap", "aperture-agent"), job({ [WAVE]: wave })])).warnings;
-  assertMentions(await warnings("-1"), "ConfigMap shop/aperture-agent", "[agent/sync-wave]");
-  assert.deepEqual(await warnings("0"), []);
+Deno.test("an object of the user's in a later wave is an error if the pod would wait for it", async () => {
+  const config = core("ConfigMap", "aperture-agent");
+  const early = job({ [WAVE]: "-1" });
+  await assertRefused([agent(), config, early], "agent/sync-wave", "ConfigMap shop/aperture-agent");
+  await assertAccepted([agent(), config, job({ [WAVE]: "0" })]);
+  const volumes = [{ name: "aperture-agent-config", emptyDir: {} }];
+  await assertAccepted([agent(), config, workload({ metadata: early.metadata, volumes })]);
+
+  const optional = {
+    name: "A",
+    valueFrom: { secretKeyRef: { name: "a", key: "a", optional: true } },
+  };
+  for (
+    const items of [
+      [agent(), config, workload({ kind: "CronJob", metadata: early.metadata })],
+      [agent({ extraEnvVars: [optional] }), core("Secret", "a"), early],
+    ]
+  ) {
+    assertMentions((await render(items)).warnings, "[agent/sync-wave]");
+  }
 });
 
-Deno.test("an agent that gets no token is a warning", async () => {
+Deno.test("an agent that gets no token is an error", async () => {
   const account = { ...core("ServiceAccount", "default"), automountServiceAccountToken: false };
   const mounting = (automountServiceAccountToken) => workload({ automountServiceAccountToken });
-  for (const items of [[mounting(false)], [account, workload()]]) {
-    assertMentions((await render([agent(), ...items])).warnings, "shop/web", "[agent/no-token]");
-  }
+  await assertRefused([agent(), mounting(false)], "agent/no-token", "shop/web");
+  await assertRefused(
+    [agent(), account, workload()],
+    "agent/no-token",
+    "ServiceAccount shop/default",
+  );
   const projecting = agent({
     extraVolumes: [{ name: "token", projected: { sources: [] } }],
     extraVolumeMounts: [{
@@ -104,7 +130,7 @@ Deno.test("an agent that gets no token is a warning", async () => {
     }],
   });
   for (const items of [[agent(), account, mounting(true)], [projecting, mounting(false)]]) {
-    assert.deepEqual((await render(items)).warnings, []);
+    await assertAccepted(items);
   }
 });
 

@@ -3,6 +3,7 @@ import { assertMentions, run } from "../support/run.ts";
 import {
   agent,
   APP,
+  assertRefused,
   GROUP,
   INJECTION,
   listing,
@@ -76,10 +77,10 @@ Deno.test("an unquoted false is an error, not an injection", async () => {
   assertMentions((await render([agent(), asking(false)])).errors, INJECTION, "quotes");
 });
 
-Deno.test("a stub that will get no image gives a warning", async () => {
+Deno.test("a stub that will get no image is an error, unless no Agent is in use", async () => {
   const stubbed = (image) => asking("false", { containers: [APP, { ...STUB, image }] });
   for (const image of [undefined, "", "auto"]) {
-    assertMentions((await render([agent(), stubbed(image)])).warnings, "containers[1]", "no image");
+    await assertRefused([agent(), stubbed(image)], "agent/stub-without-image", "containers[1]");
   }
   assertMentions((await render([stubbed("auto")], {}, "full")).warnings, "no image");
   assert.deepEqual((await render([agent(), stubbed("agent:1")])).warnings, []);

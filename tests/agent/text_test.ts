@@ -72,7 +72,9 @@ const source = fc.record({
 
 /** Gives the text of the items that come out. */
 async function renderText(items, settings = {}) {
-  const config = writeYaml({ functionConfig: precastConfig({ agent: settings }) });
+  const config = writeYaml({
+    functionConfig: precastConfig({ agent: settings, ignore: ["agent/blocks-completion"] }),
+  });
   const head = "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\n";
   const result = await answer(`${head}items:\n${items}${config}`, { command: "agent" });
   assert.deepEqual(result.errors, []);

@@ -43,7 +43,7 @@ Deno.test("a render after an edit of the Agent equals a fresh one", async () => 
 Deno.test("additions to a created container are carried over, and it stays created", async () => {
   const object = await injected(agent());
   sidecarOf(object).env.push({ name: "NODE_NAME", value: "mine" });
-  Object.assign(sidecarOf(object), { image: "edited", workingDir: "/tmp" });
+  Object.assign(sidecarOf(object), { workingDir: "/tmp" });
 
   const again = await injected(agent(), object, { nativeSidecar: "always" });
   const [sidecar] = podOf(again).spec.initContainers;

@@ -50,13 +50,15 @@ const schema = z.strictObject({
   auto: z.optional(z.boolean()),
   /** There was no stub. */
   created: z.optional(z.boolean()),
-  /** Of the values that were injected. Version 1 of the format has none. */
+  /** Of the values that were injected. Records that older releases wrote may lack it, or `names`. */
   digest: z.optional(z.string()),
   env: keys,
   envFrom: keys,
   fields: z.optional(z.array(z.enum(SINGLE_FIELDS))),
   imagePullSecrets: keys,
   initContainers: keys,
+  /** Of the ConfigMaps, Secrets and claims in the injected values, which the digest leaves out. */
+  names: keys,
   ports: keys,
   volumeMounts: keys,
   volumes: keys,

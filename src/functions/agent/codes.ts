@@ -1,6 +1,7 @@
 import type { Code } from "../../engine/mod.ts";
 
 export const CODES: readonly Code[] = [
+  "agent/autoscaler",
   "agent/blocks-completion",
   "agent/hidden-agent",
   "agent/hidden-namespace",

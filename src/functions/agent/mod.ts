@@ -1,18 +1,21 @@
 // Injects the Aperture agent as a sidecar, as the operator's webhook would in the cluster.
 import type { Context, KrmFunction } from "../../engine/mod.ts";
 import { isKind, NAMESPACE, type Resource, WORKLOADS, workloadsIn } from "../../kube/mod.ts";
-import { checkAdmission } from "./admission/admit.ts";
 import { FUNCTION_NAME, INJECTION_RECORD } from "./annotations.ts";
-import { dependencyFinder, warnOfLateDependencies } from "./checks/order.ts";
-import { reportPrerequisites, warnOfMissingTokens } from "./checks/prerequisites.ts";
+import { checkAdmission } from "./checks/admission/admit.ts";
+import { appliedFinder } from "./checks/applied.ts";
+import { checkAutoscalers } from "./checks/autoscalers.ts";
+import { checkWaves, dependencyFinder } from "./checks/order.ts";
+import { portChecker } from "./checks/ports/conflicts.ts";
+import { checkTokens, reportPrerequisites } from "./checks/prerequisites.ts";
 import { CODES } from "./codes.ts";
 import { checksums } from "./explain.ts";
 import { emitConfigMaps } from "./injection/config-map.ts";
-import { reviewEdits } from "./injection/edits.ts";
+import { checkEdits } from "./injection/edits.ts";
 import { makeInjector } from "./injection/inject.ts";
 import { undoInjections, type Undone } from "./injection/undo.ts";
 import { recommend } from "./recommend.ts";
-import { selectTargets, warnNotInjected } from "./selection/targets.ts";
+import { reportNotInjected, selectTargets } from "./selection/targets.ts";
 import { type Settings, settings } from "./settings.ts";
 import { readAgent } from "./spec/agent.ts";
 import { AGENT, chooseAgent, isInSidecarMode, mayHideAgent } from "./spec/choose.ts";
@@ -35,22 +38,22 @@ export const agent: KrmFunction<Settings, Undone | undefined> = {
   run,
 };
 
-/** Returns undefined if all must stay as it is. */
+/** Returns undefined, and undoes nothing, if the Agent in use may be outside the input. */
 function undo(context: Context<Settings>): Undone | undefined {
   return mayHideAgent(context) ? undefined : undoInjections(context);
 }
 
-// If there was no Agent to undo by, an earlier function may have generated one since.
+// An earlier function may have generated the Agent, so `undo` gets a second try.
 function run(context: Context<Settings>, undone = undo(context)): void {
   if (!undone) return;
   const source = chooseAgent(context);
   if (source) injectAll(context, source, undone);
   else {
     for (const workload of workloadsIn(context.resources)) {
-      warnNotInjected(context, workload, undone.get(workload.resource)?.additions);
+      reportNotInjected(context, workload, undone.get(workload.resource)?.additions, undefined);
     }
   }
-  reviewEdits(context, undone);
+  checkEdits(context, undone);
 }
 
 function injectAll(context: Context<Settings>, source: Resource, undone: Undone): void {
@@ -59,14 +62,17 @@ function injectAll(context: Context<Settings>, source: Resource, undone: Undone)
   context.consume(source);
 
   const findDependencies = dependencyFinder(context, agent);
-  const targets = selectTargets(context, agent, undone, findDependencies);
+  const findApplied = appliedFinder(context);
+  const checkPorts = portChecker(context, agent, findApplied);
+  const targets = selectTargets(context, agent, undone, findDependencies, checkPorts);
   const checksumIn = emitConfigMaps(context, agent, targets);
-  const inject = makeInjector(agent, context.settings);
+  const inject = makeInjector(agent);
   for (const { workload, pod, namespace } of targets) {
     context.edit(workload.resource, () => inject(workload, pod, checksumIn(namespace)));
   }
-  checkAdmission(context, agent, targets);
-  warnOfLateDependencies(context, targets, findDependencies);
-  warnOfMissingTokens(context, targets);
+  checkAdmission(context, agent, targets, findApplied);
+  checkAutoscalers(context, targets, findApplied);
+  checkWaves(context, targets, findDependencies);
+  checkTokens(context, targets);
   reportPrerequisites(context, agent, targets);
 }

@@ -21,7 +21,7 @@ export const settings = z.strictObject({
     z._default(z.enum(["skip", "inject"]), "skip"),
   ),
   portConflict: described(
-    "What to do when another container declares a port of the agent.",
+    "What to do when another container listens on a port of the agent.",
     z._default(z.enum(["error", "warn", "skip"]), "error"),
   ),
   configMap: described(

@@ -13,16 +13,19 @@ import { getPodSpec, isLocalConfig, type Workload } from "../../kube/mod.ts";
 import { entryName } from "./injection/lists.ts";
 import { CONTAINER } from "./annotations.ts";
 
-/** A container named as the agent's. */
-export interface Stub {
+/** A container, and its place in a pod. */
+export interface PlacedContainer {
   readonly container: Fields;
   readonly list: typeof CONTAINER_GROUPS[number];
   readonly index: number;
 }
 
+/** A container named as the agent's. */
+export type Stub = PlacedContainer;
+
 export const CONTAINER_GROUPS = ["containers", "initContainers"] as const;
 
-/** Whether it is applied and has containers. A wrong type on the way counts, to be reported. */
+/** Whether it is applied and has containers. A field of the wrong type counts, so that it is reported. */
 export function runsPods({ resource: { object }, pod }: Workload): boolean {
   let value: Value | undefined = object;
   for (const key of [...pod, "spec", "containers"]) if (isFields(value)) value = value[key];
@@ -52,7 +55,10 @@ export function findStub(workload: Workload): Stub | undefined {
   );
 }
 
-export function containerPath({ pod }: Workload, { list, index }: Omit<Stub, "container">): Path {
+export function containerPath(
+  { pod }: Workload,
+  { list, index }: Omit<PlacedContainer, "container">,
+): Path {
   return [...pod, "spec", list, index];
 }
 
@@ -63,4 +69,15 @@ export function lacksImage({ image }: Fields): boolean {
 
 export function allContainers(spec: Fields): Fields[] {
   return CONTAINER_GROUPS.flatMap((list) => asList(spec[list]).map(asFields));
+}
+
+/** Returns the pod as it would be with no agent at all. */
+export function withoutStub(spec: Fields): Fields {
+  const others = (list: Value | undefined) =>
+    asList(list).filter((entry) => entryName(entry) !== CONTAINER);
+  return {
+    ...spec,
+    containers: others(spec.containers),
+    initContainers: others(spec.initContainers),
+  };
 }

@@ -1,6 +1,14 @@
 // Whether the objects that the sidecar names are applied before its pod starts.
-import { asList, type Fields, listed, memoized, type Value } from "../../../data/mod.ts";
-import { type Context, generatedBy } from "../../../engine/mod.ts";
+import {
+  asFields,
+  asList,
+  type Fields,
+  getIn,
+  listed,
+  memoized,
+  type Value,
+} from "../../../data/mod.ts";
+import { type Context, generatedBy, ignorableError, warning } from "../../../engine/mod.ts";
 import {
   type Applier,
   CONFIG_MAP,
@@ -26,7 +34,7 @@ import type { Target } from "../selection/pod.ts";
 import type { Settings } from "../settings.ts";
 import { buildSidecar } from "../injection/sidecar.ts";
 
-/** Argo CD has hooks and waves, Helm has hooks, and to other tools both are mere annotations. */
+/** Whether the output may go to this applier. Argo CD has hooks and waves, and Helm has hooks. */
 export function mayUse(applier: Applier, { appliedBy }: Context): boolean {
   return appliedBy === undefined || appliedBy === applier;
 }
@@ -36,6 +44,8 @@ export interface Dependency extends ObjectRef {
   readonly object: Fields;
   /** Set on the ConfigMap that precast makes. */
   readonly isEmitted?: boolean;
+  /** Whether the pod cannot start without it. */
+  readonly isRequired: boolean;
 }
 
 /** Returns the dependencies in a namespace. A pod's own `volumes` displace those of the Agent. */
@@ -45,7 +55,7 @@ export type DependencyFinder = (
 ) => Dependency[];
 
 export function dependencyFinder(context: Context<Settings>, agent: Agent): DependencyFinder {
-  const { lists } = buildSidecar(agent, { group: undefined, isNative: false });
+  const { lists } = buildSidecar(agent);
   const findReferences = referenceFinder(REFERENCE_FIELDS);
   const emitted = { metadata: { annotations: agent.spec.annotations } };
 
@@ -54,12 +64,14 @@ export function dependencyFinder(context: Context<Settings>, agent: Agent): Depe
     return findReferences({ ...agent.resource, namespace, object }).flatMap(
       (reference): Dependency[] => {
         const found = context.index.resolve(reference);
+        const { optional } = asFields(getIn(object, reference.path.slice(0, -1)));
+        const isRequired = optional !== true && reference.path[0] !== "imagePullSecrets";
         if (found && generatedBy(found.object) !== FUNCTION_NAME) {
-          return isLocalConfig(found.object) ? [] : [found];
+          return isLocalConfig(found.object) ? [] : [{ ...found, isRequired }];
         }
         const isEmitted = context.settings.configMap && isKind(reference, CONFIG_MAP) &&
           reference.name === agent.spec.name_override;
-        return isEmitted ? [{ ...reference, object: emitted, isEmitted }] : [];
+        return isEmitted ? [{ ...reference, object: emitted, isEmitted, isRequired }] : [];
       },
     );
   };
@@ -98,28 +110,32 @@ export function checkHook(
   return false;
 }
 
-/** The ConfigMap that precast emits is put in an early enough wave. The user's own objects may not be. */
-export function warnOfLateDependencies(
+/**
+ * Argo CD waits for a wave to be healthy, so it never gets to what the pods of that wave lack. The
+ * ConfigMap that precast emits is put in an early enough wave. The user's own objects may not be.
+ */
+export function checkWaves(
   context: Context,
   targets: readonly Target[],
   findDependencies: DependencyFinder,
 ): void {
   if (!mayUse("argocd", context)) return;
-  const ownIn = memoized((namespace: string | undefined) =>
-    findDependencies(namespace).filter((dependency) =>
-      !dependency.isEmitted && isInSyncPhase(dependency)
-    )
+  const isOrdered = (dependency: Dependency) => !dependency.isEmitted && isInSyncPhase(dependency);
+  const hasOrdered = memoized((namespace: string | undefined) =>
+    findDependencies(namespace).some(isOrdered)
   );
-  for (const { workload: { resource }, namespace } of targets) {
-    for (const dependency of ownIn(namespace)) {
-      const wave = syncWave(resource);
-      if (!isInSyncPhase(resource) || syncWave(dependency) <= wave) continue;
-      context.warn(
-        resource,
-        "agent/sync-wave",
-        `the agent needs ${displayName(dependency)}, which Argo CD applies in a later sync wave; ` +
-          `move that to wave ${wave}`,
-      );
+  for (const { workload: { resource }, namespace, written } of targets) {
+    if (!hasOrdered(namespace) || !isInSyncPhase(resource)) continue;
+    const wave = syncWave(resource);
+    // A CronJob is healthy before it has a pod.
+    const startsPods = resource.kind !== "CronJob" &&
+      getIn(resource.object, ["spec", "replicas"]) !== 0;
+    for (const dependency of findDependencies(namespace, asList(written.volumes))) {
+      if (!isOrdered(dependency) || syncWave(dependency) <= wave) continue;
+      const report = startsPods && dependency.isRequired ? ignorableError : warning;
+      const message = `the agent needs ${displayName(dependency)}, which Argo CD applies in a ` +
+        `later sync wave; move that to wave ${wave}`;
+      context.report([report("agent/sync-wave", message)], resource);
     }
   }
 }

@@ -54,7 +54,7 @@ export function emitConfigMaps(
         isKind(resource, CONFIG_MAP) && generatedBy(resource.object) === generator
       ).map(({ namespace }) => namespace ?? context.defaultNamespace),
     );
-  // One that was not discarded may serve workloads that the input leaves out, so it is kept up to date.
+  // Under a selector the earlier ConfigMaps stay, for the workloads out of sight. Update those too.
   const injected = Map.groupBy(targets, ({ namespace }) => namespace);
   const needed = new Set(injected.keys()).union(namespacesWith(context.resources, FUNCTION_NAME));
   const handWritten = namespacesWith(context.visible, undefined);
@@ -71,7 +71,7 @@ export function emitConfigMaps(
     const object = buildConfigMap(agent, namespace, file);
     const users = injected.get(namespace)?.map(({ workload }) => workload.resource) ?? [];
     context.generate(
-      mayUse("argocd", context) ? inWaveOfUsers(object, users, context) : object,
+      mayUse("argocd", context) ? withWaveOfUsers(object, users, context) : object,
       agent.resource,
     );
   }
@@ -79,11 +79,11 @@ export function emitConfigMaps(
   return (namespace) => emitted.has(namespace) ? checksum : undefined;
 }
 
-/** The ConfigMap in a sync wave no earlier than its Namespace's, and no later than any user's. */
-function inWaveOfUsers(configMap: Fields, users: readonly Resource[], context: Context): Fields {
+/** Returns the ConfigMap in a sync wave no earlier than its Namespace's, and no later than any user's. */
+function withWaveOfUsers(configMap: Fields, users: readonly Resource[], context: Context): Fields {
   const { namespace, name } = readHeader(configMap);
   const home = namespace === undefined ? undefined : context.find(NAMESPACE, undefined, namespace);
-  // One that was not discarded has the wave that the hidden workloads need.
+  // Under a selector, the earlier ConfigMap has the wave that the workloads out of sight need.
   const kept = context.find(CONFIG_MAP, namespace, name);
   const own = syncWave({ object: configMap });
   const wave = [...users, ...kept ? [kept] : []].filter(isInSyncPhase).reduce(

@@ -1,32 +1,20 @@
 // Injecting again overwrites the injected values. This finds those that a user has edited since,
-// which the digest in the record tells from those that the Agent has changed.
+// which the record tells from those that the Agent has changed.
 import {
   asFields,
+  changedPaths,
   equal,
   type Fields,
   formatPath,
   getIn,
-  isFields,
-  isList,
+  nonEmpty,
   type Path,
-  presentEntries,
-  setIn,
   sha256,
-  type Value,
   withoutNulls,
 } from "../../../data/mod.ts";
-import { type Context, recordReader } from "../../../engine/mod.ts";
+import { type Context, ignorableError, recordReader, warning } from "../../../engine/mod.ts";
 import { marshal } from "../../../go/mod.ts";
-import {
-  CSI_FIELDS,
-  getPodSpec,
-  REFERENCE_FIELDS,
-  referenceFinder,
-  type Resource,
-  withAnnotation,
-  type Workload,
-} from "../../../kube/mod.ts";
-import { addedEntries, CONTAINER_LISTS, POD_LISTS } from "./lists.ts";
+import { getPodSpec, type Resource, withAnnotation } from "../../../kube/mod.ts";
 import {
   CONTAINER,
   formatRecord,
@@ -34,32 +22,34 @@ import {
   type InjectionRecord,
   RECORD,
 } from "../annotations.ts";
-import type { Undone } from "./undo.ts";
 import { allContainers } from "../workload.ts";
+import { addedEntries, CONTAINER_LISTS, POD_LISTS } from "./lists.ts";
+import { findEditedEnvFrom, findEditedNames, findNames, withoutNames } from "./names.ts";
+import type { EarlierInjection, Undone } from "./undo.ts";
 
-/** Stored digests cover the names in a CSI volume. */
-const findBlanked = referenceFinder(REFERENCE_FIELDS.filter((spec) => !CSI_FIELDS.includes(spec)));
+/** The part of a record by which edits are found. */
+type Fingerprint = Pick<InjectionRecord, "digest" | "names">;
 
-/** The values in a pod spec that its record calls injected, by field and by the key of each entry. */
-export function injectedValues(resource: Resource, spec: Fields, record: InjectionRecord): Fields {
-  const container = allContainers(spec).find(({ name }) => name === CONTAINER) ?? {};
-  const values = asFields(withoutNulls(Object.fromEntries([
+/** Returns the values in a pod spec that its record calls injected, by field and by each entry's key. */
+export function injectedValues(spec: Fields, record: InjectionRecord): Fields {
+  const container = findSidecar(spec) ?? {};
+  return asFields(withoutNulls(Object.fromEntries([
     ...(record.fields ?? []).map((field) => [field, getIn(container, field.split("."))]),
     ...CONTAINER_LISTS.map((list) => [list, addedEntries(container, list, record[list] ?? [])]),
     ...POD_LISTS.map((list) => [list, addedEntries(spec, list, record[list] ?? [])]),
   ])));
-  // kustomize and the snapshot function rename what the sidecar refers to, and that is no edit.
-  return findBlanked({ ...resource, object: values })
-    .reduce((values, { path }) => setIn(values, path, ""), values);
 }
 
 /** Users store it, so what goes into it must not change. */
-export function digestValues(values: Fields): string {
-  return sha256(marshal(values)).toHex().slice(0, 12);
+export function fingerprint(workload: Resource, values: Fields): Fingerprint {
+  return {
+    digest: sha256(marshal(withoutNames(workload, values))).toHex().slice(0, 12),
+    names: nonEmpty(findNames(workload, values).map(({ name }) => name)),
+  };
 }
 
 /** Call this once the workloads are injected again, or are known not to be. */
-export function reviewEdits(context: Context, undone: Undone): void {
+export function checkEdits(context: Context, undone: Undone): void {
   const readInjection = recordReader(INJECTION_RECORD);
   // Workloads that have one record mostly have the same values, which need be hashed only once.
   const unedited = new Map<InjectionRecord, Fields>();
@@ -67,65 +57,92 @@ export function reviewEdits(context: Context, undone: Undone): void {
   for (const earlier of undone.values()) {
     const { workload, record } = earlier;
     const { resource } = workload;
-    const spec = getPodSpec(workload);
     const current = readInjection(resource);
-    if (equal(spec, earlier.spec)) {
-      // A stored package must not change merely to gain a digest.
-      if (equal({ ...current, digest: undefined }, record)) {
+    if (equal(getPodSpec(workload), earlier.spec)) {
+      if (current && isOlderFormOf(current, record)) {
         context.edit(resource, (object) => withAnnotation(object, RECORD, formatRecord(record)));
       }
       continue;
     }
-
-    const before = injectedValues(resource, earlier.spec, record);
-    if (equal(before, unedited.get(record)) || digestValues(before) === record.digest) {
-      unedited.set(record, before);
-    } else if (current) {
-      const paths = changedPaths(before, injectedValues(resource, spec, current));
-      const lead = record.digest
-        ? "injected values were edited, and are set back"
-        : "injected values differ from the Agent's, and are replaced";
-      warnOfLoss(context, workload, lead, paths);
-    } else if (
-      record.digest && allContainers(earlier.spec).some(({ name }) => name === CONTAINER)
-    ) {
-      const message =
-        "no longer injected, so the edits that were made to injected values are removed with them";
-      context.warn(resource, "agent/lost-edit", message, [...workload.pod, "spec"]);
-    }
+    const before = injectedValues(earlier.spec, record);
+    if (equal(before, unedited.get(record))) continue;
+    const { digest, names } = fingerprint(resource, before);
+    if (digest === record.digest && equal(names, record.names)) unedited.set(record, before);
+    else if (current) {
+      reportOverwritten(context, earlier, before, digest !== record.digest, current);
+    } else reportRemoved(context, earlier, before, digest !== record.digest);
   }
 }
 
-/** The outermost places where `after` lacks what `before` has. */
-function changedPaths(
-  before: Value | undefined,
-  after: Value | undefined,
-  path: Path = [],
-): Path[] {
-  if (equal(before, after)) return [];
-  const entries = isFields(before) && isFields(after)
-    ? presentEntries(before)
-    : isList(before) && isList(after)
-    ? [...before.entries()]
-    : undefined;
-  return entries?.flatMap(([step, value]) =>
-    changedPaths(value, getIn(after, [step]), [...path, step])
-  ) ?? [path];
+/** A stored package must not change merely to gain a fingerprint. */
+function isOlderFormOf(current: InjectionRecord, stored: InjectionRecord): boolean {
+  return stored.names === undefined &&
+    equal({ ...current, digest: stored.digest && current.digest, names: undefined }, stored);
 }
 
-function warnOfLoss(
+function reportOverwritten(
   context: Context,
-  workload: Workload,
-  lead: string,
-  paths: readonly Path[],
+  { workload, record, spec }: EarlierInjection,
+  before: Fields,
+  hasOtherDigest: boolean,
+  current: InjectionRecord,
 ): void {
+  const { resource } = workload;
+  const after = injectedValues(getPodSpec(workload), current);
+  // What the user has deleted comes back, and nothing of theirs is lost by that.
+  const values = hasOtherDigest
+    ? changedPaths(withoutNames(resource, before), withoutNames(resource, after))
+      .filter((path) => getIn(before, path) !== undefined)
+    : [];
+  const names = findEditedNames(context, resource, { before, after }, record.names);
+  const restored = record.envFrom?.filter((key) => current.envFrom?.includes(key)) ?? [];
+  const envFrom = findEditedEnvFrom(context, resource, findSidecar(spec) ?? {}, restored);
+  const paths = [...values, ...names, ...envFrom];
   if (paths.length === 0) return;
-  const names = paths.map(([field, ...rest]) => formatPath([...String(field).split("."), ...rest]));
-  context.warn(
-    workload.resource,
-    "agent/lost-edit",
-    `${lead}: ${names.join(", ")}; to keep an edit, make it in the Agent, ` +
-      `or take the name of its field or entry out of the annotation ${RECORD}`,
-    [...workload.pod, "spec"],
-  );
+
+  const isEdit = envFrom.length > 0 || (values.length > 0 && record.digest !== undefined) ||
+    (names.length > 0 && record.names !== undefined);
+  const fields = paths.map(formatField).join(", ");
+  const cure =
+    "to keep an edit, make it in the Agent, or take the name of its field or entry out " +
+    `of the annotation ${RECORD}`;
+  const path = [...workload.pod, "spec"];
+  context.report([
+    isEdit
+      ? ignorableError(
+        "agent/lost-edit",
+        `injected values were edited, and would be set back: ${fields}; ${cure}; to drop it, delete the value`,
+        path,
+      )
+      : warning(
+        "agent/lost-edit",
+        `injected values differ from the Agent's, and are replaced: ${fields}; ${cure}`,
+        path,
+      ),
+  ], resource);
+}
+
+/** The user has asked for the container to go, so this is only a warning. */
+function reportRemoved(
+  context: Context,
+  { workload: { resource, pod }, record, spec }: EarlierInjection,
+  before: Fields,
+  hasOtherDigest: boolean,
+): void {
+  if (!record.digest || !findSidecar(spec)) return;
+  const hasOtherNames = record.names &&
+    findEditedNames(context, resource, { before, after: {} }, record.names).length > 0;
+  if (!hasOtherDigest && !hasOtherNames) return;
+  const message =
+    "no longer injected, so the edits that were made to injected values are removed with them";
+  context.warn(resource, "agent/lost-edit", message, [...pod, "spec"]);
+}
+
+function findSidecar(spec: Fields): Fields | undefined {
+  return allContainers(spec).find(({ name }) => name === CONTAINER);
+}
+
+/** The first step of a path into injected values may be a dotted field, such as `resources.limits`. */
+function formatField([field, ...rest]: Path): string {
+  return formatPath([...String(field).split("."), ...rest]);
 }

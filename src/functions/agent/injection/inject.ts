@@ -10,7 +10,7 @@ import {
 } from "../../../data/mod.ts";
 import { getPodSpec, podAnnotationPath, withAnnotation, type Workload } from "../../../kube/mod.ts";
 import type { Agent } from "../spec/agent.ts";
-import { digestValues, injectedValues } from "./edits.ts";
+import { fingerprint, injectedValues } from "./edits.ts";
 import { CONTAINER_LISTS, POD_LISTS, withEntries } from "./lists.ts";
 import {
   CHECKSUM,
@@ -22,7 +22,6 @@ import {
   type SingleField,
 } from "../annotations.ts";
 import type { Pod } from "../selection/pod.ts";
-import type { Settings } from "../settings.ts";
 import { buildSidecar, type Sidecar, type Variant } from "./sidecar.ts";
 import { isUnset, lacksImage } from "../workload.ts";
 
@@ -32,23 +31,21 @@ export type Injector = (workload: Workload, pod: Pod, checksum: string | undefin
 /** A checksum rolls nothing in these: their pods cannot be changed, or are new each time. */
 const NEVER_ROLLED = ["Pod", "Job", "CronJob"];
 
-export function makeInjector(agent: Agent, { nativeSidecar }: Settings): Injector {
+export function makeInjector(agent: Agent): Injector {
   const sidecarFor = memoized(
     (variant: Variant) => buildSidecar(agent, variant),
-    ({ isNative, group = "" }) => `${isNative} ${group}`,
+    ({ isNative, security, group = "" }) =>
+      `${isNative} ${security?.runAsUser} ${security?.runAsNonRoot} ${group}`,
   );
-  const created = memoized((sidecar: Sidecar) => filled({ name: CONTAINER }, sidecar));
-  // The sidecar and the rest of the record decide the digest, so few workloads need it worked out.
+  const created = memoized((sidecar: Sidecar) => fillStub({ name: CONTAINER }, sidecar));
+  // The sidecar and the rest of the record decide the fingerprint, so few workloads need it worked out.
   const annotationsFor = memoized((_: Sidecar) => new Map<string, string>());
 
-  return (workload, { stub, hasStub, group, finishes }, checksum) => {
+  return (workload, { stub, hasStub, group, isNative, spec: { securityContext } }, checksum) => {
     const { resource, pod } = workload;
     const place = hasStub ? stub : undefined;
-    const isNative = place
-      ? place.list === "initContainers"
-      : nativeSidecar === "always" || (nativeSidecar === "auto" && finishes);
-    const sidecar = sidecarFor({ group, isNative });
-    const { container, record } = stub ? filled(stub.container, sidecar) : created(sidecar);
+    const sidecar = sidecarFor({ group, isNative, security: securityContext });
+    const { container, record } = stub ? fillStub(stub.container, sidecar) : created(sidecar);
 
     const { result: spec, added } = withEntries(getPodSpec(workload), POD_LISTS, sidecar.lists);
     const list = isNative ? "initContainers" : "containers";
@@ -64,7 +61,7 @@ export function makeInjector(agent: Agent, { nativeSidecar }: Settings): Injecto
       () =>
         formatRecord({
           ...whole,
-          digest: digestValues(injectedValues(resource, injectedSpec, whole)),
+          ...fingerprint(resource, injectedValues(injectedSpec, whole)),
         }),
     );
     return withAnnotation(
@@ -77,8 +74,8 @@ export function makeInjector(agent: Agent, { nativeSidecar }: Settings): Injecto
   };
 }
 
-/** The stub with all that it leaves open taken from the sidecar. */
-function filled(stub: Fields, sidecar: Sidecar): { container: Fields; record: InjectionRecord } {
+/** Returns the stub with all that it leaves open taken from the sidecar. */
+function fillStub(stub: Fields, sidecar: Sidecar): { container: Fields; record: InjectionRecord } {
   const open = SINGLE_FIELDS.flatMap((field) => {
     const value = sidecar.fields[field];
     return value !== undefined && leavesOpen(stub, field) ? { field, value } : [];

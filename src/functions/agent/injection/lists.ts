@@ -10,7 +10,7 @@ export function entryName(entry: Value | undefined): string | undefined {
   return asText(asFields(entry).name);
 }
 
-/** What stands for an entry in the record. */
+/** Returns the key by which the record lists an entry. */
 function entryKey(list: ListName, entry: Value): string {
   const { name, mountPath, configMapRef, secretRef } = asFields(entry);
   if (list === "envFrom") {
@@ -19,7 +19,7 @@ function entryKey(list: ListName, entry: Value): string {
   return asText(list === "volumeMounts" ? mountPath : name) ?? "";
 }
 
-/** Those of `offered` for which `present` has nothing already. They never displace each other. */
+/** Returns those of `offered` that clash with nothing in `present`. They may clash with each other. */
 export function lacking(
   list: ListName,
   present: readonly Value[],
@@ -75,8 +75,9 @@ export function addedEntries(target: Fields, list: ListName, added: readonly str
 }
 
 /**
- * Where the added entries are now. The user may since have written one with the same key, as for a
- * variable to override, so each key matches one entry, and the unbroken run of them is preferred.
+ * Returns where the added entries are. To override a variable, the user may have written a second
+ * entry with the same key. So each key matches only one entry, and if the added keys still stand
+ * together in order, those are the ones.
  */
 function findIndexes(added: readonly string[], keys: readonly string[]): Set<number> {
   const start = keys.findLastIndex((_, at) => added.every((key, i) => keys[at + i] === key));

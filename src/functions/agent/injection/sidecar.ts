@@ -1,4 +1,4 @@
-// What an Agent offers each pod. It is built once, and all workloads share its values.
+// The container and the volumes that an Agent adds to a pod. Workloads share these values.
 import type { V1EnvVar, V1Probe, V1SecurityContext } from "@kubernetes/client-node";
 import { type Fields, nonEmpty, type Value } from "../../../data/mod.ts";
 import { type Agent, API_KEY_VARIABLE } from "../spec/agent.ts";
@@ -9,20 +9,23 @@ import type { AgentSpec } from "../spec/schema.ts";
 export const CERTS_DIRECTORY = "/etc/aperture/aperture-agent/certs";
 const CONFIG_DIRECTORY = "/etc/aperture/aperture-agent/config";
 const CONFIG_VOLUME = "aperture-agent-config";
+const DEFAULT_USER = 1001;
 
 export interface Sidecar {
   readonly fields: Readonly<Record<SingleField, Value | undefined>>;
   readonly lists: Readonly<Record<ListName, readonly Fields[]>>;
 }
 
-/** The two ways in which the sidecar differs between pods. */
+/** What the sidecar takes from each pod. */
 export interface Variant {
   /** The pod's own agent group. */
-  readonly group: string | undefined;
-  readonly isNative: boolean;
+  readonly group?: string;
+  readonly isNative?: boolean;
+  /** The pod's own `securityContext`. */
+  readonly security?: { readonly runAsUser?: number; readonly runAsNonRoot?: boolean };
 }
 
-export function buildSidecar(agent: Agent, { group, isNative }: Variant): Sidecar {
+export function buildSidecar(agent: Agent, { group, isNative, security }: Variant = {}): Sidecar {
   const { spec, ports } = agent;
   const caVolume = nonEmpty(spec.controller_client_cert.configMapName);
   return {
@@ -34,7 +37,7 @@ export function buildSidecar(agent: Agent, { group, isNative }: Variant): Sideca
       "args": nonEmpty(spec.args),
       "resources.limits": nonEmpty(spec.resources.limits),
       "resources.requests": nonEmpty(spec.resources.requests),
-      "securityContext": buildSecurityContext(spec),
+      "securityContext": buildSecurityContext(spec, security),
       "lifecycle": nonEmpty(spec.lifecycleHooks),
       "livenessProbe": nonEmpty(spec.customLivenessProbe) ?? buildProbe(spec, "liveness"),
       "readinessProbe": nonEmpty(spec.customReadinessProbe) ?? buildProbe(spec, "readiness"),
@@ -73,9 +76,22 @@ function imageReference({ image: { registry, repository, tag, digest } }: AgentS
   return `${registry && `${registry}/`}${repository}${digest ? `@${digest}` : `:${tag}`}`;
 }
 
-function buildSecurityContext({ containerSecurityContext }: AgentSpec): Fields | undefined {
-  const { enabled, ...securityContext } = containerSecurityContext;
-  return enabled ? securityContext satisfies V1SecurityContext : undefined;
+/** A container's fields override the pod's, so a default is left out where the pod says otherwise. */
+function buildSecurityContext(
+  { containerSecurityContext }: AgentSpec,
+  pod: Variant["security"] = {},
+): Fields | undefined {
+  const { enabled, runAsUser, runAsGroup, runAsNonRoot, ...rest } = containerSecurityContext;
+  if (!enabled) return undefined;
+  // An Agent that asks for runAsNonRoot could not start as the user of a pod that runs as root.
+  const inheritsUser = (pod.runAsUser ?? DEFAULT_USER) !== DEFAULT_USER &&
+    !(runAsNonRoot && pod.runAsUser === 0);
+  return {
+    runAsUser: runAsUser ?? (inheritsUser ? undefined : DEFAULT_USER),
+    runAsGroup,
+    runAsNonRoot: runAsNonRoot ?? (pod.runAsNonRoot ? undefined : false),
+    ...rest,
+  } satisfies V1SecurityContext;
 }
 
 function buildProbe(spec: AgentSpec, sort: "liveness" | "readiness"): Fields | undefined {

@@ -32,7 +32,7 @@ export function undoInjections(context: Context): Undone {
     const record = readInjection(resource);
     if (!record) continue;
     context.attempt(resource, () => {
-      const { object, additions } = uninjected(workload, record);
+      const { object, additions } = withoutInjection(workload, record);
       undone.set(resource, { workload, record, spec: getPodSpec(workload), additions });
       context.edit(resource, () => object);
     });
@@ -40,15 +40,19 @@ export function undoInjections(context: Context): Undone {
   return undone;
 }
 
-function uninjected(
+function withoutInjection(
   workload: Workload,
   record: InjectionRecord,
 ): { object: Fields; additions: Stub | undefined } {
   const { resource, pod } = workload;
   const filled = findStub(workload);
-  const stub = filled && { ...filled, container: emptied(filled.container, record) };
+  const stub = filled && { ...filled, container: withoutInjectedFields(filled.container, record) };
   const before = getPodSpec(workload);
-  const spec = withoutEntries(stub ? restored(before, stub, record) : before, POD_LISTS, record);
+  const spec = withoutEntries(
+    stub ? withStubRestored(before, stub, record) : before,
+    POD_LISTS,
+    record,
+  );
   // A Rollout may since have given up its template, which must not come back as an empty one.
   const object = presentKeys(before).length > 0
     ? setIn(resource.object, [...pod, "spec"], spec)
@@ -59,8 +63,8 @@ function uninjected(
   };
 }
 
-/** The container with only what the user wrote in it. */
-function emptied(container: Fields, record: InjectionRecord): Fields {
+/** Returns the container with only what the user wrote in it. */
+function withoutInjectedFields(container: Fields, record: InjectionRecord): Fields {
   const fields = record.fields?.filter((field) => !(field === "image" && record.auto)) ?? [];
   const rest = fields.reduce(
     (rest, field) => unsetIn(rest, field.split(".")),
@@ -69,7 +73,11 @@ function emptied(container: Fields, record: InjectionRecord): Fields {
   return record.auto ? { ...rest, image: "auto" } : rest;
 }
 
-function restored(spec: Fields, { container, list, index }: Stub, record: InjectionRecord): Fields {
+function withStubRestored(
+  spec: Fields,
+  { container, list, index }: Stub,
+  record: InjectionRecord,
+): Fields {
   if (!record.created) return setIn(spec, [list, index], container);
   const others = asList(spec[list]).toSpliced(index, 1);
   return others.length > 0 ? { ...spec, [list]: others } : unsetIn(spec, [list]);

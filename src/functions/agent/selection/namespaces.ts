@@ -13,8 +13,8 @@ import type { Settings } from "../settings.ts";
 
 const SYSTEM_NAMESPACES = ["kube-system", "kube-public", "kube-node-lease"];
 
-/** `presumably not` is a no for a workload whose Namespace is not in the input, and might say yes. */
-export type Verdict = "yes" | "no" | "presumably not";
+/** `unknown` is a no only for lack of the workload's Namespace, whose label could select it. */
+export type Verdict = "yes" | "no" | "unknown";
 
 export function workloadSelector(
   { visible, settings, defaultNamespace }: Context<Settings>,
@@ -26,7 +26,7 @@ export function workloadSelector(
       { name, object },
     ) => [name, getLabels(object)[NAMESPACE_LABEL] === "enabled"]),
   );
-  const isPresumed = (namespace: string | undefined) =>
+  const injectsUnknown = (namespace: string | undefined) =>
     settings.unknownNamespace === "auto"
       ? namespace === undefined || listed.size === 0
       : settings.unknownNamespace === "inject";
@@ -38,12 +38,12 @@ export function workloadSelector(
     if (optIn !== "true" && generatedBy(workload.resource.object) !== undefined) return "no";
 
     const namespace = workload.resource.namespace ?? defaultNamespace;
-    if (namespace === undefined) return optIn === "true" || isPresumed(namespace) ? "yes" : "no";
+    if (namespace === undefined) {
+      return optIn === "true" || injectsUnknown(namespace) ? "yes" : "no";
+    }
     if (listed.has(namespace)) return "yes";
     if (labelled.has(namespace)) return labelled.get(namespace) ? "yes" : "no";
     if (optIn === "true") return "yes";
-    return isPresumed(namespace) && !SYSTEM_NAMESPACES.includes(namespace)
-      ? "yes"
-      : "presumably not";
+    return injectsUnknown(namespace) && !SYSTEM_NAMESPACES.includes(namespace) ? "yes" : "unknown";
   };
 }

@@ -4,6 +4,7 @@ import type { Fields } from "../../../data/mod.ts";
 import type { Context } from "../../../engine/mod.ts";
 import { deferred, type Workload } from "../../../kube/mod.ts";
 import { AGENT_GROUP } from "../annotations.ts";
+import type { Settings } from "../settings.ts";
 import { agentGroup } from "../spec/schema.ts";
 import { containerPath, findStub, type Stub } from "../workload.ts";
 
@@ -24,6 +25,9 @@ const template = z.object({
     initContainers: z.optional(z.array(container)),
     hostNetwork: z.optional(z.boolean()),
     restartPolicy: text,
+    securityContext: z.optional(
+      z.object({ runAsUser: z.optional(z.int()), runAsNonRoot: z.optional(z.boolean()) }),
+    ),
     serviceAccountName: text,
     serviceAccount: text,
     imagePullSecrets: namedList,
@@ -44,9 +48,9 @@ const stubContainer = deferred(() =>
   })
 );
 
-export type Port = NonNullable<z.output<typeof ports>>[number];
+type Port = NonNullable<z.output<typeof ports>>[number];
 
-/** For deciding only. Edits start from the object itself, which has all that the user wrote. */
+/** The checked fields of a pod. Edits start from the object itself, which has all that the user wrote. */
 export interface Pod {
   readonly spec: z.output<typeof template>["spec"];
   readonly group: string | undefined;
@@ -56,6 +60,8 @@ export interface Pod {
   readonly hasStub: boolean;
   /** Whether it is meant to end, which an ordinary sidecar would prevent. */
   readonly finishes: boolean;
+  /** Whether the agent is to be an init container that keeps running. */
+  readonly isNative: boolean;
 }
 
 /** A workload to inject. */
@@ -70,7 +76,7 @@ export interface Target {
 
 /** Reports all faults, and returns undefined if there are any. */
 export function readPod(
-  context: Context,
+  context: Context<Settings>,
   workload: Workload,
   additions: Stub | undefined,
 ): Pod | undefined {
@@ -83,12 +89,17 @@ export function readPod(
   if (!parsed || (stub && !parsedStub)) return undefined;
 
   const { metadata, spec } = parsed;
+  const { nativeSidecar } = context.settings;
+  const finishes = resource.group === "batch" || spec.restartPolicy === "Never" ||
+    spec.restartPolicy === "OnFailure";
   return {
     spec,
     group: metadata?.annotations?.[AGENT_GROUP],
     stub: stub && { ...stub, ports: parsedStub?.ports ?? [] },
     hasStub: written !== undefined,
-    finishes: resource.group === "batch" || spec.restartPolicy === "Never" ||
-      spec.restartPolicy === "OnFailure",
+    finishes,
+    isNative: written
+      ? written.list === "initContainers"
+      : nativeSidecar === "always" || (nativeSidecar === "auto" && finishes),
   };
 }

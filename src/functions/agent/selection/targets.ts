@@ -1,7 +1,7 @@
 // Which workloads get the agent, with a message for each that might have been expected to.
 import * as z from "zod/mini";
 import { presentKeys } from "../../../data/mod.ts";
-import type { Context } from "../../../engine/mod.ts";
+import { type Context, ignorableError, warning } from "../../../engine/mod.ts";
 import {
   getAnnotation,
   getAnnotations,
@@ -13,9 +13,10 @@ import {
   workloadsIn,
 } from "../../../kube/mod.ts";
 import type { Agent } from "../spec/agent.ts";
-import { checkFit, isWindows } from "../checks/conflicts.ts";
+import { checkContainers, checkNode, isWindows } from "./fit.ts";
 import { AGENT_GROUP, CONTAINER, INJECTION, RECORD } from "../annotations.ts";
 import { checkHook, type DependencyFinder } from "../checks/order.ts";
+import type { PortChecker } from "../checks/ports/conflicts.ts";
 import { readPod, type Target } from "./pod.ts";
 import { type Verdict, workloadSelector } from "./namespaces.ts";
 import type { Settings } from "../settings.ts";
@@ -29,6 +30,7 @@ export function selectTargets(
   agent: Agent,
   undone: Undone,
   findDependencies: DependencyFinder,
+  checkPorts: PortChecker,
 ): Target[] {
   const select = workloadSelector(context, agent);
   warnOfSubpackages(context, select);
@@ -40,45 +42,42 @@ export function selectTargets(
       const pod = readPod(context, workload, additions);
       if (!pod) return [];
       const namespace = resource.namespace ?? context.defaultNamespace;
+      const target = { workload, pod, written: getPodSpec(workload), namespace };
       if (
-        checkHook(context, workload, namespace, findDependencies) &&
-        checkFit(context, agent, workload, pod)
+        checkHook(context, workload, namespace, findDependencies) && checkNode(context, target) &&
+        checkPorts(target)
       ) {
-        return { workload, pod, written: getPodSpec(workload), namespace };
+        checkContainers(context, agent, target);
+        return target;
       }
     }
-    warnNotInjected(context, workload, additions);
+    reportNotInjected(context, workload, additions, agent);
     return [];
   });
 }
 
-/** Warns of what a workload loses, or is left with, by not being injected. */
-export function warnNotInjected(
+/** Reports what a workload loses, or is left with, by not being injected. */
+export function reportNotInjected(
   context: Context,
   workload: Workload,
   additions: Stub | undefined,
+  agent: Agent | undefined,
 ): void {
   const { resource } = workload;
   if (additions) {
-    const fields = presentKeys(additions.container).filter((key) => key !== "name").sort().join(
-      ", ",
-    );
-    context.warn(
-      resource,
-      "agent/lost-additions",
-      `no longer injected, so what was added by hand to ${CONTAINER} (${fields}) is removed with it`,
-      containerPath(workload, additions),
-    );
+    const fields = presentKeys(additions.container).filter((key) => key !== "name").sort();
+    const message = `no longer injected, so what was added by hand to ${CONTAINER} ` +
+      `(${fields.join(", ")}) is removed with it`;
+    context.warn(resource, "agent/lost-additions", message, containerPath(workload, additions));
   }
   for (const stub of findStubs(workload)) {
     if (!lacksImage(stub.container) || !runsPods(workload)) continue;
-    context.warn(
-      resource,
-      "agent/stub-without-image",
-      `${CONTAINER} gets no image, as the workload is not injected; remove the container, ` +
-        "or have an Agent select the workload",
-      containerPath(workload, stub),
-    );
+    // With no Agent in use here, Aperture's operator or a later render may fill the stub in.
+    const report = agent ? ignorableError : warning;
+    const message = `${CONTAINER} gets no image, as the workload is not injected; ` +
+      "remove the container, or have an Agent select the workload";
+    const path = containerPath(workload, stub);
+    context.report([report("agent/stub-without-image", message, path)], resource);
   }
 }
 
@@ -90,7 +89,7 @@ function isSelected(
 ): boolean {
   if (!runsPods(workload)) return false;
   checkAnnotations(context, workload);
-  if (verdict !== "presumably not") return verdict === "yes";
+  if (verdict !== "unknown") return verdict === "yes";
   if (!wasInjected || !context.mayLack("applied")) return false;
   context.warn(
     workload.resource,

@@ -56,7 +56,7 @@ function agentPorts({ config: { server, dist_cache, otel } }: AgentSpec): AgentP
 }
 
 /** Fields of the Agent that contradict each other. */
-function portFaults(agent: Fields, ports: readonly AgentPort[]): InputError[] {
+function validatePorts(agent: Fields, ports: readonly AgentPort[]): InputError[] {
   const repeats = ports.flatMap((port) => {
     const first = ports.find(({ number }) => number === port.number) ?? port;
     if (first === port) return [];
@@ -95,7 +95,7 @@ export function readAgent(context: Context<Settings>, resource: Resource): Agent
   if (!spec) return undefined;
 
   const ports = agentPorts(spec);
-  const faults = portFaults(resource.object, ports);
+  const faults = validatePorts(resource.object, ports);
   for (const { message, path } of faults) context.error(resource, message, path);
   checkSpec(context, resource, spec);
   return faults.length > 0
@@ -106,13 +106,13 @@ export function readAgent(context: Context<Settings>, resource: Resource): Agent
 function apiKeySecret(resource: Resource, { secrets }: AgentSpec): Agent["apiKey"] {
   const { create, secretKeyRef: { name, key } } = secrets.fluxNinjaExtension;
   if (!create && name === "") return undefined;
-  // kustomize renames the Secret as it did the Agent, and mends references to the original name.
+  // kustomize renames the Secret as it did the Agent, and updates references to the original name.
   return { name: name || `${resource.formerNames[0] ?? resource.name}-agent-apikey`, key };
 }
 
 /**
- * What precast does not read of `config`, the agent does. The others are for a DaemonSet, but
- * Aperture's Helm chart writes them in sidecar mode too, so the user cannot remove them.
+ * Fields that get no warning. The agent itself reads all of `config`. The other two are for a
+ * DaemonSet, but Aperture's Helm chart always writes them, so the user cannot remove them.
  */
 const UNCHECKED_FIELDS = ["config", "minReadySeconds", "serviceAccount"];
 

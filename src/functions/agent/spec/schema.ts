@@ -150,9 +150,9 @@ export const agentSpec = z.object({
   resources: section({ limits: quantities, requests: quantities }),
   containerSecurityContext: section({
     enabled: off,
-    runAsUser: z._default(natural, 1001),
+    runAsUser: z.optional(natural),
     runAsGroup: z.optional(natural),
-    runAsNonRoot: off,
+    runAsNonRoot: z.optional(z.boolean()),
     readOnlyRootFilesystem: off,
     allowPrivilegeEscalation: z.optional(z.boolean()),
     capabilities: z.optional(capabilities),

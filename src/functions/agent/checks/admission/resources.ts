@@ -6,9 +6,9 @@ import {
   InputError,
   presentEntries,
   type Value,
-} from "../../../data/mod.ts";
-import { formatQuantity, parseQuantity, type Quantity } from "../../../kube/mod.ts";
-import { entryName } from "../injection/lists.ts";
+} from "../../../../data/mod.ts";
+import { formatQuantity, parseQuantity, type Quantity } from "../../../../kube/mod.ts";
+import { entryName } from "../../injection/lists.ts";
 import type { Violation } from "./check.ts";
 
 /** By the name of a resource, such as `cpu`. */

@@ -1,15 +1,25 @@
 // The ways in which a valid pod and a valid Agent can still add up to an invalid pod.
-import { asFields, asList, type Fields, getIn } from "../../../data/mod.ts";
-import type { Agent } from "../spec/agent.ts";
-import { entryName } from "../injection/lists.ts";
-import { allContainers } from "../workload.ts";
+import {
+  asFields,
+  asList,
+  type Fields,
+  getIn,
+  type Value,
+  withoutNulls,
+} from "../../../../data/mod.ts";
+import type { Agent } from "../../spec/agent.ts";
+import { entryName } from "../../injection/lists.ts";
+import { allContainers } from "../../workload.ts";
 import type { AdmissionCheck, Violation } from "./check.ts";
 import { readRequirements, type Requirements, requirementViolations } from "./resources.ts";
+
+const PROBES = ["livenessProbe", "readinessProbe", "startupProbe"];
+const PROBE_ACTIONS = ["exec", "grpc", "httpGet", "tcpSocket"];
 
 export function validationCheck(defaults: Requirements): AdmissionCheck {
   return {
     code: "agent/invalid-pod",
-    judge: "the API server",
+    judge: "Kubernetes",
     cure: "change the Agent or the pod",
     violations(spec, { resource }) {
       const claims = asList(getIn(resource.object, ["spec", "volumeClaimTemplates"]));
@@ -17,7 +27,7 @@ export function validationCheck(defaults: Requirements): AdmissionCheck {
       return [
         ...requirementViolations(readRequirements(spec, defaults)),
         ...allContainers(spec).flatMap((container) =>
-          containerViolations(container, volumes.map(entryName))
+          containerViolations(container, spec, volumes.map(entryName))
         ),
       ];
     },
@@ -26,10 +36,23 @@ export function validationCheck(defaults: Requirements): AdmissionCheck {
 
 function containerViolations(
   container: Fields,
+  pod: Fields,
   volumes: readonly (string | undefined)[],
 ): Violation[] {
   const { allowPrivilegeEscalation, capabilities } = asFields(container.securityContext);
+  const { runAsUser, runAsNonRoot } = {
+    ...asFields(pod.securityContext),
+    ...asFields(withoutNulls(container.securityContext)),
+  };
+  const mountPaths = asList(container.volumeMounts).map((mount) => asFields(mount).mountPath);
   const faults = [
+    ...new Set(mountPaths).size < mountPaths.length ? ["has two mounts at one path"] : [],
+    ...PROBES.filter((probe) => container[probe] && countActions(container[probe]) !== 1)
+      .map((probe) => `needs exactly one of ${PROBE_ACTIONS.join(", ")} in its ${probe}`),
+    // The API server stores this one, and the kubelet refuses to start it.
+    ...runAsNonRoot === true && runAsUser === 0
+      ? ["has runAsUser: 0 under runAsNonRoot: true"]
+      : [],
     ...asList(container.volumeMounts).map(entryName).filter((name) => !volumes.includes(name))
       .map((name) => `mounts "${name}", which is no volume of the pod`),
     ...Number(getIn(container, ["livenessProbe", "successThreshold"])) > 1
@@ -44,6 +67,10 @@ function containerViolations(
     rule: fault,
     message: `container "${entryName(container)}" ${fault}`,
   }));
+}
+
+function countActions(probe: Value | undefined): number {
+  return PROBE_ACTIONS.filter((action) => asFields(probe)[action]).length;
 }
 
 /** Whether the Agent leaves it to each pod to have a volume that it mounts. */

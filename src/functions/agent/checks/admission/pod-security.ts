@@ -8,10 +8,10 @@ import {
   getIn,
   presentKeys,
   type Value,
-} from "../../../data/mod.ts";
-import { displayName, getLabels, type Resource } from "../../../kube/mod.ts";
-import { entryName } from "../injection/lists.ts";
-import { allContainers } from "../workload.ts";
+} from "../../../../data/mod.ts";
+import { displayName, getLabels, type Resource } from "../../../../kube/mod.ts";
+import { entryName } from "../../injection/lists.ts";
+import { allContainers } from "../../workload.ts";
 import type { AdmissionCheck } from "./check.ts";
 
 const ENFORCE = "pod-security.kubernetes.io/enforce";

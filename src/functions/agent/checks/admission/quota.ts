@@ -1,13 +1,7 @@
 // What a ResourceQuota demands of each pod, and what it allows to all of them together.
-import { asFields, asList, asText, type Fields, findEntries, getIn } from "../../../data/mod.ts";
-import {
-  displayName,
-  type Kind,
-  parseQuantity,
-  type Quantity,
-  type Resource,
-} from "../../../kube/mod.ts";
-import { isUnset } from "../workload.ts";
+import { asFields, asList, asText, type Fields, findEntries, getIn } from "../../../../data/mod.ts";
+import { displayName, type Kind, parseQuantity, type Resource } from "../../../../kube/mod.ts";
+import { isUnset } from "../../workload.ts";
 import type { AdmissionCheck, Violation } from "./check.ts";
 import {
   type Amounts,
@@ -23,7 +17,7 @@ import {
 export const RESOURCE_QUOTA: Kind = { apiVersion: "v1", kind: "ResourceQuota" };
 
 /** So many pods of one spec. */
-export interface Replicas {
+interface Replicas {
   readonly spec: Fields;
   readonly count: number;
 }
@@ -49,20 +43,21 @@ export function quotaCheck(quota: Resource, defaults: Requirements): AdmissionCh
             message: `container "${name}" needs ${side}.${resource}`,
           }))
         );
-      return [...unstated, ...overruns("one pod takes", quota, [{ spec, count: 1 }], defaults)];
+      const used = addUsage(new Map(), quota, [{ spec, count: 1 }], defaults);
+      return [...unstated, ...exceededLimits("one pod takes", quota, used)];
     },
   };
 }
 
-/** What these pods take beyond the quota. */
-export function overruns(
-  subject: string,
+/** Returns `usage` with what `pods` take of the quota added, by the quota's own keys. */
+export function addUsage(
+  usage: Amounts,
   quota: Resource,
   pods: readonly Replicas[],
   defaults: Requirements,
-): Violation[] {
+): Amounts {
   const hard = hardLimits(quota);
-  const used = new Map<string, Quantity>();
+  const used = new Map(usage);
   for (const { spec, count } of pods) {
     const pod = readRequirements(spec, defaults);
     if (!isInScope(quota, spec, pod)) continue;
@@ -78,7 +73,11 @@ export function overruns(
       }
     }
   }
-  return excesses(subject, used, "the quota", hard);
+  return used;
+}
+
+export function exceededLimits(subject: string, quota: Resource, usage: Amounts): Violation[] {
+  return excesses(subject, usage, "the quota", hardLimits(quota));
 }
 
 function hardLimits({ object }: Resource): Amounts {

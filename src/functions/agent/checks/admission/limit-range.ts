@@ -1,5 +1,5 @@
 // What a namespace's LimitRanges give to a pod, and what they demand of it.
-import { asFields, asList, type Fields, getIn } from "../../../data/mod.ts";
+import { asFields, asList, type Fields, getIn } from "../../../../data/mod.ts";
 import {
   displayName,
   formatQuantity,
@@ -7,7 +7,7 @@ import {
   type Quantity,
   type Resource,
   toNumber,
-} from "../../../kube/mod.ts";
+} from "../../../../kube/mod.ts";
 import type { AdmissionCheck, Violation } from "./check.ts";
 import {
   type Amounts,

@@ -1,0 +1,45 @@
+apiVersion: fluxninja.com/v1alpha1
+kind: Agent
+metadata:
+  name: edge
+  namespace: ap
+spec:
+  sidecar:
+    enabled: true
+    enableNamespacesByDefault:
+    - ci
+  image:
+    tag: 2.1.0
+  containerSecurityContext:
+    enabled: true
+    allowPrivilegeEscalation: false
+    capabilities:
+      drop:
+      - ALL
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: vault-ui
+  namespace: ci
+spec:
+  selector:
+    matchLabels:
+      app: x
+  template:
+    metadata:
+      labels:
+        app: x
+    spec:
+      containers:
+      - name: app
+        image: app:1
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
