@@ -297,7 +297,7 @@ metadata:
   namespace: shop
   annotations:
     precast.dev/snapshot: "true" # roll the Pods whenever a ConfigMap of theirs changes
-    precast.dev/agent-injected: '{"created":true,"digest":"bf8dccca6408","env":["NODE_NAME","APERTURE_AGENT_AGENT_INFO_AGENT_GROUP","APERTURE_AGENT_SERVICE_DISCOVERY_KUBERNETES_POD_NAME","APERTURE_AGENT_SERVICE_DISCOVERY_KUBERNETES_ENABLED"],"fields":["image","imagePullPolicy","livenessProbe","readinessProbe"],"ports":["server","dist-cache","memberlist","otel-debug","otel-health","otel-pprof","otel-zpages"],"volumeMounts":["/etc/aperture/aperture-agent/config"],"volumes":["aperture-agent-config"]}'
+    precast.dev/agent-injected: '{"created":true,"digest":"bf8dccca6408","env":["NODE_NAME","APERTURE_AGENT_AGENT_INFO_AGENT_GROUP","APERTURE_AGENT_SERVICE_DISCOVERY_KUBERNETES_POD_NAME","APERTURE_AGENT_SERVICE_DISCOVERY_KUBERNETES_ENABLED"],"fields":["image","imagePullPolicy","livenessProbe","readinessProbe"],"names":["aperture-agent"],"ports":["server","dist-cache","memberlist","otel-debug","otel-health","otel-pprof","otel-zpages"],"volumeMounts":["/etc/aperture/aperture-agent/config"],"volumes":["aperture-agent-config"]}'
     precast.dev/pins: '{"aperture-agent-zqw75t3ij2yryq4e":"aperture-agent","checkout-3ppwlhmkxqwfvvpc":"checkout"}'
 spec:
   replicas: 3 # one per zone
