@@ -10,6 +10,7 @@ export {
   isHostKey,
   type Item,
   itemSubject,
+  NEEDS_HASH_SUFFIX,
   newItem,
   NOWHERE,
   PREVIOUS_NAMES,

@@ -5,4 +5,5 @@ export { findRepository } from "./git.ts";
 export { runProgram } from "./programs.ts";
 export { Revision } from "./revision.ts";
 export { print, printMessage, printResults, readStdin } from "./stdio.ts";
-export { getEnv, inTempDir, makeDir, runTool, writeFile } from "./tools.ts";
+export { inTempDir, makeDir, writeFile } from "./temp-dir.ts";
+export { getEnv, runTool, startTool } from "./tools.ts";

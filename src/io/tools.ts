@@ -1,6 +1,6 @@
-// Running a tool such as kustomize, and the temporary files that it works on.
-import { InputError, type StringMap } from "../data/mod.ts";
-import { describeFileError } from "./files.ts";
+// Runs the tools that precast builds on, such as kustomize and git.
+import type { StringMap } from "../data/mod.ts";
+import { withCleanup } from "./cleanup.ts";
 
 /** Runs a program of the PATH to its end. Returns undefined if it is not installed. */
 export function runTool(
@@ -8,47 +8,39 @@ export function runTool(
   args: readonly string[],
   env: StringMap,
 ): Deno.CommandOutput | undefined {
-  // With leave to run only some programs, Deno will not pass these on.
-  const noLibraries = { LD_LIBRARY_PATH: "", LD_PRELOAD: "" };
+  return ifInstalled(() => command(program, args, env).outputSync());
+}
+
+/** As `runTool`, while other work goes on. If precast is stopped, so is the program. */
+export async function startTool(
+  program: string,
+  args: readonly string[],
+  env: StringMap,
+): Promise<Deno.CommandOutput | undefined> {
+  const child = ifInstalled(() => command(program, args, env).spawn());
+  return child && await withCleanup(() => child.output(), () => child.kill("SIGKILL"));
+}
+
+function command(program: string, args: readonly string[], env: StringMap): Deno.Command {
+  // With leave to run only some programs, Deno will not pass these on. The launcher unsets their kin.
+  return new Deno.Command(program, {
+    args: [...args],
+    env: { ...env, LD_LIBRARY_PATH: "", LD_PRELOAD: "" },
+    stdin: "null",
+    stdout: "piped",
+    stderr: "piped",
+  });
+}
+
+function ifInstalled<T>(start: () => T): T | undefined {
   try {
-    return new Deno.Command(program, { args: [...args], env: { ...env, ...noLibraries } })
-      .outputSync();
+    return start();
   } catch (error) {
-    if (!(error instanceof Deno.errors.NotFound)) throw error;
-    return undefined;
+    if (error instanceof Deno.errors.NotFound) return undefined;
+    throw error;
   }
 }
 
 export function getEnv(name: string): string | undefined {
   return Deno.env.get(name);
-}
-
-/** Calls `work` with a new directory, and removes it afterwards. */
-export function inTempDir<T>(work: (dir: string) => T): T {
-  const dir = makeTempDir();
-  // A supervisor sends this to the tool too. By outliving the tool, we can still clean up.
-  const outlive = (): void => {};
-  Deno.addSignalListener("SIGTERM", outlive);
-  try {
-    return work(dir);
-  } finally {
-    Deno.removeSync(dir, { recursive: true });
-    Deno.removeSignalListener("SIGTERM", outlive);
-  }
-}
-
-function makeTempDir(): string {
-  try {
-    return Deno.makeTempDirSync({ prefix: "precast-" });
-  } catch (error) {
-    throw new InputError(`cannot make a directory in TMPDIR: ${describeFileError(error)}`);
-  }
-}
-
-export function makeDir(path: string): void {
-  Deno.mkdirSync(path, { recursive: true });
-}
-
-export function writeFile(path: string, bytes: Uint8Array): void {
-  Deno.writeFileSync(path, bytes);
 }

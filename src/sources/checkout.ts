@@ -47,13 +47,14 @@ export class Checkout {
 
   /** The text of a file that `find` has given. Throws an InputError if it is not text. */
   read(file: string): string {
-    const path = this.#absolute(file);
-    if (this.fs.stat(path).size > LIMITS.inputBytes) throw new InputError(TOO_MUCH_INPUT);
-    return decodeText(this.fs.readFile(path));
+    return decodeText(this.readBytes(file));
   }
 
+  /** Throws an InputError if the file is past the limit on input. */
   readBytes(file: string): Uint8Array {
-    return this.fs.readFile(this.#absolute(file));
+    const path = this.#absolute(file);
+    if (this.fs.stat(path).size > LIMITS.inputBytes) throw new InputError(TOO_MUCH_INPUT);
+    return this.fs.readFile(path);
   }
 
   #absolute(path: string): string {

@@ -42,7 +42,11 @@ test("with no settings nothing runs, unless --set or --config gives some", async
 });
 
 test("what would not be deployed as it is rendered gets a message", async () => {
-  using dir = workspace({ ...OVERLAYS, "overlays/dev/kustomization.yaml": overlay("prod") });
+  using dir = workspace({
+    ...OVERLAYS,
+    "overlays/dev/kustomization.yaml": overlay("prod"),
+    "overlays/dev/precast.yaml": OVERLAYS["overlays/prod/precast.yaml"],
+  });
   const { stderr } = await dir.precast("render", "overlays/dev", "overlays/prod");
   assertMentions(stderr, "warning: overlays/prod: Pod", "is also in overlays/dev");
   const absent = await dir.precast("render", "overlays/dev", "--config", "absent.yaml");

@@ -30,6 +30,8 @@ export interface Layer {
   readonly kustomization: Fields;
   /** The directories that it names under `resources`, `bases` or `components`. */
   readonly bases: readonly string[];
+  /** Whether it yields the settings of plugins, rather than objects to apply. */
+  readonly isPlugins: boolean;
   /** The runs of precast that were among its transformers. */
   readonly passes: readonly Transformer[];
 }
@@ -46,6 +48,9 @@ const ROLES = new Map<string, Role>([
   ["transformers", "transformers"],
   ["validators", "plugins"],
 ]);
+
+/** The lists that name the settings of plugins. */
+export const PLUGIN_KEYS = [...ROLES].flatMap(([key, role]) => role === "resources" ? [] : key);
 
 const NOT_LAST = "precast runs after the whole build here, so list it last";
 
@@ -119,7 +124,8 @@ class LayerReader {
     }
     const kept = lists.map(({ key, vetted }) => [key, vetted.flatMap(({ kept }) => kept)]);
     const kustomization = { ...written, ...Object.fromEntries(kept) };
-    return { dir, file, kustomization, bases: all.flatMap(({ base }) => base ?? []), passes };
+    const bases = all.flatMap(({ base }) => base ?? []);
+    return { dir, file, kustomization, bases, isPlugins: outer !== "resources", passes };
   }
 
   /** Even what looks like a URL or like YAML is checked as a path: kustomize falls back on that. */

@@ -1,5 +1,5 @@
 // A kustomization: kustomize builds it without precast, and then precast runs.
-import { InputError, joinPaths, LIMITS, TOO_MUCH_INPUT, type Value } from "../../data/mod.ts";
+import { joinPaths } from "../../data/mod.ts";
 import {
   errorResult,
   hasErrors,
@@ -11,14 +11,15 @@ import {
 } from "../../engine/mod.ts";
 import { asSeenFrom, failure } from "../built.ts";
 import type { Checkout } from "../checkout.ts";
-import { readManifests } from "../manifests.ts";
 import { renderManifests } from "../render.ts";
-import { findSettingsBeside } from "../settings.ts";
+import { findSettingsBeside, type FoundSettings } from "../settings.ts";
 import type { RenderOptions, Source } from "../source.ts";
 import { build } from "./build.ts";
+import { copyLayers } from "./copy.ts";
+import { findNamedFiles } from "./files.ts";
 import { type Layer, readLayers } from "./layers.ts";
 import { choosePasses } from "./passes.ts";
-import { withoutProbes, withProbes } from "./probes.ts";
+import { needsProbes, withProbed, withProbes } from "./probes.ts";
 
 /** `name` is how the user would name the checkout's directory, and how messages do. */
 export function kustomizationSource(checkout: Checkout, name: string, isNamed = true): Source {
@@ -26,12 +27,8 @@ export function kustomizationSource(checkout: Checkout, name: string, isNamed = 
     type: "kustomization",
     name,
     isNamed,
-    files: () => readLayers(checkout).layers.flatMap((layer) => filesOf(checkout, layer)),
-    settings() {
-      const { items, errors } = findSettingsBeside(checkout);
-      const listed = readLayers(checkout).layers.flatMap(({ passes }) => passes);
-      return { items: [...items, ...listed.map(({ config }) => config)], errors };
-    },
+    files: () => listFiles(checkout),
+    settings: () => findSettingsOf(checkout, readLayers(checkout).layers),
     async render(options) {
       const outcome = await renderBuild(checkout, options).catch(failure);
       return asSeenFrom(checkout, name, outcome, options.config);
@@ -39,21 +36,22 @@ export function kustomizationSource(checkout: Checkout, name: string, isNamed = 
   };
 }
 
-/** Returns the real paths of a layer's kustomization, and of the files that it names. */
-function filesOf(checkout: Checkout, { dir, file, kustomization }: Layer): string[] {
-  // A generator names a file as `key=path`.
-  const named = listStrings(kustomization).map((text) =>
-    checkout.find(dir, text.replace(/^.*?=/, ""))
-  );
-  return [file, ...named.flatMap(({ type, path }) => type === "file" ? path : [])]
-    .map((path) => joinPaths(checkout.root, path));
+function findSettingsOf(checkout: Checkout, layers: readonly Layer[]): FoundSettings {
+  const { items, errors } = findSettingsBeside(checkout);
+  const listed = layers.flatMap(({ passes }) => passes).map(({ config }) => config);
+  return { items: [...items, ...listed], errors };
 }
 
-function listStrings(value: Value | undefined): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null
-    ? Object.values(value).flatMap(listStrings)
-    : [];
+/** Returns the real paths of the kustomizations, and of the files that they name. */
+function listFiles(checkout: Checkout): string[] {
+  const { layers, results } = readLayers(checkout);
+  const paths = [
+    ...layers.map(({ file }) => checkout.find(".", file).path),
+    ...results.flatMap(({ file }) => file?.path ?? []),
+    ...findSettingsOf(checkout, layers).items.flatMap(({ file }) => file ?? []),
+    ...findNamedFiles(checkout, layers).map(({ target }) => target),
+  ];
+  return [...new Set(paths)].map((path) => joinPaths(checkout.root, path));
 }
 
 /** Throws an InputError if kustomize fails. */
@@ -69,13 +67,19 @@ async function renderBuild(
     : ownPasses(checkout, top, layers, options);
   if (hasErrors(ofSettings)) return { items: [], results: ofSettings };
 
-  const built = build(checkout, layers.with(-1, withProbes(top)));
-  const read = readManifests(built, "kustomize build", LIMITS.inputBytes);
-  if (read.size > LIMITS.inputBytes) throw new InputError(TOO_MUCH_INPUT);
-
+  // Argo CD keeps kustomize's restriction, unless its owner lifts it.
+  const copyOf = (layers: readonly Layer[]) =>
+    copyLayers(checkout, layers, options.isUnattended ?? false);
+  const copy = copyOf(layers);
+  const read = await build(copy, checkout.appDir);
   if (hasErrors(read.results)) return { items: [], results: read.results };
+  const probed = passes.length > 0 && needsProbes(read.items, copy)
+    ? await build(copyOf(withProbes(layers)), checkout.appDir)
+    : undefined;
+  if (probed && hasErrors(probed.results)) return { items: [], results: probed.results };
+
   const outcome = await renderManifests({
-    items: read.items.map(withoutProbes),
+    items: probed ? withProbed(read.items, probed.items) : read.items,
     passes: passes.map((pass) => ({ ...pass, view: "list" })),
     results: [...ofSettings, ...read.results],
   });
