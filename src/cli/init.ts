@@ -32,6 +32,9 @@ export const command = declareCommand("init", {
     try {
       Deno.writeTextFileSync(file, text, { createNew: true });
     } catch (error) {
+      // Half a file would pass for settings.
+      const isOurs = !(error instanceof Deno.errors.AlreadyExists) && exists(DISK, file);
+      if (isOurs) Deno.removeSync(file);
       return fail(file, describeFileError(error));
     }
 

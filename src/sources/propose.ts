@@ -1,5 +1,5 @@
 // `precast init`: settings for a directory that has none, and what its host needs to use them.
-import { joinPaths, nonEmpty } from "../data/mod.ts";
+import { joinPaths, nonEmpty, sha256 } from "../data/mod.ts";
 import {
   errorResult,
   type Item,
@@ -12,6 +12,8 @@ import {
 import { FUNCTION_NAMES, FUNCTIONS } from "../functions/mod.ts";
 import type { FileSystem } from "../io/mod.ts";
 import { APPLIERS, isKind, LOCAL_CONFIG } from "../kube/mod.ts";
+import { findApplier } from "./applier.ts";
+import { type Checkout, checkoutAround } from "./checkout.ts";
 import { findSources } from "./find.ts";
 import { isKptfile, type Mutator, readMutators, withPackages } from "./kpt/mod.ts";
 
@@ -68,7 +70,7 @@ export async function proposeSettings(
     return refuse(["holds nothing for precast's functions to work on", ...elsewhere].join("; "));
   }
   return {
-    text: writeSettings(recommended, isKustomization),
+    text: writeSettings(recommended, checkoutAround(fs, dir), isKustomization),
     errors: [],
     advice: [
       ...isKustomization ? FOR_KUSTOMIZATION : [],
@@ -105,8 +107,10 @@ const FOR_KPTFILE = [
 
 function writeSettings(
   recommended: ReadonlyMap<string, Recommendation>,
+  checkout: Checkout,
   isTransformer: boolean,
 ): string {
+  const applier = findApplier(checkout);
   const sections = [...recommended].flatMap(([name, { settings }]) => {
     const lines = settings.flatMap(({ comment, line, isSuggestion }) => [
       `    # ${comment}`,
@@ -118,7 +122,7 @@ function writeSettings(
     `apiVersion: ${PRECAST.apiVersion}`,
     `kind: ${PRECAST.kind}`,
     "metadata:",
-    "  name: settings",
+    `  name: ${settingsName(checkout)}`,
     "  annotations:",
     `    ${LOCAL_CONFIG}: "true"`,
     ...isTransformer ? ['    config.kubernetes.io/function: "exec: {path: precast}"'] : [],
@@ -126,8 +130,14 @@ function writeSettings(
     ...[...recommended].map(([name, { purpose }]) => `  # ${name}: ${purpose}`),
     `  functions: [${[...recommended.keys()].join(", ")}]`,
     `  # What applies the output: ${APPLIERS.join(", ")}.`,
-    "  # appliedBy: argocd",
+    applier ? `  appliedBy: ${applier}` : "  # appliedBy: argocd",
     ...sections,
     "",
   ].join("\n");
+}
+
+/** Flux builds a tree of packages as one kustomization, in which no two objects may share a name. */
+function settingsName({ root, appDir }: Checkout): string {
+  const path = root === "/" ? appDir : joinPaths(root.split("/").at(-1) ?? "", appDir);
+  return `settings-${sha256(path).toHex().slice(0, 8)}`;
 }

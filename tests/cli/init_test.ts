@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { example, stream, workspace } from "../review/support.ts";
 import { kptfile, kptRender, objectsIn } from "../support/kpt.ts";
-import { output, PRECAST, testWith } from "../support/process.ts";
+import { output, PRECAST, spawn, testWith } from "../support/process.ts";
 import { assertMentions, objects, precastConfig } from "../support/run.ts";
 import {
   checksum,
@@ -168,4 +168,58 @@ Deno.test("init may write one file, and may run kustomize only for a kustomizati
     "--allow-run=kustomize",
     "--allow-write=prod/precast.yaml,/scratch",
   ]);
+});
+
+const application = (path) =>
+  `apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: a}\nspec: {source: {path: ${path}}}\n`;
+const fluxSync = (path) =>
+  `apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\nspec: {path: ${path}}\n`;
+
+Deno.test("init writes the applier where the repository shows one, and only there", async () => {
+  for (
+    const [files, expected] of [
+      [{}, undefined],
+      [{ "argo/a.yaml": application("'apps/{{name}}'") }, "argocd"],
+      [{ "argo/a.yaml": application("other"), "flux/a.yaml": fluxSync("./apps") }, "flux"],
+      [{ "argo/a.yaml": application("other"), "flux/a.yaml": fluxSync("./argo") }, undefined],
+      [{ "apps/web/Kptfile": `${kptfile()}inventory: {name: web}\n` }, "kpt"],
+    ]
+  ) {
+    using dir = workspace({ ".git/HEAD": "", "apps/web/app.yaml": APP, ...files });
+    assert.equal((await init(dir, "apps/web")).spec.appliedBy, expected, Object.keys(files).join());
+  }
+});
+
+Deno.test("an init that cannot write its file leaves none", async () => {
+  using dir = workspace({ "app.yaml": APP });
+  const script = `trap '' XFSZ; ulimit -f 0; "$0" init 2>&1`;
+  assertMentions(
+    (await spawn("sh", ["-c", script, PRECAST], { cwd: dir.path })).stdout,
+    "too large",
+  );
+  assert.deepEqual(Object.keys(dir.files()), ["app.yaml"]);
+});
+
+testWith(["kpt", "flux"], "Flux builds a tree of packages that init has set up", async () => {
+  const mutator = "{exec: precast, configPath: precast.yaml}";
+  using dir = workspace({ "tree/Kptfile": kptfile(), "sync.yaml": fluxSync("./tree") });
+  for (const team of ["a", "b"]) {
+    dir.write({
+      [`tree/${team}/app/Kptfile`]: kptfile(mutator),
+      [`tree/${team}/app/app.yaml`]: APP.replaceAll("namespace: default", `namespace: ${team}`),
+    });
+    await output(PRECAST, ["init"], { cwd: `${dir.path}/tree/${team}/app` });
+  }
+  await kptRender(dir, "tree");
+  const args = [
+    "build",
+    "kustomization",
+    "a",
+    "--dry-run",
+    "--path=tree",
+    "--kustomization-file=sync.yaml",
+  ];
+  const built = objects(await output("flux", args, { cwd: dir.path }));
+  assert.equal(built.filter(({ kind }) => kind === "Deployment").length, 2);
+  assert.ok(!built.some(({ kind }) => kind === "Precast"));
 });
