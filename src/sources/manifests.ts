@@ -29,10 +29,9 @@ import {
   formatDiagnostic,
   type Fragment,
   isJson,
-  normalize,
   parseItems,
   readDocument,
-  splitDocuments,
+  splitFile,
   YamlError,
 } from "../yaml/mod.ts";
 import { isKptfile } from "./kpt/mod.ts";
@@ -60,7 +59,7 @@ export function readManifests(stream: string, file: string, sizeLimit: number): 
       faults++;
     });
   attempt(0, () => {
-    for (const document of splitDocuments(normalize(stream))) {
+    for (const document of splitFile(stream)) {
       if (found.size > sizeLimit || faults >= MAX_FAULTS) break;
       attempt(document.linesBefore, () => addDocument(found, document, file));
     }

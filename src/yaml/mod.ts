@@ -18,5 +18,6 @@ export {
   parseYaml,
   readDocument,
   splitDocuments,
+  splitFile,
 } from "./read.ts";
 export { isBlock, writeBlock, writeFlow, writeJson, writeScalar, writeYaml } from "./write.ts";

@@ -41,6 +41,15 @@ export function parseYaml(source: string): Value {
   }
 }
 
+/**
+ * Cuts a file of manifests into documents. kubectl reads one by lines before it parses it, and so
+ * takes one more CR off each line, ends the last, and lets a comment touch a `---`.
+ */
+export function splitFile(source: string): DocumentText[] {
+  const text = normalize(source.replaceAll("\r\n", "\n")).replace(/(?<=^|\n)---#/g, "--- #");
+  return splitDocuments(text.endsWith("\n") ? text : `${text}\n`);
+}
+
 /** Returns text with no byte order mark, Unix line breaks and, if it is JSON, only escapes Go knows. */
 export function normalize(source: string): string {
   const text = source.replace(/^\ufeff/, "").replaceAll("\r\n", "\n").replaceAll("\r", "\n");

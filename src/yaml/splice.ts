@@ -79,6 +79,8 @@ export function replaceValue(page: Page, parent: Node, entry: Entry, value: Valu
       staysPut ? { start, end, text: line } : { start: afterIndicator, end, text: ` ${line}` },
     ];
   }
+  // kpt would move the comment of a `{}` that becomes a block to the next key.
+  if (commentAfterBrackets(text, node)) return [{ start, end, text: writeFlow(value) }];
   // The new lines go below the old value's line, so that a comment on that line stays where it is.
   const below = lineEnd(text, end);
   const inner = parent.kind === "map" && isList(value) ? indent : `${indent}  `;
@@ -86,6 +88,12 @@ export function replaceValue(page: Page, parent: Node, entry: Entry, value: Valu
     { start: afterIndicator, end, text: "" },
     { start: below, end: below, text: writeBlock(value, inner, "quoted") },
   ];
+}
+
+/** The comment that ends the line of a list or a map in brackets, with its line break. */
+function commentAfterBrackets(text: string, { kind, style, end }: Node): string | undefined {
+  if (kind === "scalar" || style !== "flow") return undefined;
+  return /^[ \t]+(#[^\n]*\n)/.exec(text.slice(end, lineEnd(text, end)))?.[1];
 }
 
 const WORD = /\w[\w.-]*/g;
@@ -163,11 +171,12 @@ function fillBlockGap(text: string, { previous, removed, added, next }: Gap): Sp
   if (!first) return [];
   const indent = " ".repeat(columnAt(text, first.start));
   const lines = added.reduce((lines, entry) => lines + writeEntry(entry, indent), "");
-  const removals = removed.map((entry) => ({
-    start: entry.start - indent.length,
-    end: entryEnd(text, entry),
-    text: "",
-  }));
+  const removals = removed.map((entry) => {
+    // It may have been the user's `{}`, which goes with the last thing that was put in it.
+    const comment = entry.key !== undefined && commentAfterBrackets(text, entry.node);
+    const span = { start: entry.start - indent.length, end: entryEnd(text, entry) };
+    return { ...span, text: comment ? indent + comment : "" };
+  });
   if (previous) {
     const at = entryEnd(text, previous);
     const insertion = { start: at, end: at, text: lines };
@@ -181,7 +190,7 @@ function fillBlockGap(text: string, { previous, removed, added, next }: Gap): Sp
   const start = first.start - indent.length;
   const end = removals.at(-1)?.end ?? start;
   const between = removals.map((removal, i) =>
-    text.slice(removals[i - 1]?.end ?? start, removal.start)
+    text.slice(removals[i - 1]?.end ?? start, removal.start) + removal.text
   );
   const beforeNext = next ? text.slice(end, next.start - indent.length) + indent : "";
   const rest = lines + between.join("") + beforeNext;

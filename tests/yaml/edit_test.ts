@@ -27,6 +27,16 @@ const CASES = {
     set(["m", "b"], "x, y"),
     'm: {a: 1, b: "x, y"} # c\n',
   ],
+  "an empty map with a comment is filled in on its line": [
+    "m: {} # c\nn: 1\n",
+    set(["m", "a"], "b"),
+    "m: {a: b} # c\nn: 1\n",
+  ],
+  "the comment of a map in brackets outlives it": [
+    "l: 1\nm: {a: b} # c\nn: 1\n",
+    unset(["m", "a"]),
+    "l: 1\n# c\nn: 1\n",
+  ],
   "double quotes are kept if they were a choice": [
     'chosen: "a"\nneeded: "1a"\nm: {needed: "a:1"}\n',
     () => ({ chosen: "b", needed: "b", m: { needed: "b" } }),
