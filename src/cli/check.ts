@@ -1,65 +1,100 @@
-import { counted } from "../data/mod.ts";
-import { hasErrors, type Result, withoutIgnored } from "../engine/mod.ts";
+import { counted, orElse, printable } from "../data/mod.ts";
+import { hasErrors, type Item, type Result, withoutIgnored } from "../engine/mod.ts";
 import { writeManifests } from "../hosts/mod.ts";
-import { printMessage } from "../io/mod.ts";
+import {
+  DISK,
+  findRepository,
+  mapConcurrently,
+  openRepository,
+  printMessage,
+  unversionedTest,
+} from "../io/mod.ts";
 import { checkInPlace, renderedPackages } from "../review/mod.ts";
-import { isApplied, type Rendering } from "../sources/mod.ts";
+import { hideInResults } from "../secrets/mod.ts";
+import { isApplied, type RenderOptions, type Source, surveyPaths } from "../sources/mod.ts";
 import { declareCommand, exitingWith } from "./command.ts";
 import { EXIT } from "./exit.ts";
 import {
   type PathFlags,
   PATHS,
-  renderAll,
+  renderOptions,
   reportResults,
-  sourcesIn,
   withPathOptions,
 } from "./rendering.ts";
 
 export const command = withPathOptions(declareCommand("check", {
   summary: "Fail on invalid input, or on a package whose rendered files are out of date",
   details:
-    "Validates the files, as render does. A kpt package that was rendered in place is also " +
+    "Renders each kustomization, chart, kpt package and plain manifest under the paths. A kpt " +
+    "package that was rendered in place is also " +
     'compared with what "kpt fn render" would write to it now. No file is changed.',
   example: "precast check --strict deploy/",
 }))
   .argument("[path...]", PATHS)
   .option("--strict", "Fail on warnings too")
-  .action(exitingWith(async (paths, flags) => {
-    const rendering = await renderAll(sourcesIn(paths, flags), flags, {
-      isInPlace: true,
-      isReview: true,
-    });
-    const faults = [...rendering.results, ...writeManifests(rendering.items, "yaml").results];
-    const packages = renderedPackages(rendering.inputs).size;
-    const staleness = hasErrors(faults) ? [] : await compare(rendering, paths, flags);
-    if (!reportResults([...faults, ...staleness], flags)) return EXIT.failed;
+  .action(exitingWith(check));
 
-    const objects = counted(rendering.items.filter(isApplied).length, "object");
-    const compared = packages > 0
-      ? `compared ${counted(packages, "package")} rendered in place`
-      : "nothing was rendered in place";
-    printMessage(`ok: ${objects} to apply; ${compared}`);
-    return EXIT.ok;
-  }));
-
-/** kpt knows nothing of settings given by flags, so a render with those is not the one to compare. */
-async function compare(
-  rendering: Rendering,
+async function check(
   paths: readonly string[],
-  { config, set, namespace, ...others }: PathFlags,
-): Promise<readonly Result[]> {
-  const differs = (config ?? set ?? namespace) !== undefined &&
-    renderedPackages(rendering.inputs).size > 0;
+  flags: PathFlags & { strict?: true },
+): Promise<number> {
+  const { sources, unread } = surveyPaths(DISK, paths.length > 0 ? paths : ["."], (dir) => (
+    { prefersKustomize: flags.kustomize, isUnversioned: findUnversioned(dir) }
+  ));
+  const options = { ...renderOptions(flags), isInPlace: true, isReview: true };
+  const checked = await mapConcurrently(sources, (source) => checkSource(source, options));
+  const results = hideInResults(
+    [...checked.flatMap(({ results }) => results), ...unread],
+    checked.flatMap(({ items }) => items),
+  );
+  const isOk = reportResults(results, flags);
+
+  const coverage = `checked ${counted(sources.length, "source")}` +
+    (unread.length > 0 ? `, and could not check ${counted(unread.length, "file")}` : "");
+  if (!isOk) {
+    const failed = checked.filter(({ results }) => hasErrors(results)).map(({ name }) => name);
+    const which = failed.length > 0 ? `; there are errors in ${failed.join(", ")}` : "";
+    printMessage(`failed: ${coverage}${printable(which)}`);
+    return EXIT.failed;
+  }
+  const objects = checked.flatMap(({ items }) => items.filter(isApplied)).length;
+  const packages = checked.reduce((sum, each) => sum + each.packages, 0);
+  const compared = packages > 0
+    ? `compared ${counted(packages, "package")} rendered in place`
+    : "nothing was rendered in place";
+  printMessage(`ok: ${counted(objects, "object")} to apply; ${coverage}; ${compared}`);
+  return EXIT.ok;
+}
+
+/** Without a repository that Git can read, all that is on disk is checked. */
+function findUnversioned(dir: string): ((real: string) => boolean) | undefined {
+  const root = findRepository(DISK.realPath(dir));
+  return root ? orElse(() => unversionedTest(openRepository(root)), () => undefined) : undefined;
+}
+
+interface Checked {
+  readonly name: string;
+  readonly results: readonly Result[];
+  readonly items: readonly Item[];
+  /** How many of its packages were rendered in place. */
+  readonly packages: number;
+}
+
+async function checkSource(source: Source, options: RenderOptions): Promise<Checked> {
+  const rendering = await source.render(options);
+  const faults = [...rendering.results, ...writeManifests(rendering.items, "yaml").results];
+  const packages = renderedPackages(rendering.inputs).size;
+  const checked = { name: source.name, items: rendering.items, packages };
+  if (hasErrors(faults)) return { ...checked, results: faults };
+
+  // kpt knows nothing of settings given by flags, so a render with those is not the one to compare.
+  const { config, overrides, namespace, ...others } = options;
+  const differs = packages > 0 && (config ?? overrides ?? namespace) !== undefined;
   const { inputs, items, results, ignored = [] } = differs
-    ? await renderAll(
-      sourcesIn(paths.filter((path) => path !== "-"), others).filter(({ type }) =>
-        type === "files"
-      ),
-      others,
-      { isInPlace: true, isReview: true },
-    )
+    ? await source.render(others)
     : rendering;
-  return hasErrors(results)
+  const staleness = hasErrors(results)
     ? results
     : withoutIgnored(checkInPlace(inputs, items), inputs, ignored);
+  return { ...checked, results: [...faults, ...staleness] };
 }

@@ -1,15 +1,18 @@
-import { errorMessage } from "../data/mod.ts";
+import { errorMessage, InputError } from "../data/mod.ts";
+import { formatResult } from "../engine/mod.ts";
 import { DISK, exists, print, printMessage } from "../io/mod.ts";
 import {
-  type Compared,
   compareSides,
   compareWithBase,
-  hasChanges,
+  hasDifferences,
+  isFailing,
   LEAST_MARKDOWN_BYTES,
+  type Review,
   writeJsonReport,
   writeMarkdown,
   writeText,
 } from "../review/mod.ts";
+import type { RenderOptions } from "../sources/mod.ts";
 import { declareCommand, exitingWith, outputOption } from "./command.ts";
 import { UsageError } from "./exit.ts";
 import { type PathFlags, renderOptions, reportResults, withPathOptions } from "./rendering.ts";
@@ -21,14 +24,16 @@ type DiffFlags = PathFlags & {
   base?: string;
   maxSize?: number;
   output: "text" | "markdown" | "json";
+  strict?: true;
 };
 
 export const command = withPathOptions(declareCommand("diff", {
   summary: "Render two versions, and show what would change in the cluster and why",
   details:
-    "The values of Secrets are hidden. The exit code is 0 if the same would be applied, 1 if " +
-    "not, and 2 on trouble.",
-  example: "precast diff --base main overlays/staging overlays/prod",
+    "It finds each kustomization, chart, kpt package and plain manifest under the paths. The " +
+    "values of Secrets are hidden. The exit code is 0 if nothing differs, 1 if something does, " +
+    "and 2 on trouble.",
+  example: "precast diff --base main",
 }))
   .argument(
     "[path...]",
@@ -40,6 +45,7 @@ export const command = withPathOptions(declareCommand("diff", {
     outputOption(["text", "markdown", "json"], "text, markdown for a pull request, or json"),
   )
   .option("--max-size <bytes>", "Cut Markdown to this size, and say what was cut", parseSize)
+  .option("--strict", "Exit 2 if a workload is stale or broken, or a changed file was not read")
   .action(exitingWith((paths, flags) =>
     diff(paths, flags).catch((error) => {
       printMessage(`error: ${errorMessage(error)}`);
@@ -59,49 +65,63 @@ async function diff(paths: readonly string[], flags: DiffFlags): Promise<number>
   if (maxSize !== undefined && output !== "markdown") {
     throw new UsageError("--max-size needs --output markdown");
   }
-  const { diffs, oldErrors, results } = await (
+  const review = await (
     base === undefined ? compareTwo(paths, flags) : compareWithRevision(base, paths, flags)
   );
-  if (!reportResults([...oldErrors, ...results])) return EXIT.trouble;
+  const isSound = reportResults(review.results);
+  if (output === "json") print(writeJsonReport(review));
+  else if (output === "markdown") print(writeMarkdown(review, maxSize));
+  else print(writeText(review, Deno.stdout.isTerminal() && !Deno.noColor));
 
-  if (output === "json") print(writeJsonReport(diffs));
-  else if (output === "markdown") print(writeMarkdown(diffs, maxSize));
-  else print(writeText(diffs, Deno.stdout.isTerminal() && !Deno.noColor));
-  return diffs.some(hasChanges) ? EXIT.different : EXIT.same;
+  const hasRisks = review.unread.length > 0 ||
+    review.environments.some(({ readers }) => readers.some(isFailing));
+  if (flags.strict && hasRisks) {
+    printMessage(
+      "error: a workload is stale or broken, or a file was not read, and --strict is set",
+    );
+    return EXIT.trouble;
+  }
+  if (!isSound) return EXIT.trouble;
+  return hasDifferences(review) ? EXIT.different : EXIT.same;
+}
+
+/** Throws an InputError for bad settings, which would go unseen if no source had to be rendered. */
+function checkedOptions(flags: PathFlags): RenderOptions {
+  const options = renderOptions(flags);
+  const error = options.config?.results.find(({ severity }) => severity === "error");
+  if (error) throw new InputError(formatResult(error).replace(/^error: /, ""));
+  return { ...options, isReview: true };
 }
 
 function compareTwo(
   [oldPath, newPath, extra]: readonly string[],
   flags: PathFlags,
-): Promise<Compared> {
+): Promise<Review> {
   if (oldPath === undefined || newPath === undefined || extra !== undefined) {
     throw new UsageError("diff takes two paths, OLD and NEW, or else --base REF");
   }
   if ([oldPath, newPath, flags.config].filter((path) => path === "-").length > 1) {
     throw new UsageError("only one of OLD and NEW can be stdin");
   }
-  if (oldPath !== "-" && !exists(DISK, oldPath)) {
-    const cure = "to compare with a Git revision, use --base";
-    throw new UsageError(`${oldPath}: No such file or directory; ${cure}`);
+  const absent = [oldPath, newPath].find((path) => path !== "-" && !exists(DISK, path));
+  if (absent !== undefined) {
+    const cure = absent === oldPath ? "; to compare with a Git revision, use --base" : "";
+    throw new UsageError(`${absent}: No such file or directory${cure}`);
   }
-  const options = { ...renderOptions(flags), isReview: true };
-  return compareSides(
-    { fs: DISK, paths: [oldPath], options },
-    { fs: DISK, paths: [newPath], options },
-    flags.kustomize,
-  );
+  const side = { fs: DISK, options: checkedOptions(flags), prefersKustomize: flags.kustomize };
+  return compareSides([[{ ...side, paths: [oldPath] }, { ...side, paths: [newPath] }]]);
 }
 
 function compareWithRevision(
   ref: string,
   paths: readonly string[],
   flags: PathFlags,
-): Promise<Compared> {
+): Promise<Review> {
   if (paths.includes("-")) throw new UsageError("--base cannot compare stdin with a revision");
   return compareWithBase(paths.length > 0 ? paths : ["."], {
     ref,
     configFile: flags.config,
-    options: { ...renderOptions(flags), isReview: true },
+    options: checkedOptions(flags),
     prefersKustomize: flags.kustomize,
   });
 }

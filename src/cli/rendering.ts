@@ -69,7 +69,7 @@ export function renderOptions({ config, set, namespace, allowExec }: RenderFlags
 
 /** Returns the sources under `paths`; by default, the current directory. */
 export function sourcesIn(paths: readonly string[], { kustomize }: PathFlags): readonly Source[] {
-  return findSources(DISK, paths.length > 0 ? paths : ["."], kustomize).sources;
+  return findSources(DISK, paths.length > 0 ? paths : ["."], kustomize);
 }
 
 /** Renders each source by itself, and returns all that came of them. */

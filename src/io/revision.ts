@@ -6,6 +6,7 @@ import { Repository, type TreeEntry } from "./git.ts";
 /** A tree's entry, with the repository that has its content and its place in that one's listing. */
 interface Stored extends TreeEntry {
   readonly repository: Repository;
+  readonly commit: string;
   readonly listing: readonly TreeEntry[];
   readonly position: number;
 }
@@ -24,10 +25,12 @@ export class Revision implements FileSystem {
   readonly #unopened = new Map<string, Stored>();
   readonly #blobs = new Map<string, Uint8Array>();
   readonly #workingDir = DISK.realPath(".");
+  readonly root: string;
 
   /** Throws an InputError if the repository has no such commit. */
-  constructor(readonly root: string, ref: string) {
-    this.#mount(new Repository(root), ref);
+  constructor(repository: Repository, ref: string) {
+    this.root = repository.root;
+    this.#mount(repository, ref);
   }
 
   stat(path: string): ReturnType<FileSystem["stat"]> {
@@ -92,13 +95,14 @@ export class Revision implements FileSystem {
   }
 
   #mount(repository: Repository, ref: string): void {
-    const listing = repository.listTree(repository.resolve(ref));
+    const commit = repository.resolve(ref);
+    const listing = repository.listTree(commit);
     for (const [position, entry] of listing.entries()) {
       const { path, type } = entry;
       // Git refuses to check out such a path.
       if (/(^|\/)(\.|\.\.|\.git)(\/|$)/.test(path)) continue;
       const real = joinPaths(repository.root, path);
-      const stored = { ...entry, repository, listing, position };
+      const stored = { ...entry, repository, commit, listing, position };
       this.#entries.set(real, stored);
       if (type === "submodule") this.#unopened.set(real, stored);
       this.#children.getOrInsert(parentDir(real), []).push({
@@ -114,9 +118,13 @@ export class Revision implements FileSystem {
   #openSubmodule(real: string): void {
     const submodule = this.#unopened.get(real);
     if (!submodule) return;
-    const { repository, path, id } = submodule;
-    if (exists(DISK, `${real}/.git`)) this.#mount(new Repository(real, true), id);
-    else if (repository.staged(path) !== id) {
+    const { repository, commit, path, id } = submodule;
+    const staged = repository.staged(path);
+    const gitDir = exists(DISK, `${real}/.git`)
+      ? `${real}/.git`
+      : staged === undefined && repository.findSubmoduleHistory(commit, path);
+    if (gitDir) this.#mount(new Repository(real, gitDir), id);
+    else if (staged !== id) {
       throw new InputError(`the submodule ${path} has changed, and is not checked out`);
     }
     this.#unopened.delete(real);

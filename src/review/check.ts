@@ -16,10 +16,17 @@ import { changedPaths } from "./content.ts";
 import { type ListedMutator, renderedPackages } from "./in-place.ts";
 import { latest, type Pair, pairUp } from "./pairs.ts";
 
+const KPT_READS = /\.(ya?ml|json)$|(^|\/)Kptfile$/;
+
 /** `stored` is what the files hold, and `rendered` what a full render makes of it. */
 export function checkInPlace(stored: readonly Item[], rendered: readonly Item[]): Result[] {
   const packages = renderedPackages(stored);
   const isCompared = ({ packageDir }: Item) => packages.has(packageDir);
+  const misnamed = stored.filter((item) => isCompared(item) && !KPT_READS.test(item.file ?? ""));
+  if (misnamed.length > 0) {
+    const message = "kpt does not read this file; end its name in .yaml, in lower case";
+    return misnamed.map(({ file }) => errorResult(message, { file }));
+  }
   const [befores, afters] = [stored.filter(isCompared), rendered.filter(isCompared)];
   const [filesBefore, filesAfter] = [outputFiles(befores), outputFiles(afters)];
   const isWholeFile = ({ before, after }: Pair) =>

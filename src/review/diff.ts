@@ -1,43 +1,37 @@
 // What applying one render in place of another would change.
-import { asText, formatPath, getIn, memoized } from "../data/mod.ts";
+import { asText, type Fields, formatPath, getIn, memoized } from "../data/mod.ts";
 import type { Item } from "../engine/mod.ts";
-import {
-  CONFIG_MAP,
-  displayName,
-  isKind,
-  objectId,
-  ObjectIndex,
-  type Resource,
-} from "../kube/mod.ts";
+import { CONFIG_MAP, isKind, objectId, ObjectIndex, type Resource } from "../kube/mod.ts";
 import { isApplied } from "../sources/mod.ts";
 import { type Difference, findDifferences } from "./causes.ts";
 import { changedPaths, comparedContent } from "./content.ts";
-import { diffLines, type Hunk } from "./hunks.ts";
 import { ACCEPTED, judgeUpdate, type Refusal, type Verdict } from "./immutable.ts";
 import { allChecksums } from "./moves.ts";
 import { isRenamed, latest, pairUp, shownName, stableName } from "./pairs.ts";
+import { findReaders, type Reader } from "./readers/mod.ts";
 import { judgeRollout, rolloutsByWorkload } from "./rolling.ts";
-import { masked, SecretValues, withoutCiphertext } from "./secrets.ts";
+import { masked, SecretValues } from "./secrets.ts";
 
 export const ACTIONS = ["added", "changed", "renamed", "removed"] as const;
 
+export type Identity = Reader["source"];
+
 /** One object that differs. Nothing in it is secret. */
-export interface Change {
+export interface Change extends Identity {
   readonly action: typeof ACTIONS[number];
-  readonly apiVersion: string;
-  readonly kind: string;
-  readonly namespace: string | undefined;
-  readonly name: string;
   readonly previousName: string | undefined;
   /** As people know it: a renamed object goes by its name without the hash. */
-  readonly title: string;
+  readonly stableName: string;
+  /** The file that it is written in, or the directory that it was built from. None if it is generated. */
+  readonly file: string | undefined;
   /** False for a source that only precast reads. */
   readonly isApplied: boolean;
-  /** Whether it only follows from other changes. It then has no hunks. */
+  /** Whether it only follows from other changes. It then has no content. */
   readonly isFolded: boolean;
   readonly fields: readonly string[];
-  /** Its own edits, without moved names and checksums. */
-  readonly hunks: readonly Hunk[];
+  /** Its content in each version. The old has the moved names and checksums put in. */
+  readonly before: Fields | undefined;
+  readonly after: Fields | undefined;
   readonly rolls: Verdict;
   readonly refusal: Refusal;
 }
@@ -53,10 +47,16 @@ export interface Comparison {
   readonly entries: readonly Entry[];
   /** Of all that is applied, folded or not. */
   readonly changes: readonly Change[];
+  /** The workloads that read a changed key of a ConfigMap or a Secret. */
+  readonly readers: readonly Reader[];
 }
 
-/** Each side is all that a render gave. */
-export function diffRenders(before: readonly Item[], after: readonly Item[]): Comparison {
+/** Each side is all that a render gave. `secrets` are hidden, and their checksums are added to them. */
+export function diffRenders(
+  before: readonly Item[],
+  after: readonly Item[],
+  secrets = new SecretValues([...before, ...after]),
+): Comparison {
   const indexes = { before: new ObjectIndex(before), after: new ObjectIndex(after) };
   const isSource = (item: Item) => !isApplied(item);
   const pairs = [isApplied, isSource].flatMap((test) =>
@@ -64,9 +64,8 @@ export function diffRenders(before: readonly Item[], after: readonly Item[]): Co
   );
   const differences = findDifferences(pairs, indexes);
   const applied = differences.filter(({ pair }) => isApplied(latest(pair)));
-  if (applied.length === 0) return { entries: [], changes: [] };
+  if (applied.length === 0) return { entries: [], changes: [], readers: [] };
 
-  const secrets = new SecretValues([...before, ...after]);
   for (const { pair } of differences) {
     for (const side of ["before", "after"] as const) {
       for (const sum of secretChecksums(pair[side], indexes[side])) secrets.add(sum);
@@ -89,6 +88,25 @@ export function diffRenders(before: readonly Item[], after: readonly Item[]): Co
       consequences: (byCause.get(cause) ?? []).map(({ effect }) => describe(effect)),
     })),
     changes: applied.map((difference) => describe(difference)),
+    readers: findReaders(before, after).map((reader) => ({
+      ...reader,
+      ...identify(reader, secrets),
+      source: identify(reader.source, secrets),
+      keys: reader.keys.map((key) => secrets.hide(key)),
+    })),
+  };
+}
+
+/** SOPS encrypts names too unless it is told not to, and a name may repeat a secret. */
+function identify(
+  { apiVersion, kind, namespace, name }: Identity,
+  secrets: SecretValues,
+): Identity {
+  return {
+    apiVersion: secrets.hide(apiVersion),
+    kind: secrets.hide(kind),
+    namespace: namespace && secrets.hide(namespace),
+    name: secrets.hide(name),
   };
 }
 
@@ -113,26 +131,26 @@ function describeChange(
   const isUpdate = action === "changed" && before && after;
   const refusal = isUpdate ? judgeUpdate(before, after) : ACCEPTED;
   const name = shownName(resource);
+  const mask = (old: Fields | undefined) => [
+    old && masked(old, current, "old", secrets),
+    current && masked(current, old, "new", secrets),
+  ];
+  const [shownBefore, shownAfter] = isFolded ? [] : mask(adjusted);
+  const [old, now] = before && after ? mask(comparedContent(before)) : [];
   return {
     action,
-    apiVersion: withoutCiphertext(resource.apiVersion),
-    kind: withoutCiphertext(resource.kind),
-    namespace: resource.namespace && withoutCiphertext(resource.namespace),
-    name: withoutCiphertext(name),
-    previousName: action === "renamed" ? before?.name : undefined,
-    title: withoutCiphertext(
-      displayName({ ...resource, name: action === "renamed" ? stableName(resource) : name }),
-    ),
+    ...identify({ ...resource, name }, secrets),
+    previousName: action === "renamed" ? secrets.hide(before?.name ?? "") : undefined,
+    stableName: secrets.hide(action === "renamed" ? stableName(resource) : name),
+    file: resource.original && resource.file,
     isApplied: isApplied(resource),
     isFolded,
-    fields: before && after ? changedPaths(comparedContent(before), current).map(formatPath) : [],
-    hunks: isFolded ? [] : diffLines(
-      adjusted && masked(adjusted, current, "old", secrets),
-      current && masked(current, adjusted, "new", secrets),
-    ),
+    fields: changedPaths(old, now).map(formatPath),
+    before: shownBefore,
+    after: shownAfter,
     rolls: isUpdate && refusal.verdict !== "yes"
       ? judgeRollout(before, after, rollouts.get(objectId(after)))
       : "no",
-    refusal,
+    refusal: { ...refusal, fields: refusal.fields.map((field) => secrets.hide(field)) },
   };
 }

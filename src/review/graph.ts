@@ -8,6 +8,7 @@ import {
 } from "../engine/mod.ts";
 import { findFlows, findInputs, findReferences, getOriginal } from "../functions/mod.ts";
 import { objectId, ObjectIndex, type Resource } from "../kube/mod.ts";
+import { SecretValues } from "../secrets/mod.ts";
 import { shownName } from "./pairs.ts";
 
 /** `resources` is all that a render gave. Those that take no part are left out. */
@@ -34,6 +35,7 @@ export function writeGraph(resources: readonly Resource[]): string {
   return writeMermaid(
     [...flows.flatMap(({ edges }) => edges), ...origins, ...uses],
     [...flows.flatMap(({ nodes }) => nodes), ...generated.map(toNode)],
+    new SecretValues(resources),
   );
 }
 
@@ -73,12 +75,18 @@ const ARROWS = { generates: "-->", isUsedBy: "-.->", flowsTo: "==>" } as const;
 const STYLE = "classDef generated stroke:#2da44e,stroke-width:2px";
 
 /** `isolated` are drawn even if no edge leads to them. */
-function writeMermaid(edges: readonly GraphEdge[], isolated: readonly GraphNode[]): string {
+function writeMermaid(
+  edges: readonly GraphEdge[],
+  isolated: readonly GraphNode[],
+  secrets: SecretValues,
+): string {
   const all = [...edges.flatMap(({ from, to }) => [from, to]), ...isolated];
   const nodes = [...new Map(all.map((node) => [node.key, node])).values()];
   const ids = new Map(nodes.map(({ key }, i) => [key, `n${i}`]));
+  const label = (lines: readonly string[]) =>
+    lines.map((line) => escaped(secrets.hide(line))).join("<br>");
   const declare = ({ key, shape, lines }: GraphNode) =>
-    `${ids.get(key)}${SHAPES[shape][0]}"${lines.map(escaped).join("<br>")}"${SHAPES[shape][1]}`;
+    `${ids.get(key)}${SHAPES[shape][0]}"${label(lines)}"${SHAPES[shape][1]}`;
 
   const links = new Set(
     edges.map(({ from, to, arrow }) => `${ids.get(from.key)} ${ARROWS[arrow]} ${ids.get(to.key)}`),

@@ -9,7 +9,13 @@ import {
   type Value,
   withoutNulls,
 } from "../data/mod.ts";
-import { compareQuantities, groupKind, type Resource } from "../kube/mod.ts";
+import {
+  annotationText,
+  compareQuantities,
+  groupKind,
+  hookPhases,
+  type Resource,
+} from "../kube/mod.ts";
 import { readQuantity, storedChanges } from "./server.ts";
 
 /** `may` is for what depends on the state of the cluster. */
@@ -116,6 +122,22 @@ export const IMMUTABLE: readonly Rule[] = [
     kinds: ["StatefulSet.apps"],
     fields: ["spec.podManagementPolicy", "spec.serviceName", "spec.volumeClaimTemplates"],
   },
+  // The server has filled in a `rollingUpdate`, which these types forbid and an apply may leave.
+  {
+    kinds: ["Deployment.apps"],
+    fields: ["spec.strategy"],
+    refuses: ({ before, after }) =>
+      after("spec.strategy.type") === "Recreate" && before("spec.strategy.type") !== "Recreate" &&
+      before("spec.strategy.rollingUpdate") === null && "may",
+  },
+  {
+    kinds: ["StatefulSet.apps"],
+    fields: ["spec.updateStrategy"],
+    refuses: ({ before, after }) =>
+      after("spec.updateStrategy.type") === "OnDelete" &&
+      before("spec.updateStrategy.type") === null &&
+      before("spec.updateStrategy.rollingUpdate") === null && "may",
+  },
 
   { kinds: ["ConfigMap"], fields: ["binaryData"], refuses: isSealed },
   { kinds: ["ConfigMap", "Secret"], fields: ["data", "immutable"], refuses: isSealed },
@@ -196,8 +218,7 @@ export const ACCEPTED: Refusal = { verdict: "no", fields: [] };
 
 export function judgeUpdate(before: Resource, after: Resource): Refusal {
   const rules = IMMUTABLE.filter(({ kinds }) => kinds.includes(groupKind(after)));
-  // An object with no name is made anew each time.
-  if (rules.length === 0 || after.name === "") return ACCEPTED;
+  if (rules.length === 0 || isMadeAnew(before, after)) return ACCEPTED;
   const paths = Map.groupBy(storedChanges(before, after), (path): Verdict => {
     const rule = rules.find(({ fields }) => fields.some((field) => startsWith(path, field)));
     const answer = rule !== undefined && (rule.refuses?.({
@@ -211,6 +232,17 @@ export function judgeUpdate(before: Resource, after: Resource): Refusal {
   const verdict = paths.has("yes") ? "yes" : "may";
   const fields = paths.get(verdict)?.map(formatPath);
   return fields ? { verdict, fields } : ACCEPTED;
+}
+
+/** An object with no name is never updated, and nor is a hook that Helm or Argo CD deletes. */
+function isMadeAnew(before: Resource, after: Resource): boolean {
+  const policyOf = (hook: Resource) =>
+    hookPhases(hook).length > 0
+      ? annotationText(hook, "argocd.argoproj.io/hook-delete-policy") ??
+        annotationText(hook, "helm.sh/hook-delete-policy") ?? "before-hook-creation"
+      : "";
+  return after.name === "" || /before-?hook-?creation/i.test(policyOf(after)) ||
+    /hook-?succeeded/i.test(policyOf(before));
 }
 
 /** The value at a dotted path. As for the API server, a null is the same as nothing. */

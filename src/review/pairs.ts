@@ -11,6 +11,7 @@ import {
   type Resource,
   SECRET,
 } from "../kube/mod.ts";
+import { clusterIdentity } from "./identity.ts";
 
 /** An object in two renders. One that was added has no `before`, and one removed no `after`. */
 export type Pair =
@@ -23,17 +24,18 @@ export function latest({ before, after }: Pair): Item {
   return after ? after : before;
 }
 
-/** The ways to match two versions of an object, surest first. */
-const KEYS: readonly ((item: Item) => string | undefined)[] = [
-  (item) => item.name ? objectId(item) : marshal(item.object),
-  (item) => item.name ? seriesId(item) : objectId({ ...item, name: shownName(item) }),
-];
-
 /** In the order of `afters`, and then what was removed. */
 export function pairUp(befores: readonly Item[], afters: readonly Item[]): Pair[] {
+  const identify = clusterIdentity([...befores, ...afters]);
+  // The ways to match two versions, surest first. Two files may have the same object.
+  const keys: readonly ((item: Item) => string | undefined)[] = [
+    (item) => item.name ? `${objectId(item)} ${item.file}` : marshal(item.object),
+    (item) => item.name ? identify(item) : undefined,
+    (item) => item.name ? seriesId(item) : objectId({ ...item, name: shownName(item) }),
+  ];
   const unpaired = new Set(befores);
   const partners = new Map<Item, Item>();
-  for (const key of KEYS) {
+  for (const key of keys) {
     const waiting = Map.groupBy([...unpaired].reverse(), key);
     waiting.delete(undefined);
     for (const after of afters.filter((after) => !partners.has(after))) {

@@ -27,11 +27,6 @@ import {
 
 export { SecretValues };
 
-/** For the name and kind of an object, which SOPS encrypts too unless it is told not to. */
-export function withoutCiphertext(text: string): string {
-  return new SecretValues().hide(text);
-}
-
 /** Where a value stands. */
 interface Place {
   readonly zone: Zone;

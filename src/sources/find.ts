@@ -8,37 +8,25 @@ import { readLayers } from "./kustomize/layers.ts";
 import { kustomizationSource } from "./kustomize/source.ts";
 import type { Source } from "./source.ts";
 
-/** What lies under some paths. */
-export interface FoundSources {
-  readonly sources: readonly Source[];
-  /** The kustomizations that were not taken, as they are in a kpt package or are ignored. */
-  readonly passedOver: readonly Source[];
-}
-
 /** A kustomization further down counts unless it is a component, or another one builds on it. */
 export function findSources(
   fs: FileSystem,
   paths: readonly string[],
   prefersKustomize?: boolean,
-): FoundSources {
+): Source[] {
   const found = findFiles(fs, paths, prefersKustomize);
   const named = new Set(paths);
-  const dirs = (isWanted: boolean) =>
-    found.kustomizations.filter(({ isBuilt }) => isBuilt === isWanted).map(({ dir }) => dir);
   const toSource = (dir: string) =>
     kustomizationSource(checkoutAround(fs, dir), joinPaths(dir), named.has(dir));
 
-  const built = dirs(true);
+  const built = found.kustomizations.filter(({ isBuilt }) => isBuilt).map(({ dir }) => dir);
   const areAllNamed = built.every((dir) => named.has(dir));
   const parts = new Set(areAllNamed ? [] : built.flatMap((dir) => findParts(fs, dir)));
   const whole = built.filter((dir) => named.has(dir) || !parts.has(fs.realPath(dir)));
   const hasFiles = found.files.length + found.results.length > 0 || built.length === 0;
   // In a cycle each is a part of another, and that is for kustomize to report.
   const kustomizations = (whole.length > 0 ? whole : built).map(toSource);
-  return {
-    sources: hasFiles ? [filesSource(fs, paths, found), ...kustomizations] : kustomizations,
-    passedOver: dirs(false).map(toSource),
-  };
+  return hasFiles ? [filesSource(fs, paths, found), ...kustomizations] : kustomizations;
 }
 
 /** Returns the real paths of the layers that are not deployed by themselves. */

@@ -36,7 +36,7 @@ export async function proposeSettings(
     errors: [errorResult(message, { file })],
     advice: [],
   });
-  const { sources } = findSources(fs, [dir]);
+  const sources = findSources(fs, [dir]);
   const own = sources.find(({ isNamed }) => isNamed);
   const below = sources.filter(({ isNamed }) => !isNamed).map(({ name }) => name);
   const elsewhere = below.length > 0

@@ -4,7 +4,7 @@ import type { FoundSettings } from "./settings.ts";
 
 /** Objects that are rendered together, and deployed together. */
 export interface Source {
-  readonly type: "files" | "kustomization";
+  readonly type: "files" | "kustomization" | "chart";
   /** Its directory, as the user would name it. Several paths have spaces between them. */
   readonly name: string;
   /** Whether the user named it, rather than a directory above it. */

@@ -3,32 +3,21 @@ import assert from "node:assert/strict";
 import { settings } from "../hosts/kustomize_package.ts";
 import { output, precast, ROOT, testWith } from "../support/process.ts";
 import { assertMentions } from "../support/run.ts";
-import { configMap, example, stream, workload, workspace } from "./support.ts";
+import {
+  configMap,
+  edits,
+  example,
+  headlines,
+  repository,
+  section,
+  stream,
+  workload,
+  workspace,
+} from "./support.ts";
 
 const test = (name, fn) => testWith(["git", "kustomize"], name, fn);
 
-const CONFIG = ["user.name=test", "user.email=test@example.com", "protocol.file.allow=always"];
-
-/** A repository whose one commit, on `main`, has these files and links. */
-async function repository(files, links = {}) {
-  const dir = workspace(files);
-  for (const [path, target] of Object.entries(links)) {
-    Deno.symlinkSync(target, `${dir.path}/${path}`);
-  }
-  const git = (...args) =>
-    output("git", [...CONFIG.flatMap((setting) => ["-c", setting]), ...args], { cwd: dir.path });
-  const commit = async () => {
-    await git("add", "--all");
-    await git("commit", "--no-gpg-sign", "--message=test");
-  };
-  await git("init", "--initial-branch=main");
-  await commit();
-  const diff = (...args) => dir.precast("diff", "--base", "main", ...args);
-  return Object.assign(dir, { git, commit, diff });
-}
-
 const flags = (value) => stream(configMap("flags", { value }));
-const edits = ({ stdout, stderr }) => stdout.match(/(?<=^ {4})[-+].*/gm) ?? assert.fail(stderr);
 const overlay = (name) => `resources: [../../base]\nnamespace: ${name}\n`;
 
 const OVERLAYS = {
@@ -52,17 +41,17 @@ test("an edit to a base shows in each overlay, with the generator's new name fol
   repo.edit("base/flags.txt", "1", "2");
   const result = await repo.diff("overlays/dev", "overlays/prod");
   assert.equal(result.code, 1);
-  assert.deepEqual(edits(result), ["-    level=1", "+    level=2", "-    level=1", "+    level=2"]);
-  assert.match(
-    result.stdout,
-    /^=== overlays\/dev ===.*Deployment dev\/web.*=== overlays\/prod ===/s,
-  );
-  assertMentions(result.stdout, "5 objects in 2 of 2 environments: 2 changed, 3 renamed");
+  assert.deepEqual(edits(result), ["-  level=1", "+  level=2"]);
+  assert.deepEqual(headlines(result), ["~ ConfigMap flags in overlays/dev, overlays/prod"]);
+  assert.deepEqual(section(result, "Will roll"), ["Deployment web in overlays/dev, overlays/prod"]);
+  assertMentions(result.stdout, "5 objects in 2 of 2 environments: 2 changed, 3 new versions");
   assert.equal((await repo.diff()).stdout, result.stdout);
 
   const inside = await precast(["diff", "--base=main"], { cwd: `${repo.path}/overlays/dev` });
   const outside = await precast(["diff", "--base=main", `${repo.path}/overlays/dev`], { cwd: "/" });
-  for (const each of [inside, outside]) assert.deepEqual(edits(each), edits(result).slice(2));
+  for (const each of [inside, outside]) {
+    assert.deepEqual(edits(each), ["-    level=1", "+    level=2"]);
+  }
 });
 
 test("a path may be absent on one side, but not on both", async () => {
@@ -124,7 +113,8 @@ test("links lead within the revision, and never out of the repository", async ()
   assert.equal((await repo.precast("diff", "--", "-v1", "v2")).code, 1);
   assertMentions((await repo.diff("loop")).stderr, "neither");
   repo.write({ "out/kustomization.yaml": "resources: []" });
-  assertMentions((await repo.diff("out")).stderr, "main:out/kustomization.yaml", "leads out");
+  const [failure] = section(await repo.diff("out"), "Not compared");
+  assertMentions(failure, "out/kustomization.yaml", "leads out");
 });
 
 test("a submodule is read at the commit that the revision has for it", async () => {
@@ -186,20 +176,19 @@ test("a revision that cannot be read is trouble, with the cause", async () => {
   assert.deepEqual(clones.files(), before);
 });
 
-test("a kustomization beside a Kptfile is warned of only when it has changed", async () => {
+test("a kustomization beside a Kptfile is unread when it, or what it names, has changed", async () => {
   using repo = await repository({ ...example("snapshot"), "motd.txt": "a" });
   repo.edit("kustomization.yaml", /$/, "configMapGenerator: [{name: motd, files: [a=motd.txt]}]\n");
   const warned = await repo.diff();
-  assert.deepEqual([warned.code, warned.stdout], [0, ""]);
+  assert.deepEqual([warned.code, section(warned, "Changed, but")], [1, ["kustomization.yaml"]]);
   assertMentions(warned.stderr, "warning", "--kustomize", "[diff/ignored-kustomization]");
   assertMentions((await repo.diff("--kustomize")).stdout, "+ ConfigMap motd-");
 
   await repo.commit();
   repo.edit("scripts.yaml", "set -eu", "set -eux");
-  repo.edit("kustomization.yaml", /$/, "# a comment\n");
   assert.equal((await repo.diff()).stderr, "");
   repo.write({ "motd.txt": "b" });
-  assertMentions((await repo.diff()).stderr, "[diff/ignored-kustomization]");
+  assert.deepEqual(section(await repo.diff(), "Changed, but"), ["motd.txt"]);
 });
 
 testWith(["actionlint"], "the GitHub Actions job of docs/review.md passes actionlint", async () => {

@@ -86,7 +86,7 @@ testWithKpt("each missing, left-over, moved and hand-edited object is named", as
   dir.remove("moved.step.precast.yaml");
   dir.edit("edited.step.precast.yaml", "restartPolicy: OnFailure", "restartPolicy: TOPSECRET");
 
-  const lines = (await fails(dir)).trim().split("\n");
+  const lines = (await fails(dir)).match(/^error: .*/gm);
   assert.deepEqual(
     lines.map((line) => line.replace("; run: kpt fn render --allow-exec .", "")).sort(),
     [

@@ -3,8 +3,8 @@ import * as fc from "fast-check";
 import { setIn } from "../../src/data/path.ts";
 import { newItem, NOWHERE } from "../../src/engine/item.ts";
 import { diffRenders } from "../../src/review/diff.ts";
-import { diffLines } from "../../src/review/hunks.ts";
-import { writeMarkdown } from "../../src/review/markdown.ts";
+import { diffLines } from "../../src/review/report/hunks.ts";
+import { writeMarkdown } from "../../src/review/report/markdown.ts";
 import { PRECAST, precast, ROOT, spawn, testWith } from "../support/process.ts";
 import { assertMentions, precastConfig } from "../support/run.ts";
 import {
@@ -12,6 +12,7 @@ import {
   diff,
   example,
   object,
+  reviewOf,
   stream,
   template,
   workload,
@@ -20,7 +21,7 @@ import {
 
 /** The lines that name objects, with hashes taken out. */
 const headlines = ({ stdout }) =>
-  stdout.match(/^([-+~] | {2}(Adds|Renames|Moves|Removes) ).*/gm)
+  stdout.match(/^([-+~] | {2}(Adds|Makes|Updates|Removes) ).*/gm)
     .map((line) => line.replace(/-[a-z\d]{10,16}\b/g, "-…"));
 const edits = ({ stdout }) => stdout.match(/^ {4}[-+].*/gm).map((line) => line.slice(4));
 
@@ -39,15 +40,15 @@ Deno.test("a script's edit is shown once, with what follows from it", async () =
   const result = await dir.precast("diff", "old", "new");
   assert.deepEqual([result.code, result.stderr], [1, ""]);
   assert.deepEqual(headlines(result), [
-    "~ ConfigMap ci/scripts",
-    "  Renames ConfigMap ci/scripts to scripts-…, WorkflowTemplate ci/build to build-…",
-    "  Moves a name or checksum in WorkflowTemplate ci/build",
+    "~ ConfigMap ci/scripts in new/scripts.yaml",
+    "  Makes a new version of ConfigMap ci/scripts (scripts-…), WorkflowTemplate ci/build (build-…)",
+    "  Updates a reference or checksum in WorkflowTemplate ci/build",
   ]);
   assert.deepEqual(edits(result), ["-    set -eu", "+    set -eux"]);
-  assert.match(result.stdout, /@@ data\["job.sh"\] @@\n.*\n4 objects: 2 changed, 2 renamed\n$/s);
+  assert.match(result.stdout, /^4 objects: 2 changed, 2 new versions\n.*@@ data\["job.sh"\] @@/s);
 });
 
-Deno.test("an edit that moves 30 pins is in the first dozen lines of a report of under 60", async () => {
+Deno.test("an edit that moves 30 pins is shown once, in a report of under 60 lines", async () => {
   const names = Array.from({ length: 30 }, (_, i) => `job-${i}`);
   const version = (line) => [
     ...names.flatMap((name) => [
@@ -71,7 +72,7 @@ Deno.test("an edit that moves 30 pins is in the first dozen lines of a report of
     ];
     const { stdout } = await diff(version("old"), version("EDIT"), ...selector, ...flags);
     const lines = stdout.split("\n");
-    assert.ok(lines.length < 60 && lines.slice(0, 12).join().includes("EDIT"), stdout);
+    assert.ok(lines.length < 60, stdout);
     assert.equal(stdout.split("EDIT").length, 2);
   }
 });
@@ -87,8 +88,8 @@ Deno.test("a change is followed through library templates, cycles and patches", 
   const result = await diff(version("a"), version("b"));
   assert.deepEqual(headlines(result), [
     "~ ConfigMap ci/scripts",
-    "  Renames ConfigMap ci/scripts to act-…, WorkflowTemplate ci/base to tpl-…, " +
-    "WorkflowTemplate ci/library to tpl-… and 2 more",
+    "  Makes a new version of ConfigMap ci/scripts (act-…), WorkflowTemplate ci/base (tpl-…), " +
+    "WorkflowTemplate ci/library (tpl-…) and 2 more",
   ]);
   assert.deepEqual(edits(result), ["-  job.sh: a", "+  job.sh: b"]);
 });
@@ -123,10 +124,13 @@ Deno.test("copies fold under their source, or under the first of them if that is
     dir.write({ [file]: (await dir.precast("render", file, ...settings)).stdout });
   }
   const ofOutput = await dir.precast("diff", "old.yaml", "new.yaml", "--set", "functions=step");
-  assert.equal(headlines(ofOutput)[0], "~ ConfigMap ci/shared: act-… → act-…");
+  assert.equal(
+    headlines(ofOutput)[0],
+    "~ ConfigMap ci/shared (new version act-…, in place of act-…)",
+  );
   for (const result of [ofSources, ofOutput]) {
     assert.deepEqual(edits(result), ["-  key: a", "+  key: b"]);
-    assertMentions(result.stdout, "4 objects: 4 renamed");
+    assertMentions(result.stdout, "4 objects: 4 new versions");
   }
 });
 
@@ -139,8 +143,8 @@ Deno.test("a new template's snapshot is not shown again, and a new naming is not
   const settings = (naming) => precastConfig({ snapshot: { naming } });
   const version = (naming) => [settings(naming), template("a", {}), cron("a")];
   assert.deepEqual(headlines(await diff(version(undefined), version("source"))), [
-    "~ WorkflowTemplate ci/a: tpl-… → a-…",
-    "  Moves a name or checksum in CronWorkflow ci/a",
+    "~ WorkflowTemplate ci/a (new version a-…, in place of tpl-…)",
+    "  Updates a reference or checksum in CronWorkflow ci/a",
   ]);
 });
 
@@ -155,7 +159,7 @@ Deno.test("each checksum folds under what it covers, and that of a Secret is hid
   const flags = ["workloadSelector={}", "secretSelector={}", "secretSalt=salt-of-the-test"]
     .flatMap((setting) => ["--set", `snapshot.${setting}`]);
   const result = await diff(version("a"), version("b"), ...flags);
-  const moves = "  Moves a name or checksum in Deployment ci/web";
+  const moves = "  Updates a reference or checksum in Deployment ci/web";
   assert.deepEqual(headlines(result), ["~ ConfigMap ci/flags", moves, "~ Secret ci/login", moves]);
   assert.match(result.stdout, /^Will roll:\n {2}Deployment ci\/web$/m);
   const { stdout } = await diff([], version("a"), ...flags);
@@ -181,8 +185,8 @@ Deno.test("a name that is moved by a user's row of references is folded too", as
   ];
   assert.deepEqual(headlines(await diff(version("a"), version("b"))), [
     "~ ConfigMap ci/rules",
-    "  Renames ConfigMap ci/rules to rules-…",
-    "  Moves a name or checksum in Prometheus ci/a",
+    "  Makes a new version of ConfigMap ci/rules (rules-…)",
+    "  Updates a reference or checksum in Prometheus ci/a",
   ]);
 });
 
@@ -190,7 +194,7 @@ Deno.test("the agent's checksum folds under its ConfigMap", async () => {
   using dir = workspace({ ...example("agent", "old/"), ...example("agent", "new/") });
   dir.edit("new/agent.yaml", /^ {2}config:\n/m, "  config:\n    extra: 1\n");
   const [cause, moves, ...others] = headlines(await dir.precast("diff", "old", "new"));
-  assert.match(`${cause}${moves}`, /^~ ConfigMap .*aperture-agent +Moves .* Deployment/);
+  assert.match(`${cause}${moves}`, /^~ ConfigMap .*aperture-agent +Updates .* Deployment/);
   assert.deepEqual(others, []);
 });
 
@@ -200,7 +204,7 @@ Deno.test("a synthesis Pod is renamed because of its input, and its UUID is no n
   const result = await dir.precast("diff", "old", "new");
   assert.match(
     headlines(result).join("\n"),
-    /^~ ConfigMap shop\/db-sizing\n +Renames Pod shop\/orders-db /,
+    /^~ ConfigMap shop\/db-sizing in new\/orders-db.yaml\n +Makes a new version of Pod shop\/orders-db /,
   );
   assert.deepEqual(edits(result), ["-  storage: 50Gi", "+  storage: 60Gi"]);
   assert.doesNotMatch(result.stdout, /Cannot be updated/);
@@ -251,7 +255,11 @@ Deno.test("added and removed objects are shown whole, and unnamed ones are paire
     [configMap("gone", {}), job(1), job(2)],
     [job(2), job(3), configMap("new", { key: "value" })],
   );
-  assert.deepEqual(headlines(result), ["~ Job run-*", "+ ConfigMap ci/new", "- ConfigMap ci/gone"]);
+  assert.deepEqual(headlines(result), [
+    "~ Job run-*",
+    "+ ConfigMap ci/new",
+    "- ConfigMap ci/gone in old.yaml",
+  ]);
   assert.deepEqual(edits(result).slice(0, 5), [
     '-"n": 1',
     '+"n": 3',
@@ -318,8 +326,10 @@ Deno.test("only the workloads whose controller replaces Pods will roll", async (
   ];
   const { stdout } = await diff(version({}, 1), version({ hostname: "a" }, 2));
   assert.equal(
-    stdout.slice(stdout.indexOf("Cannot be")),
-    `Cannot be updated in place:
+    stdout.slice(0, stdout.indexOf("~")),
+    `9 objects: 9 changed
+
+Cannot be updated in place:
   Pod ci/bare: spec.hostname
 
 Will roll:
@@ -330,7 +340,6 @@ Will roll:
 May roll:
   Deployment ci/resumed
 
-9 objects: 9 changed
 `,
   );
 });
@@ -363,11 +372,8 @@ Deno.test("Markdown fits any size, closes its blocks, and says what was cut", ()
     Array.from({ length: 20 }, (_, i) => [
       configMap(`c${i}`, { text: `${word}é\n`.repeat(i * 20) }),
       workload("Deployment", `d${i}`, { hostname: word }),
-    ]).flat().map((each) => newItem(each, NOWHERE));
-  const diffs = ["a", "b"].map((path) => ({
-    path,
-    ...diffRenders(version("old"), version("new")),
-  }));
+    ]).flat();
+  const diffs = reviewOf({ a: [version("old"), version("a")], b: [version("old"), version("b")] });
   const whole = writeMarkdown(diffs);
   const size = (text) => new TextEncoder().encode(text).length;
   assert.equal(writeMarkdown(diffs, size(whole)), whole);
@@ -405,6 +411,7 @@ Deno.test("JSON has every change, in the documented shape", async () => {
     namespace: "ci",
     name: "web",
     previousName: null,
+    location: "new.yaml",
     fields: ["spec.template.spec.volumes[0].configMap.name"],
     folded: true,
     causes: [{ apiVersion: "v1", kind: "ConfigMap", namespace: "ci", name: "flags" }],
@@ -436,7 +443,7 @@ testWith(["script"], "a terminal gets colour, unless NO_COLOR is set", async () 
 Deno.test("bad input and bad usage are trouble, not a difference", async () => {
   using dir = workspace({ "good.yaml": "", "bad.yaml": "kind: Pod\n" });
   const cases = [
-    [["bad.yaml", "good.yaml"], "bad.yaml", "apiVersion: is required"],
+    [["--config=bad.yaml", "good.yaml", "good.yaml"], "bad.yaml", "apiVersion: is required"],
     [["good.yaml", "absent"], "absent", "No such file"],
     [["good.yaml"], "two paths"],
     [["-", "-"], "only one"],

@@ -1,13 +1,11 @@
 // No format of a diff shows a Secret's values, wherever they stand.
 import assert from "node:assert/strict";
-import { newItem, NOWHERE } from "../../src/engine/item.ts";
-import { diffRenders } from "../../src/review/diff.ts";
-import { writeJsonReport } from "../../src/review/json.ts";
-import { writeMarkdown } from "../../src/review/markdown.ts";
-import { writeText } from "../../src/review/terminal.ts";
+import { writeJsonReport } from "../../src/review/report/json.ts";
+import { writeMarkdown } from "../../src/review/report/markdown.ts";
+import { writeText } from "../../src/review/report/terminal.ts";
 import { writeYaml } from "../../src/yaml/write.ts";
 import { output, testWith } from "../support/process.ts";
-import { configMap, object, workspace } from "./support.ts";
+import { configMap, object, reviewOf, workspace } from "./support.ts";
 
 const secret = (rest, annotations?) =>
   object("v1", "Secret", "a", { ...rest, metadata: { annotations } });
@@ -59,9 +57,8 @@ const PLACES = {
 };
 
 function reports(before, after) {
-  const items = (objects) => objects.map((each) => newItem(each, NOWHERE));
-  const diffs = [{ path: ".", ...diffRenders(items(before), items(after)) }];
-  return [writeText(diffs, false), writeMarkdown(diffs), writeJsonReport(diffs)];
+  const review = reviewOf({ ".": [before, after] });
+  return [writeText(review, false), writeMarkdown(review), writeJsonReport(review)];
 }
 
 for (const [name, place] of Object.entries(PLACES)) {

@@ -1,3 +1,5 @@
+import { newItem, NOWHERE } from "../../src/engine/item.ts";
+import { diffRenders } from "../../src/review/diff.ts";
 import { writeYaml } from "../../src/yaml/write.ts";
 import { readTree, scratch } from "../support/files.ts";
 import { output, precast, ROOT } from "../support/process.ts";
@@ -62,4 +64,47 @@ export async function diff(before, after, ...flags) {
     "snapshot.pinSources=false",
   ];
   return await dir.precast("diff", "old.yaml", "new.yaml", ...settings, ...flags);
+}
+
+/** A review of environments that are given by path, each as its old objects and its new. */
+export function reviewOf(versions) {
+  const items = (objects) => objects.map((each) => newItem(each, NOWHERE));
+  const environments = Object.entries(versions).map(([path, [before, after]]) => (
+    { path, unexpanded: [], ...diffRenders(items(before), items(after)) }
+  ));
+  return { environments, failures: [], unread: [], results: [] };
+}
+
+const GIT_CONFIG = ["user.name=test", "user.email=test@example.com", "protocol.file.allow=always"];
+
+/** A repository whose one commit, on `main`, has these files and links. */
+export async function repository(files, links = {}) {
+  const dir = workspace(files);
+  for (const [path, target] of Object.entries(links)) {
+    Deno.symlinkSync(target, `${dir.path}/${path}`);
+  }
+  const git = (...args) =>
+    output("git", [...GIT_CONFIG.flatMap((setting) => ["-c", setting]), ...args], {
+      cwd: dir.path,
+    });
+  const commit = async () => {
+    await git("add", "--all");
+    await git("commit", "--no-gpg-sign", "--message=test");
+  };
+  await git("init", "--initial-branch=main");
+  await commit();
+  const diff = (...args) => dir.precast("diff", "--base", "main", ...args);
+  return Object.assign(dir, { git, commit, diff });
+}
+
+/** The added and removed lines of a text report. */
+export const edits = ({ stdout }) => stdout.match(/(?<=^ {4})[-+].*/gm) ?? [];
+
+/** The lines of a text report that say which objects were added, changed or removed. */
+export const headlines = ({ stdout }) => stdout.match(/^[-+~] .*/gm) ?? [];
+
+/** The lines under a heading of a text report. */
+export function section({ stdout }, heading) {
+  const paragraph = stdout.split("\n\n").find((text) => text.startsWith(heading)) ?? "";
+  return paragraph.trim().split("\n").slice(1).map((line) => line.trim());
 }

@@ -200,6 +200,8 @@ const UPDATES = [
       "spec.volumeClaimTemplates.0.spec.resources.requests.storage": "1024Mi",
     },
   ],
+  [deployment, { "spec.strategy.type": "Recreate" }, "may"],
+  [statefulSet, { "spec.updateStrategy.type": "OnDelete" }, "may"],
   [daemonSet, { "spec.updateStrategy.type": "OnDelete", [`${MAIN}.image`]: "web:2" }],
 
   [pod, { "spec.enableServiceLinks": true, "spec.priority": 0, "spec.restartPolicy": "Always" }],

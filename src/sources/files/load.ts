@@ -12,12 +12,15 @@ import { decodeText, describeFileError, type FileSystem, readStdin } from "../..
 import { isKptfile, readMutators, STDIN, withPackages } from "../kpt/mod.ts";
 import { type Manifests, readManifests } from "../manifests.ts";
 
-export function loadFiles(fs: FileSystem, files: readonly string[]): Outcome {
+/** Reads one file, or returns what it held when it was read before. */
+export type FileLoader = (path: string, room: number) => Manifests;
+
+export function loadFiles(files: readonly string[], load: FileLoader): Outcome {
   const results: Result[] = [];
   const items: Item[] = [];
   let room = LIMITS.inputBytes;
   for (const path of files) {
-    const found = loadFile(fs, path, room);
+    const found = load(path, room);
     for (const item of found.items) items.push(item);
     for (const result of found.results) results.push(result);
     room -= found.size;
@@ -32,7 +35,7 @@ function fileName(path: string): string {
   return path === "-" ? STDIN : joinPaths(path);
 }
 
-function loadFile(fs: FileSystem, path: string, room: number): Manifests {
+export function loadFile(fs: FileSystem, path: string, room = LIMITS.inputBytes): Manifests {
   const file = fileName(path);
   let text: string;
   try {
@@ -47,7 +50,7 @@ function loadFile(fs: FileSystem, path: string, room: number): Manifests {
 
 /** Reads a file that must hold exactly one object: the settings. */
 export function loadConfig(fs: FileSystem, path: string): Outcome {
-  const { items, results } = loadFile(fs, path, LIMITS.inputBytes);
+  const { items, results } = loadFile(fs, path);
   if (items.length === 1 || results.some(({ severity }) => severity === "error")) {
     return { items, results };
   }

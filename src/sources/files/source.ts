@@ -9,30 +9,40 @@ import { isKptfile, planTree, readMutators } from "../kpt/mod.ts";
 import { renderManifests } from "../render.ts";
 import type { FoundSettings } from "../settings.ts";
 import type { Rendering, RenderOptions, Source } from "../source.ts";
-import { loadFiles, loadHiddenConfigs } from "./load.ts";
+import { type FileLoader, loadFile, loadFiles, loadHiddenConfigs } from "./load.ts";
 import type { FoundFiles } from "./walk.ts";
 
 /** `paths` are those of the user, under which `found` was found. */
-export function filesSource(fs: FileSystem, paths: readonly string[], found: FoundFiles): Source {
+export function filesSource(
+  fs: FileSystem,
+  paths: readonly string[],
+  found: FoundFiles,
+  load: FileLoader = (path, room) => loadFile(fs, path, room),
+): Source {
+  // The settings that a Kptfile names may lie where the walk does not go.
+  const kptfiles = found.files.filter((file) => /(^|\/)Kptfile$/.test(file));
   const files = () =>
-    found.files.filter((file) => file !== "-" && exists(fs, file)).map((file) => fs.realPath(file));
+    [...found.files, ...listConfigFiles(loadFiles(kptfiles, load).items)]
+      .filter((file) => file !== "-" && exists(fs, file)).map((file) => fs.realPath(file));
   return {
     type: "files",
     name: paths.map((path) => joinPaths(path)).join(" "),
     isNamed: true,
     files,
-    settings: () => findOwnSettings(loadFiles(fs, found.files).items),
-    render: (options) => renderFiles(fs, found, options),
+    settings: () => findOwnSettings(loadFiles(found.files, load).items),
+    render: (options) => renderFiles(fs, found, load, options),
   };
+}
+
+function listConfigFiles(items: readonly Item[]): string[] {
+  return items.filter(isKptfile).flatMap((kptfile) =>
+    readMutators(kptfile, FUNCTION_NAMES).flatMap(({ configFile }) => configFile ?? [])
+  );
 }
 
 /** Leaves out the files that a Kptfile names as its settings, as those serve only that package. */
 function findOwnSettings(items: readonly Item[]): FoundSettings {
-  const claimed = new Set(
-    items.filter(isKptfile).flatMap((kptfile) =>
-      readMutators(kptfile, FUNCTION_NAMES).flatMap(({ configFile }) => configFile ?? [])
-    ),
-  );
+  const claimed = new Set(listConfigFiles(items));
   const own = items.filter((item) => isKind(item, PRECAST) && !claimed.has(item.file ?? ""));
   return { items: own, errors: [] };
 }
@@ -40,9 +50,10 @@ function findOwnSettings(items: readonly Item[]): FoundSettings {
 async function renderFiles(
   fs: FileSystem,
   found: FoundFiles,
+  load: FileLoader,
   { config, isInPlace, ...options }: RenderOptions,
 ): Promise<Rendering> {
-  const { items: inputs, results: ofFiles } = loadFiles(fs, found.files);
+  const { items: inputs, results: ofFiles } = loadFiles(found.files, load);
   const configs = config ?? loadHiddenConfigs(fs, inputs);
   const results = [...found.results, ...ofFiles, ...configs.results];
   // With a file unread, the functions would only add complaints about what is missing.

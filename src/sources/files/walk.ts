@@ -6,15 +6,20 @@ import { compareUtf8 } from "../../go/mod.ts";
 import { decodeText, describeFileError, type FileSystem } from "../../io/mod.ts";
 
 /** The last two are what macOS and Emacs leave beside a file. */
-const MANIFEST = /^Kptfile$|^(?!\._|\.#).*\.(ya?ml|json)$/is;
-const KUSTOMIZATION = /^(kustomization\.ya?ml|Kustomization)$/;
+export const MANIFEST = /^Kptfile$|^(?!\._|\.#).*\.(ya?ml|json)$/is;
+
+export function isKustomizationFile(path: string): boolean {
+  return /(^|\/)(kustomization\.ya?ml|Kustomization)$/.test(path);
+}
 
 /** What a walk takes. */
 export interface WalkRules {
   /** The real path that no link may leave. By default, that of the directory being walked. */
   readonly root?: string;
   readonly takesFile: (name: string) => boolean;
-  readonly takesDirectory: (entry: { name: string; isSymlink: boolean }) => boolean;
+  readonly takesDirectory: (entry: { name: string; isSymlink: boolean }, real: string) => boolean;
+  /** Whether to go on into a kustomization that is to be built, and to take its file like any other. */
+  readonly entersKustomizations?: boolean;
 }
 
 const USUAL_RULES: WalkRules = {
@@ -34,8 +39,10 @@ interface Place {
 export interface FoundFiles {
   /** In sorted order, each once however many links lead to it. */
   readonly files: readonly string[];
-  /** The directories with a kustomization. Nothing in one that is to be built is among `files`. */
+  /** The directories with a kustomization. As a rule, nothing in one that is to be built is among `files`. */
   readonly kustomizations: readonly { readonly dir: string; readonly isBuilt: boolean }[];
+  /** The links that were met, with the real path that each leads to. */
+  readonly links?: readonly { readonly path: string; readonly real: string }[];
   readonly results: readonly Result[];
 }
 
@@ -44,10 +51,11 @@ export function findFiles(
   fs: FileSystem,
   paths: readonly string[],
   prefersKustomize = false,
-  { root, takesFile, takesDirectory }: WalkRules = USUAL_RULES,
+  { root, takesFile, takesDirectory, entersKustomizations }: WalkRules = USUAL_RULES,
 ): FoundFiles {
   const files: string[] = paths.includes("-") ? ["-"] : [];
   const kustomizations: { dir: string; isBuilt: boolean }[] = [];
+  const links: { path: string; real: string }[] = [];
   const results: Result[] = [];
   const seen = new Set<string>();
   const fail = (file: string, message: string) =>
@@ -81,24 +89,24 @@ export function findFiles(
     const isIgnored = (path: string) =>
       place.ignores.some(({ dir, rules }) => rules.ignores(path.slice(dir.length + 1)));
 
-    const kustomization = entries.find(({ name }) => KUSTOMIZATION.test(name));
+    const kustomization = entries.find(({ name }) => isKustomizationFile(name));
     if (kustomization) {
       const isBuilt = prefersKustomize ||
         !(place.isInPackage || isIgnored(`${dir}/${kustomization.name}`));
       kustomizations.push({ dir, isBuilt });
-      if (isBuilt) return;
+      if (isBuilt && !entersKustomizations) return;
     }
 
     for (const entry of entries) {
       const path = `${dir}/${entry.name}`;
       guarded(path, () => {
         const isDirectory = entry.isSymlink ? leadsToDirectory(fs, path) : entry.isDirectory;
-        const isWanted = isDirectory ? takesDirectory(entry) : (entry.isFile || entry.isSymlink) &&
-          takesFile(entry.name) && !KUSTOMIZATION.test(entry.name);
-        if (isWanted && !isIgnored(isDirectory ? `${path}/` : path)) {
-          const real = entry.isSymlink ? fs.realPath(path) : joinPaths(realDir, entry.name);
-          visit(path, real, isDirectory, place);
-        }
+        const isWantedFile = (entry.isFile || entry.isSymlink) && takesFile(entry.name) &&
+          (entersKustomizations || !isKustomizationFile(entry.name));
+        if (isDirectory ? isIgnored(`${path}/`) : !isWantedFile || isIgnored(path)) return;
+        const real = entry.isSymlink ? fs.realPath(path) : joinPaths(realDir, entry.name);
+        if (entry.isSymlink) links.push({ path, real });
+        if (!isDirectory || takesDirectory(entry, real)) visit(path, real, isDirectory, place);
       });
     }
   }
@@ -121,7 +129,7 @@ export function findFiles(
       } else files.push(path);
     });
   }
-  return { files, kustomizations, results };
+  return { files, kustomizations, links, results };
 }
 
 function leadsToDirectory(fs: FileSystem, link: string): boolean {

@@ -9,10 +9,10 @@ import {
   type Path,
   presentEntries,
   type Value,
-} from "../data/mod.ts";
-import { compareUtf8 } from "../go/mod.ts";
-import { isBlock, writeFlow, writeScalar } from "../yaml/mod.ts";
-import { changedPaths } from "./content.ts";
+} from "../../data/mod.ts";
+import { compareUtf8 } from "../../go/mod.ts";
+import { isBlock, writeFlow, writeScalar } from "../../yaml/mod.ts";
+import { changedPaths } from "../content.ts";
 
 export interface Hunk {
   /** The field of its first changed line. Empty for a whole object. */
@@ -35,12 +35,22 @@ export function diffLines(before: Fields | undefined, after: Fields | undefined)
   }
   // One text that cannot be compared must not hide the changes in other fields.
   return findHunks(toLines(before), toLines(after)) ??
-    changedPaths(before, after).flatMap((path) => {
-      const [olds = [], news = []] = [before, after].map((object) =>
-        toLines({ [String(path.at(-1))]: getIn(object, path) }).map(({ text }) => ({ text, path }))
-      );
-      return findHunks(olds, news) ?? { field: formatPath(path), lines: [], gaveUp: true };
-    });
+    changedPaths(before, after).flatMap((path) => diffField(before, after, path));
+}
+
+/** Compares one field, with none of the lines around it. */
+export function diffField(
+  before: Fields | undefined,
+  after: Fields | undefined,
+  path: Path,
+): Hunk[] {
+  const key = path.at(-1) ?? "";
+  const [olds = [], news = []] = [before, after].map((object) => {
+    const value = getIn(object, path);
+    const holder = typeof key === "number" ? [value ?? null] : { [key]: value };
+    return toLines(holder).map(({ text }) => ({ text, path }));
+  });
+  return findHunks(olds, news) ?? [{ field: formatPath(path), lines: [], gaveUp: true }];
 }
 
 interface Line {

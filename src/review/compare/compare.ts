@@ -1,0 +1,79 @@
+// Renders both versions of each source that may differ, and compares them.
+import { hasErrors, type Result } from "../../engine/mod.ts";
+import { mapConcurrently } from "../../io/mod.ts";
+import { hideInResults, SecretValues } from "../../secrets/mod.ts";
+import type { Rendering } from "../../sources/mod.ts";
+import { diffRenders } from "../diff.ts";
+import { mergeReviews, type Review } from "../review.ts";
+import { type Match, matchSources, type Side } from "./match.ts";
+import { withoutRandomValues } from "./random.ts";
+import { findFunctionInputs, findUnexpanded } from "./unexpanded.ts";
+
+const NOTHING: Rendering = { inputs: [], items: [], results: [] };
+
+/** Both versions of a source, rendered. */
+interface Rendered {
+  readonly path: string;
+  readonly before: Rendering;
+  readonly after: Rendering;
+}
+
+/** Each pair is an old version and a new one. */
+export async function compareSides(pairs: readonly (readonly [Side, Side])[]): Promise<Review> {
+  const found = pairs.map(([old, current]) => ({ old, current, ...matchSources(old, current) }));
+  const rendered = await mapConcurrently(
+    found.flatMap(({ matches, old, current }) => matches.map((match) => ({ match, old, current }))),
+    ({ match, old, current }) => renderBoth(match, old, current),
+  );
+  // One environment's Secret may be repeated in another.
+  const items = rendered.flatMap(({ before, after }) => [before, after])
+    .flatMap(({ inputs, items }) => items.length > 0 ? items : inputs);
+  const secrets = new SecretValues(items);
+  const review = mergeReviews([
+    ...found.map(({ unread, results }) => ({ environments: [], failures: [], unread, results })),
+    ...rendered.map((each) => compareRendered(each, secrets)),
+  ]);
+  return {
+    ...review,
+    failures: review.failures.map((each) => ({
+      ...each,
+      errors: hideInResults(each.errors, items),
+    })),
+    results: hideInResults(review.results, items),
+  };
+}
+
+async function renderBoth(match: Match, old: Side, current: Side): Promise<Rendered> {
+  const path = (match.after ?? match.before)?.name ?? ".";
+  if (!match.mayDiffer) return { path, before: NOTHING, after: NOTHING };
+  const render = () =>
+    Promise.all([
+      match.before?.render(old.options) ?? NOTHING,
+      match.after?.render(current.options) ?? NOTHING,
+    ]);
+  const first = await render();
+  const isChart = match.before?.type === "chart" && match.after?.type === "chart";
+  const [before, after] = isChart ? await withoutRandomValues(first, render) : first;
+  return { path, before, after };
+}
+
+function compareRendered({ path, before, after }: Rendered, secrets: SecretValues): Review {
+  const { results } = after;
+  const isOldBroken = hasErrors(before.results);
+  if (isOldBroken || hasErrors(results)) {
+    const side = !hasErrors(results) ? "old" : isOldBroken ? "both" : "new";
+    const errors = (side === "old" ? before.results : results).filter(isError);
+    return { environments: [], failures: [{ path, side, errors }], unread: [], results };
+  }
+  const environment = {
+    path,
+    ...diffRenders(before.items, after.items, secrets),
+    unexpanded: findUnexpanded([...before.items, ...after.items]),
+  };
+  const unread = findFunctionInputs(before.inputs, after.inputs);
+  return { environments: [environment], failures: [], unread, results };
+}
+
+function isError({ severity }: Result): boolean {
+  return severity === "error";
+}

@@ -1,0 +1,127 @@
+// Finds the sources of two versions, and tells which is which and whose files have changed.
+import { Buffer } from "node:buffer";
+import { relative } from "node:path";
+import { equal, joinPaths, memoized, type Value } from "../../data/mod.ts";
+import { infoResult, type Result, warningResult } from "../../engine/mod.ts";
+import { exists, type FileSystem } from "../../io/mod.ts";
+import {
+  findSources,
+  type RenderOptions,
+  rootOf,
+  type Source,
+  Survey,
+  type SurveyOptions,
+} from "../../sources/mod.ts";
+
+/** One version of what is compared. */
+export interface Side extends SurveyOptions {
+  readonly fs: FileSystem;
+  /** One directory, or files that are rendered together. None if this version lacks them. */
+  readonly paths: readonly string[];
+  readonly options: RenderOptions;
+}
+
+/** A source in both versions. One of them may lack it. */
+export interface Match {
+  readonly before: Source | undefined;
+  readonly after: Source | undefined;
+  /** Whether it has to be rendered to tell what has changed. */
+  readonly mayDiffer: boolean;
+}
+
+export interface Matches {
+  readonly matches: readonly Match[];
+  /** The changed files that could hold or feed a manifest, and that no source reads. */
+  readonly unread: readonly string[];
+  readonly results: readonly Result[];
+}
+
+export function matchSources(old: Side, current: Side): Matches {
+  const isTree = ({ fs, paths }: Side) =>
+    paths.every((path) => path !== "-" && exists(fs, path) && fs.stat(path).isDirectory);
+  if (isTree(old) && isTree(current)) return matchTrees(old, current);
+
+  const [befores = [], afters = []] = [old, current].map(({ fs, paths, prefersKustomize }) =>
+    paths.length > 0 ? findSources(fs, paths, prefersKustomize) : []
+  );
+  const matches = Array.from(
+    { length: Math.max(befores.length, afters.length) },
+    (_, i) => ({ before: befores[i], after: afters[i], mayDiffer: true }),
+  );
+  return { matches, unread: [], results: [] };
+}
+
+const PASSED_OVER = "only kustomize reads this; if kustomize is what deploys it, add --kustomize";
+
+function matchTrees(old: Side, current: Side): Matches {
+  const survey = (side: Side) => new Survey(side.fs, side.paths[0], side);
+  const [before, after] = [survey(old), survey(current)];
+  const roots = before.roots.union(after.roots);
+  const befores = before.sources(roots, strays(after, before, roots));
+  const afters = after.sources(roots, strays(before, after, roots));
+
+  const isSameFile = fileComparer(before, after);
+  const hasSameConfig = equal(configOf(old), configOf(current));
+  const matches = [...new Set([...afters.keys(), ...befores.keys()])].sort().map((place) => {
+    // A kustomization that another builds on in only one version has not been added or removed.
+    const match = {
+      before: befores.get(place) ?? before.parts.get(place),
+      after: afters.get(place) ?? after.parts.get(place),
+    };
+    const [olds, news] = [filesOf(before, match.before), filesOf(after, match.after)];
+    const isSame = hasSameConfig && match.before?.type === match.after?.type && news.length > 0 &&
+      equal(olds, news) && news.every(isSameFile);
+    return { ...match, mayDiffer: !isSame };
+  });
+
+  const inputs = [...after.inputs, ...before.inputs.filter((place) => !after.reads(place))];
+  // What could not be looked at has changed, unless two revisions have the same fault there.
+  const isStanding = (place: string) =>
+    old.fs !== current.fs && before.faults.has(place) && after.faults.has(place);
+  const faults = new Map([...before.faults, ...after.faults]);
+  const unread = [
+    ...inputs.filter((place) => !isSameFile(place)),
+    ...faults.keys().filter((place) => !isStanding(place)),
+    ...[...after.links].flatMap(([link, to]) => (before.links.get(link) ?? to) === to ? [] : link),
+  ];
+  const pathTo = (place: string) => joinPaths(after.top ?? before.top ?? ".", place);
+  const hints = unread.filter((place) => after.passedOver.has(place)).map((place) =>
+    warningResult("diff/ignored-kustomization", PASSED_OVER, { file: pathTo(place) })
+  );
+  const reasons = [...faults].map(([place, fault]) => infoResult(fault, { file: pathTo(place) }));
+  return {
+    matches,
+    unread: [...new Set(unread)].sort().map(pathTo),
+    results: [...hints, ...reasons],
+  };
+}
+
+function configOf({ options: { config } }: Side): Value {
+  return config?.items.map(({ object }) => object) ?? null;
+}
+
+/**
+ * Returns the plain manifests of `survey` that `other` has too, but not as such. To list a file in a
+ * kustomization is not to remove it from the plain ones, unless that is built in their place.
+ */
+function strays(survey: Survey, other: Survey, roots: ReadonlySet<string>): string[] {
+  return survey.manifests.filter((place) => {
+    const root = rootOf(place, roots);
+    return other.has(place) && !other.built.has(root) && !other.parts.has(root);
+  });
+}
+
+function filesOf(survey: Survey, source: Source | undefined): string[] {
+  return source?.files().map((file) => relative(survey.realTop, file)) ?? [];
+}
+
+/** Returns a test of whether both versions have the same bytes at a place. */
+function fileComparer(before: Survey, after: Survey): (place: string) => boolean {
+  return memoized((place: string) => {
+    const [old, current] = [before, after].map(({ fs, realTop }) => {
+      const path = joinPaths(realTop, place);
+      return exists(fs, path) && fs.stat(path).isFile ? fs.readFile(path) : undefined;
+    });
+    return old !== undefined && current !== undefined && Buffer.compare(old, current) === 0;
+  });
+}

@@ -1,0 +1,56 @@
+// Words for the objects that something applies to, and for where they lie.
+import { counted } from "../../data/mod.ts";
+import { displayName } from "../../kube/mod.ts";
+
+/** Makes the user's text safe to stand in a sentence. */
+export type Quote = (text: string) => string;
+
+/** An object, with the file or the source that it is in. */
+export interface Placed {
+  readonly kind: string;
+  readonly namespace: string | undefined;
+  readonly name: string;
+  /** Undefined where the user has named the only place that there is. */
+  readonly place: string | undefined;
+}
+
+/** Past these, objects and places are only counted. JSON has them all. */
+const MOST_NAMED = 8;
+const MOST_PLACES = 20;
+
+export function describePlaces(objects: readonly Placed[], quote: Quote): string {
+  const places = [...new Set(objects.flatMap(({ place }) => place ?? []))];
+  const rest = places.length > MOST_PLACES ? ` and ${places.length - MOST_PLACES} more` : "";
+  return places.length > 0
+    ? ` in ${places.slice(0, MOST_PLACES).map(quote).join(", ")}${rest}`
+    : "";
+}
+
+/** Gathers the copies that several environments have of one object, whatever their namespaces. */
+export function groupCopies<T extends Placed>(objects: readonly T[]): T[][] {
+  const byName = Map.groupBy(objects, ({ kind, name }) => `${kind} ${name}`);
+  return [...byName.values()].flatMap((copies) =>
+    new Set(copies.map(({ place }) => place)).size === copies.length
+      ? [copies]
+      : [...Map.groupBy(copies, ({ namespace }) => namespace).values()]
+  );
+}
+
+/** The name of one such group, with its namespace if all have the same. */
+export function nameCopies(copies: readonly Placed[], quote: Quote): string {
+  const [first = { kind: "", name: "", namespace: undefined }] = copies;
+  const isShared = copies.every(({ namespace }) => namespace === first.namespace);
+  return quote(displayName({ ...first, namespace: isShared ? first.namespace : undefined }));
+}
+
+/** `Deployment ci/web, Service ci/web in deploy`, or `43 objects in chart: 7 ConfigMap, ...`. */
+export function describeObjects(objects: readonly Placed[], quote: Quote): string {
+  const groups = groupCopies(objects);
+  const where = describePlaces(objects, quote);
+  if (groups.length <= MOST_NAMED) {
+    return groups.map((copies) => nameCopies(copies, quote)).join(", ") + where;
+  }
+  const kinds = [...Map.groupBy(objects, ({ kind }) => kind)]
+    .map(([kind, { length }]) => `${length} ${quote(kind)}`);
+  return `${counted(objects.length, "object")} (${kinds.join(", ")})${where}`;
+}

@@ -1,0 +1,141 @@
+// Every source under a directory, at any depth, and the files there that none of them reads.
+import { relative } from "node:path";
+import { isWithin, joinPaths, memoized } from "../../data/mod.ts";
+import { type FileSystem, findRepository } from "../../io/mod.ts";
+import { loadFile } from "../files/load.ts";
+import { filesSource } from "../files/source.ts";
+import { findFiles, type FoundFiles, isKustomizationFile } from "../files/walk.ts";
+import type { Source } from "../source.ts";
+import { findBuilt } from "./built.ts";
+import { classifyFile } from "./classify.ts";
+import { findRoots, rootOf } from "./roots.ts";
+
+export interface SurveyOptions {
+  readonly prefersKustomize?: boolean;
+  /** Whether a real path is no part of the repository, as what Git ignores is not. */
+  readonly isUnversioned?: (real: string) => boolean;
+}
+
+/** A place is the way to a file or a directory from the top, which is itself `.`. */
+export class Survey {
+  readonly realTop: string;
+  /** By place: the charts, and the kustomizations that no other builds on. */
+  readonly built: ReadonlyMap<string, Source>;
+  /** By place: the kustomizations that others build on. */
+  readonly parts: ReadonlyMap<string, Source>;
+  /** The places of the manifests that none of those reads. */
+  readonly manifests: readonly string[];
+  /** The places of the other files that none reads, and that could hold or feed a manifest. */
+  readonly inputs: readonly string[];
+  /** The places of the files that only a kustomization that was passed over would read. */
+  readonly passedOver: ReadonlySet<string>;
+  /** The places at which a source starts. */
+  readonly roots: ReadonlySet<string>;
+  /** By place: why it could not be looked at. */
+  readonly faults: ReadonlyMap<string, string>;
+  /** By place: where each link leads. */
+  readonly links: ReadonlyMap<string, string>;
+
+  readonly #present: ReadonlySet<string>;
+  readonly #read: ReadonlySet<string>;
+  readonly #load = memoized((path: string) => loadFile(this.fs, path));
+
+  /** With no `top`, it finds nothing. */
+  constructor(readonly fs: FileSystem, readonly top: string | undefined, options: SurveyOptions) {
+    this.realTop = top === undefined ? "/" : fs.realPath(top);
+    const found = walk(fs, top, this.realTop, options);
+    const placeOf = (path: string) => joinPaths(".", path.slice(top?.length));
+    const fromReal = (real: string) => relative(this.realTop, real) || ".";
+    const { links = [] } = found;
+    this.links = new Map(links.map(({ path, real }) => [placeOf(path), fromReal(real)]));
+    this.faults = new Map(
+      found.results.map((
+        { file, message },
+      ) => [relative(top ?? ".", file?.path ?? ".") || ".", message]),
+    );
+    this.#present = new Set(found.files.map(placeOf));
+
+    const { built, parts, unused } = findBuilt(fs, top ?? ".", found);
+    const byPlace = (sources: ReadonlyMap<string, Source>) =>
+      new Map([...sources].map(([dir, source]) => [placeOf(dir), source]));
+    [this.built, this.parts] = [byPlace(built), byPlace(parts)];
+    const filesOf = (sources: Iterable<Source>) =>
+      new Set([...new Set([...sources].flatMap((source) => source.files()))].map(fromReal));
+    const [read, named] = [filesOf(built.values()), filesOf(unused.values())];
+    const isRead = (place: string) => read.has(this.links.get(place) ?? place);
+
+    const unread = [...this.#present].filter((place) => !isRead(place));
+    const { manifest = [], input = [] } = Object.groupBy(unread, (place) => {
+      const path = this.pathTo(place);
+      if (isKustomizationFile(place) && named.has(place)) return "input";
+      const role = classifyFile(fs, path, place);
+      // A patch need not be a whole object.
+      const isPatch = named.has(place) && role === "manifest" &&
+        this.#load(path).items.length === 0;
+      return isPatch || (role === "unrelated" && named.has(place)) ? "input" : role;
+    });
+    this.manifests = manifest;
+    this.#read = read.union(new Set(manifest));
+    this.inputs = [...new Set([...input, ...named.difference(this.#read)])]
+      .filter((place) => !options.isUnversioned?.(joinPaths(this.realTop, place)));
+
+    const skipped = found.kustomizations.flatMap(({ dir, isBuilt }) =>
+      !isBuilt && unused.get(dir) || []
+    );
+    this.passedOver = filesOf(skipped);
+
+    const toolDirs = new Set([...this.built.keys(), ...this.parts.keys()]);
+    const load = (place: string) => this.#load(this.pathTo(place));
+    this.roots = findRoots({ manifests: manifest, toolDirs, read: load }).union(toolDirs);
+  }
+
+  /** Returns the path by which the user would name a place. */
+  pathTo(place: string): string {
+    return joinPaths(this.top ?? ".", place);
+  }
+
+  has(place: string): boolean {
+    return this.#present.has(place);
+  }
+
+  /** Returns whether a source reads the file at a place. */
+  reads(place: string): boolean {
+    return this.#read.has(place);
+  }
+
+  /**
+   * Returns all sources by place. Two versions of a directory must divide their plain manifests in
+   * the same way, so the caller may give more roots, and more files to take for manifests.
+   */
+  sources(roots = this.roots, more: readonly string[] = []): Map<string, Source> {
+    const groups = Map.groupBy(
+      [...new Set([...this.manifests, ...more])].sort(),
+      (place) => rootOf(place, roots),
+    );
+    // An empty source says that nothing was found.
+    if (groups.size + this.built.size === 0 && this.top !== undefined) groups.set(".", []);
+    const plain = [...groups].map(([root, places]): [string, Source] => {
+      const files = places.map((place) => this.pathTo(place));
+      const found = { files, kustomizations: [], results: [] };
+      return [root, filesSource(this.fs, [this.pathTo(root)], found, this.#load)];
+    });
+    return new Map([...plain, ...this.built]);
+  }
+}
+
+function walk(
+  fs: FileSystem,
+  top: string | undefined,
+  realTop: string,
+  { prefersKustomize, isUnversioned }: SurveyOptions,
+): FoundFiles {
+  return findFiles(fs, top === undefined ? [] : [top], prefersKustomize, {
+    root: findRepository(realTop),
+    entersKustomizations: true,
+    takesFile: () => true,
+    // A directory inside is found under its own name.
+    takesDirectory: ({ name, isSymlink }, real) =>
+      name !== ".git" && name !== "node_modules" && !isUnversioned?.(real) &&
+      !(isSymlink && isWithin(real, realTop)),
+  });
+}
