@@ -1,5 +1,5 @@
 // Compares packages that were rendered in place with what another render would write to them.
-import { counted, equal, formatPath, listed, shellWord } from "../data/mod.ts";
+import { changedPaths, counted, equal, formatPath, listed, shellWord } from "../data/mod.ts";
 import {
   errorResult,
   generatedBy,
@@ -12,7 +12,6 @@ import {
 } from "../engine/mod.ts";
 import { isRendered } from "../functions/mod.ts";
 import { objectId } from "../kube/mod.ts";
-import { changedPaths } from "./content.ts";
 import { type ListedMutator, renderedPackages } from "./in-place.ts";
 import { latest, type Pair, pairUp } from "./pairs.ts";
 

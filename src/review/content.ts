@@ -1,12 +1,9 @@
 // What a diff compares, and the fields in which two versions differ.
 import {
   asFields,
-  equal,
   type Fields,
   isFields,
   isList,
-  own,
-  type Path,
   presentEntries,
   presentKeys,
   type Value,
@@ -22,20 +19,6 @@ export function comparedContent({ object }: Resource): Fields {
   // Hosts drop an empty map of annotations, so it must not count.
   const { annotations, ...metadata } = asFields(content.metadata);
   return presentKeys(asFields(annotations)).length > 0 ? content : { ...content, metadata };
-}
-
-/** The deepest paths that differ, each after `base`. A list whose length has changed counts as one. */
-export function changedPaths(
-  before: Value | undefined,
-  after: Value | undefined,
-  base: Path = [],
-): Path[] {
-  if (isList(before) && isList(after) && before.length === after.length) {
-    return before.flatMap((item, i) => changedPaths(item, after[i], [...base, i]));
-  }
-  if (!isFields(before) || !isFields(after)) return equal(before, after) ? [] : [base];
-  return allKeys(before, after)
-    .flatMap((key) => changedPaths(own(before, key), own(after, key), [...base, key]));
 }
 
 /** The keys of either version, sorted. */

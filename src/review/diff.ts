@@ -1,10 +1,10 @@
 // What applying one render in place of another would change.
-import { asText, type Fields, formatPath, getIn, memoized } from "../data/mod.ts";
+import { asText, changedPaths, type Fields, formatPath, getIn, memoized } from "../data/mod.ts";
 import type { Item } from "../engine/mod.ts";
 import { CONFIG_MAP, isKind, objectId, ObjectIndex, type Resource } from "../kube/mod.ts";
 import { isApplied } from "../sources/mod.ts";
 import { type Difference, findDifferences } from "./causes.ts";
-import { changedPaths, comparedContent } from "./content.ts";
+import { comparedContent } from "./content.ts";
 import { ACCEPTED, judgeUpdate, type Refusal, type Verdict } from "./immutable.ts";
 import { allChecksums } from "./moves.ts";
 import { isRenamed, latest, pairUp, shownName, stableName } from "./pairs.ts";

@@ -1,7 +1,14 @@
 // The changes of a workload for which its controller replaces pods.
-import { asFields, equal, isFields, type Path, presentEntries, type Value } from "../data/mod.ts";
+import {
+  asFields,
+  changedPaths,
+  equal,
+  isFields,
+  type Path,
+  presentEntries,
+  type Value,
+} from "../data/mod.ts";
 import { inPlaceUpdates, podTemplatePaths, type Resource, revisionName } from "../kube/mod.ts";
-import { changedPaths } from "./content.ts";
 import { readField } from "./immutable.ts";
 import { isSameAmount, isSameWhenStored, type QuantityTest, storedChanges } from "./server.ts";
 

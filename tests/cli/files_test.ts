@@ -173,12 +173,12 @@ Deno.test("a repeated key or object warns, which --strict makes a failure", asyn
   assert.deepEqual([strict.code, strict.stdout], [1, ""]);
 });
 
-Deno.test("a comment on a marker stays, and text that ends a file keeps its value", async () => {
+Deno.test("a comment on a marker stays, and text that ends a file gets its line break, as in kubectl", async () => {
   const { stdout } = await render({
     "a.yaml": CLEAN.trimEnd(),
     "b.yaml": `--- # note\n${configMap("b")}`,
   });
-  assert.deepEqual(objects(stdout).map(({ data }) => data.text), ["é", "é\n"]);
+  assert.deepEqual(objects(stdout).map(({ data }) => data.text), ["é\n", "é\n"]);
   assert.match(stdout, /^# note$/m);
 });
 

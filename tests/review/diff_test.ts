@@ -116,7 +116,8 @@ Deno.test("copies fold under their source, or under the first of them if that is
       ...["a", "b"].map((name) => template(name, mounting("shared"))),
     );
   using dir = workspace({ "old.yaml": version("a"), "new.yaml": version("b") });
-  const settings = ["--set", "snapshot.pin=true", "--set", "snapshot.pinSources=false"];
+  const settings = ["functions=snapshot", "snapshot.pin=true", "snapshot.pinSources=false"]
+    .flatMap((setting) => ["--set", setting]);
   const ofSources = await dir.precast("diff", "old.yaml", "new.yaml", ...settings);
   assert.equal(headlines(ofSources)[0], "~ ConfigMap ci/shared (not applied itself)");
 

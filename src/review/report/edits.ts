@@ -1,6 +1,7 @@
 // Finds the edits that several objects have in common, so that each is shown once.
 import {
   asFields,
+  changedPaths,
   type Fields,
   formatPath,
   getIn,
@@ -9,7 +10,6 @@ import {
   unsetIn,
 } from "../../data/mod.ts";
 import { marshal } from "../../go/mod.ts";
-import { changedPaths } from "../content.ts";
 import type { Change, Entry } from "../diff.ts";
 import type { Environment } from "../review.ts";
 import { diffField, diffLines, type Hunk } from "./hunks.ts";

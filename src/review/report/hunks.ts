@@ -1,6 +1,7 @@
 // The lines in which two objects differ.
 import { diffArrays } from "diff";
 import {
+  changedPaths,
   type Fields,
   formatPath,
   getIn,
@@ -12,7 +13,6 @@ import {
 } from "../../data/mod.ts";
 import { compareUtf8 } from "../../go/mod.ts";
 import { isBlock, writeFlow, writeScalar } from "../../yaml/mod.ts";
-import { changedPaths } from "../content.ts";
 
 export interface Hunk {
   /** The field of its first changed line. Empty for a whole object. */
