@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { setIn } from "../../src/data/path.ts";
-import { newItem, NOWHERE } from "../../src/engine/item.ts";
-import { diffRenders } from "../../src/review/diff.ts";
 import { diffLines } from "../../src/review/report/hunks.ts";
 import { writeMarkdown } from "../../src/review/report/markdown.ts";
 import { PRECAST, precast, ROOT, spawn, testWith } from "../support/process.ts";
