@@ -13,7 +13,7 @@ import {
 import { isRendered } from "../functions/mod.ts";
 import { objectId } from "../kube/mod.ts";
 import { type ListedMutator, renderedPackages } from "./in-place.ts";
-import { latest, type Pair, pairUp } from "./pairs.ts";
+import { latest, type Pair, pairUp } from "./objects/pairs.ts";
 
 const KPT_READS = /\.(ya?ml|json)$|(^|\/)Kptfile$/;
 

@@ -9,7 +9,7 @@ import {
 import { findFlows, findInputs, findReferences, getOriginal } from "../functions/mod.ts";
 import { objectId, ObjectIndex, type Resource } from "../kube/mod.ts";
 import { SecretValues } from "../secrets/mod.ts";
-import { shownName } from "./pairs.ts";
+import { shownName } from "./objects/pairs.ts";
 
 /** `resources` is all that a render gave. Those that take no part are left out. */
 export function writeGraph(resources: readonly Resource[]): string {

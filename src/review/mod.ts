@@ -4,7 +4,7 @@ export { compareWithBase } from "./compare/base.ts";
 export { compareSides } from "./compare/compare.ts";
 export { writeGraph } from "./graph.ts";
 export { renderedPackages } from "./in-place.ts";
-export { isFailing } from "./readers/mod.ts";
+export { isFailing } from "./effects/readers/mod.ts";
 export { writeJsonReport } from "./report/json.ts";
 export { LEAST_MARKDOWN_BYTES, writeMarkdown } from "./report/markdown.ts";
 export { writeText } from "./report/terminal.ts";

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { setIn } from "../../src/data/path.ts";
 import { newItem, NOWHERE } from "../../src/engine/item.ts";
 import { diffRenders } from "../../src/review/diff.ts";
-import { IMMUTABLE } from "../../src/review/immutable.ts";
+import { IMMUTABLE } from "../../src/review/effects/immutable.ts";
 import { CLUSTER_PROGRAMS, startCluster } from "../support/cluster.ts";
 import { testWith } from "../support/process.ts";
 import { object, stream, workload } from "./support.ts";

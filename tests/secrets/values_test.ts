@@ -1,7 +1,7 @@
 // Wherever a secret is kept and however it is repeated, masking leaves no trace of it.
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { masked } from "../../src/review/secrets.ts";
+import { masked } from "../../src/review/objects/secrets.ts";
 import { SecretValues } from "../../src/secrets/mod.ts";
 import { custom, ENCODINGS, holding, KEEPERS } from "./support.ts";
 

@@ -1,6 +1,6 @@
 // Workloads that read configuration in each of the ways, and what diff makes of a change.
 import { newItem, NOWHERE } from "../../src/engine/mod.ts";
-import { findReaders } from "../../src/review/readers/mod.ts";
+import { findReaders } from "../../src/review/effects/readers/mod.ts";
 import { object } from "./fixtures.ts";
 
 export const conf = (data, name = "conf") => object("v1", "ConfigMap", name, { data });

@@ -6,7 +6,7 @@ import { asFields, equal, getIn, type Path, setIn, type Value } from "../../data
 import { hasErrors, type Item } from "../../engine/mod.ts";
 import { CONFIG_MAP, isAnyOf, isKind, readHeader, SECRET } from "../../kube/mod.ts";
 import type { Rendering } from "../../sources/mod.ts";
-import { mapMembers } from "../content.ts";
+import { mapMembers } from "../objects/content.ts";
 
 type Versions = readonly [before: Rendering, after: Rendering];
 

@@ -5,8 +5,8 @@ import { FUNCTION_NAMES } from "../../functions/mod.ts";
 import { groupKind } from "../../kube/mod.ts";
 import { isKptfile, readMutators } from "../../sources/kpt/mod.ts";
 import { isApplied } from "../../sources/mod.ts";
-import { comparedContent } from "../content.ts";
-import { latest, pairUp } from "../pairs.ts";
+import { comparedContent } from "../objects/content.ts";
+import { latest, pairUp } from "../objects/pairs.ts";
 
 const EXPANDED_LATER: Readonly<Record<string, (item: Item) => boolean>> = {
   HelmReleases: (item) => groupKind(item) === "HelmRelease.helm.toolkit.fluxcd.io",

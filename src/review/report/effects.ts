@@ -2,8 +2,8 @@
 import { listed } from "../../data/mod.ts";
 import { formatResult } from "../../engine/mod.ts";
 import { displayName } from "../../kube/mod.ts";
-import type { Verdict } from "../immutable.ts";
-import type { Effect } from "../readers/mod.ts";
+import type { Verdict } from "../effects/immutable.ts";
+import type { Effect } from "../effects/readers/mod.ts";
 import type { Environment, Failure, Review } from "../review.ts";
 import { describePlaces, groupCopies, nameCopies, type Placed, type Quote } from "./places.ts";
 

@@ -2,7 +2,7 @@
 import { type Fields, printable } from "../../data/mod.ts";
 import { formatResult } from "../../engine/mod.ts";
 import type { Change, Identity } from "../diff.ts";
-import type { Reader } from "../readers/mod.ts";
+import type { Reader } from "../effects/readers/mod.ts";
 import type { Environment, Review } from "../review.ts";
 import { diffLines } from "./hunks.ts";
 import { countActions } from "./outline.ts";

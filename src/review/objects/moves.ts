@@ -1,8 +1,8 @@
 // The names and checksums in an object that have moved because some other object changed.
-import { asFields, type Fields, getIn, presentKeys, setIn, type Value } from "../data/mod.ts";
-import type { Checksum } from "../engine/mod.ts";
-import { findChecksums, findReferences, getLineage } from "../functions/mod.ts";
-import { CONFIG_MAP, isAnyOf, type ObjectIndex, type Resource, SECRET } from "../kube/mod.ts";
+import { asFields, type Fields, getIn, presentKeys, setIn, type Value } from "../../data/mod.ts";
+import type { Checksum } from "../../engine/mod.ts";
+import { findChecksums, findReferences, getLineage } from "../../functions/mod.ts";
+import { CONFIG_MAP, isAnyOf, type ObjectIndex, type Resource, SECRET } from "../../kube/mod.ts";
 import { comparedContent, mapMembers } from "./content.ts";
 import type { Pair } from "./pairs.ts";
 

@@ -1,8 +1,8 @@
 // Tells which object of one render is which of another, even where its content has renamed it.
-import { asFields, asText } from "../data/mod.ts";
-import { type Item, SOURCE } from "../engine/mod.ts";
-import { getLineage } from "../functions/mod.ts";
-import { marshal } from "../go/mod.ts";
+import { asFields, asText } from "../../data/mod.ts";
+import { type Item, SOURCE } from "../../engine/mod.ts";
+import { getLineage } from "../../functions/mod.ts";
+import { marshal } from "../../go/mod.ts";
 import {
   annotationText,
   CONFIG_MAP,
@@ -10,7 +10,7 @@ import {
   objectId,
   type Resource,
   SECRET,
-} from "../kube/mod.ts";
+} from "../../kube/mod.ts";
 import { clusterIdentity } from "./identity.ts";
 
 /** An object in two renders. One that was added has no `before`, and one removed no `after`. */

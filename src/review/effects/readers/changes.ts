@@ -1,5 +1,5 @@
 // What a change does to the keys that a workload reads.
-import { equal, memoized, own, presentKeys } from "../../data/mod.ts";
+import { equal, memoized, own, presentKeys } from "../../../data/mod.ts";
 import {
   annotationText,
   type Config,
@@ -11,8 +11,8 @@ import {
   type Resource,
   SYNC_OPTIONS,
   valueAt,
-} from "../../kube/mod.ts";
-import { stableName } from "../pairs.ts";
+} from "../../../kube/mod.ts";
+import { stableName } from "../../objects/pairs.ts";
 
 /** Stands for the keys that the manifests do not name, as with an ExternalSecret's `dataFrom`. */
 export const OTHER_KEYS = "";

@@ -7,10 +7,10 @@ import {
   presentEntries,
   presentKeys,
   type Value,
-} from "../data/mod.ts";
-import { PRECAST_PREFIX } from "../engine/mod.ts";
-import { compareUtf8 } from "../go/mod.ts";
-import { getAnnotations, type Resource, withoutAnnotation } from "../kube/mod.ts";
+} from "../../data/mod.ts";
+import { PRECAST_PREFIX } from "../../engine/mod.ts";
+import { compareUtf8 } from "../../go/mod.ts";
+import { getAnnotations, type Resource, withoutAnnotation } from "../../kube/mod.ts";
 
 /** The object without precast's own annotations, which no controller reads. */
 export function comparedContent({ object }: Resource): Fields {

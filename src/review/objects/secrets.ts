@@ -9,7 +9,7 @@ import {
   isList,
   presentEntries,
   type Value,
-} from "../data/mod.ts";
+} from "../../data/mod.ts";
 import {
   findManifestData,
   hasDataKey,
@@ -23,7 +23,7 @@ import {
   type Zone,
   zoneInside,
   zoneOfField,
-} from "../secrets/mod.ts";
+} from "../../secrets/mod.ts";
 
 export { SecretValues };
 

@@ -7,8 +7,8 @@ import {
   type Path,
   presentEntries,
   type Value,
-} from "../data/mod.ts";
-import { inPlaceUpdates, podTemplatePaths, type Resource, revisionName } from "../kube/mod.ts";
+} from "../../data/mod.ts";
+import { inPlaceUpdates, podTemplatePaths, type Resource, revisionName } from "../../kube/mod.ts";
 import { readField } from "./immutable.ts";
 import { isSameAmount, isSameWhenStored, type QuantityTest, storedChanges } from "./server.ts";
 

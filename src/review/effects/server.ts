@@ -11,7 +11,7 @@ import {
   own,
   type Path,
   type Value,
-} from "../data/mod.ts";
+} from "../../data/mod.ts";
 import {
   canonicalQuantity,
   compareQuantities,
@@ -22,8 +22,8 @@ import {
   type Resource,
   SECRET,
   storedSecretData,
-} from "../kube/mod.ts";
-import { allKeys } from "./content.ts";
+} from "../../kube/mod.ts";
+import { allKeys } from "../objects/content.ts";
 
 /** Whether two spellings of a quantity are the same to whoever compares them. */
 export type QuantityTest = (a: Quantity, b: Quantity) => boolean;

@@ -1,12 +1,12 @@
 // Whether a workload's controller will replace its pods.
-import { asFields, asList, equal, getIn } from "../data/mod.ts";
+import { asFields, asList, equal, getIn } from "../../data/mod.ts";
 import {
   groupKind,
   objectId,
   podTemplatePaths,
   readWorkloadRef,
   type Resource,
-} from "../kube/mod.ts";
+} from "../../kube/mod.ts";
 import { readField, type Verdict } from "./immutable.ts";
 import { TRIGGERS } from "./roll-triggers.ts";
 

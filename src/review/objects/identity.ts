@@ -1,5 +1,5 @@
 // Which object of a cluster a manifest stands for.
-import { asText, getIn } from "../data/mod.ts";
+import { asText, getIn } from "../../data/mod.ts";
 import {
   CUSTOM_RESOURCE_DEFINITION,
   groupKind,
@@ -7,7 +7,7 @@ import {
   isKind,
   objectId,
   type Resource,
-} from "../kube/mod.ts";
+} from "../../kube/mod.ts";
 
 /** Kubernetes' own kinds that have no namespace, by API group. */
 const CLUSTER_KINDS: Readonly<Record<string, readonly string[]>> = {

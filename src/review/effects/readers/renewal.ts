@@ -12,7 +12,7 @@ import {
   SECRET_PROVIDER_CLASS,
   SYNC_OPTIONS,
   workloadKind,
-} from "../../kube/mod.ts";
+} from "../../../kube/mod.ts";
 import { readField } from "../immutable.ts";
 import { judgeRollout, readPace } from "../rolling.ts";
 import type { ChangeFinder, ReadChange } from "./changes.ts";

@@ -7,7 +7,7 @@ import {
   reloaderRule,
   revisionName,
   workloadKind,
-} from "../../kube/mod.ts";
+} from "../../../kube/mod.ts";
 import { type Hold, readPace } from "../rolling.ts";
 import type { Versions } from "./renewal.ts";
 

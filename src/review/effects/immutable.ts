@@ -8,14 +8,14 @@ import {
   type Path,
   type Value,
   withoutNulls,
-} from "../data/mod.ts";
+} from "../../data/mod.ts";
 import {
   annotationText,
   compareQuantities,
   groupKind,
   hookPhases,
   type Resource,
-} from "../kube/mod.ts";
+} from "../../kube/mod.ts";
 import { readQuantity, storedChanges } from "./server.ts";
 
 /** `may` is for what depends on the state of the cluster. */

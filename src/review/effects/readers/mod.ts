@@ -1,8 +1,8 @@
 // What a change of a ConfigMap or a Secret does to each workload that reads it.
-import { equal } from "../../data/mod.ts";
-import type { Item } from "../../engine/mod.ts";
-import { compareUtf8 } from "../../go/mod.ts";
-import { isApplied } from "../../sources/mod.ts";
+import { equal } from "../../../data/mod.ts";
+import type { Item } from "../../../engine/mod.ts";
+import { compareUtf8 } from "../../../go/mod.ts";
+import { isApplied } from "../../../sources/mod.ts";
 import {
   type Access,
   ConfigIndex,
@@ -12,8 +12,8 @@ import {
   objectId,
   reloaderRule,
   workloadKind,
-} from "../../kube/mod.ts";
-import { pairUp, shownName } from "../pairs.ts";
+} from "../../../kube/mod.ts";
+import { pairUp, shownName } from "../../objects/pairs.ts";
 import { rolloutsByWorkload } from "../rolling.ts";
 import { changeFinder, configName, type Indexes, OTHER_KEYS, type ReadChange } from "./changes.ts";
 import { CURE_FOR_BROKEN, cureForStale } from "./cures.ts";

@@ -2,10 +2,10 @@
 //
 // An edit to a script renames the ConfigMap's copy, which renames the snapshot that mounts it, which
 // changes the CronWorkflow that names the snapshot. The first is the cause, and the rest are folded.
-import { changedPaths, equal, type Fields, formatPath, type Path } from "../data/mod.ts";
-import { findSource, getSource } from "../engine/mod.ts";
-import { findInputs, getLineage, getOriginal } from "../functions/mod.ts";
-import type { ObjectIndex, Resource } from "../kube/mod.ts";
+import { changedPaths, equal, type Fields, formatPath, type Path } from "../../data/mod.ts";
+import { findSource, getSource } from "../../engine/mod.ts";
+import { findInputs, getLineage, getOriginal } from "../../functions/mod.ts";
+import type { ObjectIndex, Resource } from "../../kube/mod.ts";
 import { comparedContent } from "./content.ts";
 import { moveChecksums, moveNames, successorFinder } from "./moves.ts";
 import { isRenamed, latest, type Pair } from "./pairs.ts";
