@@ -4,7 +4,8 @@ import type { Entry, Node } from "./node.ts";
 import { readTree } from "./read.ts";
 import { applySplices, columnAt, entryEnd, type Splice } from "./splice.ts";
 
-const COMMENT = /(?<=^|\s)#.*/gm;
+/** With the `#` before the lookbehind, V8 skips ahead to it, and does not try every position. */
+const COMMENT = /#(?<!\S#).*/g;
 
 /** The comments of the document `before` that `after` no longer has. */
 export function lostComments(before: string, after: string): string[] {
