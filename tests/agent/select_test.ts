@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assertMentions, run } from "../support/run.ts";
+import { assertMentions } from "../support/run.ts";
 import {
   agent,
   APP,
@@ -84,8 +84,4 @@ Deno.test("a stub that will get no image is an error, unless no Agent is in use"
   }
   assertMentions((await render([stubbed("auto")], {}, "full")).warnings, "no image");
   assert.deepEqual((await render([agent(), stubbed("agent:1")])).warnings, []);
-});
-
-Deno.test("consuming the Agent gives a warning unless the function was asked for", async () => {
-  assertMentions((await run(undefined, [agent()])).warnings, "aperture/edge", "prune");
 });

@@ -138,6 +138,9 @@ const BAD_OUTPUTS = {
   "YAML": [printing("items: [hunter2]"), "one JSON object"],
   "a list": [printing('["hunter2"]'), "one JSON object"],
   "trailing text": [printing("{} hunter2"), "one JSON object"],
+  "one manifest": [printing(JSON.stringify(configMap("hunter2"))), "not a ResourceList"],
+  "a manifest with only a name": [printing('{"kind":"Namespace","metadata":{}}'), '"items"'],
+  "a misspelt key": [printing('{"kind":"ResourceList","item":[]}'), '"items"'],
   "items of the wrong type": [printing('{"items":"hunter2"}'), "items", "a list"],
   "a nameless item": [giving({ ...patch, metadata: {} }), "items[0].metadata.name", "required"],
   "an item with no kind": [giving({ ...patch, kind: undefined }), "items[0].kind", "required"],
@@ -152,6 +155,12 @@ for (const [what, [spec, ...words]] of Object.entries(BAD_OUTPUTS)) {
     assert.ok(!text.includes("hunter2"));
   });
 }
+
+Deno.test("a ResourceList may have no items", async () => {
+  for (const text of ["{}", '{"kind":"ResourceList","items":null}', '{"items":[],"note":1}']) {
+    assertMentions((await runOf(printing(text))).infos, "no objects");
+  }
+});
 
 Deno.test("a Secret reaches no message", async () => {
   const input = secret({ stringData: { key: "hunter2\nsecond-line" } });

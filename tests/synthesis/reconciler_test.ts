@@ -57,7 +57,7 @@ Deno.test("the status and Eno's own metadata are taken off", async () => {
 });
 
 Deno.test("each thing that an object asks of Eno is a warning", async () => {
-  const asked = ["readiness", "readiness-up", "readiness-group", "overrides", "disable-updates"];
+  const asked = ["readiness", "readiness-up", "readiness-group", "overrides"];
   for (const key of asked.map((name) => `eno.azure.io/${name}`)) {
     const { warnings, one } = await synthesize([object("Pod", "a", { [key]: "1" })]);
     assertMentions(warnings, 'Pod "a"', key, "[synthesis/reconciler-only]");
@@ -69,8 +69,7 @@ Deno.test("so is each thing that a Composition asks, in a local run only", async
   const annotated = (name, value) =>
     composition({}, { annotations: { [`eno.azure.io/${name}`]: value } });
   const cases = {
-    "disable-reconciliation": annotated("disable-reconciliation", "true"),
-    "deletion-strategy": annotated("deletion-strategy", "orphan"),
+    "deletion-strategy": annotated("deletion-strategy", "foreground"),
     "ignore-side-effects": annotated("ignore-side-effects", "true"),
     "spec.dependsOn": composition({ dependsOn: [{ name: "db", namespace: "shop" }] }),
   };
@@ -79,6 +78,27 @@ Deno.test("so is each thing that a Composition asks, in a local run only", async
     assert.deepEqual((await render([synthesizer(), source])).warnings, []);
   }
   assert.deepEqual((await synthesize([], annotated("replace", "false"))).warnings, []);
+});
+
+Deno.test("an annotation that keeps Eno from changing an object is an error", async () => {
+  const safeguards = {
+    "disable-reconciliation": "true",
+    "disable-updates": "true",
+    "deletion-strategy": "orphan",
+  };
+  for (const [name, value] of Object.entries(safeguards)) {
+    const annotations = { [`eno.azure.io/${name}`]: value };
+    for (
+      const [items, source] of [
+        [[object("Secret", "a", annotations)], composition()],
+        [[object("Secret", "a")], composition({}, { annotations })],
+      ]
+    ) {
+      assertMentions((await synthesize(items, source)).errors, name, "[synthesis/reconciler-only]");
+      const overruled = await synthesize(items, source, { ignore: ["synthesis/reconciler-only"] });
+      assert.deepEqual(names(applied(overruled.items)), ["a"]);
+    }
+  }
 });
 
 Deno.test("with Argo CD, readiness groups are waves from that of the Composition", async () => {

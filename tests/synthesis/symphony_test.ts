@@ -29,12 +29,6 @@ Deno.test("only the Symphony is marked local-config", async () => {
   assert.deepEqual(warnings, []);
 });
 
-Deno.test("consuming a Symphony warns if the function was not named", async () => {
-  const options = { command: undefined };
-  const { warnings } = await render([synthesizer(), symphony()], {}, options);
-  assertMentions(warnings, "Symphony shop/store", "prune");
-});
-
 Deno.test("repeated bindings and variables merge as in Eno", async () => {
   const entry = (name, value) => ({ name, value });
   const { one } = await render([

@@ -71,7 +71,7 @@ export function grantAccess(
   }
 }
 
-/** The objects are output of `source`, the first to need them, so they come before every Pod. */
+/** The objects belong to `source`, the first to need them, so that they precede every Pod. */
 function grant(
   account: Account,
   users: readonly Step[],
@@ -149,7 +149,7 @@ function stepObjects({ pipeline, spec }: Step): string[] {
   return [`${pipeline}-${spec.name}`];
 }
 
-/** The rules for `steps`, which also keep all that the Role `earlier` allowed. */
+/** Returns the rules for `steps`, which also keep all that the Role `earlier` allowed. */
 function rulesFor(steps: readonly Step[], earlier: Fields = {}): Fields[] {
   return PERMISSIONS.flatMap(({ apiGroup, resource, verb, namesFor }) => {
     const names = new Set([...steps.flatMap(namesFor), ...namesAllowed(earlier, resource)]);

@@ -47,18 +47,18 @@ const MAX_STATEFUL_SET_NAME = 52;
 export function checkStep(step: Step, settings: Settings): Finding[] {
   const { spec } = step;
   return [
-    ...choiceFaults(spec),
-    ...(["sources", "sinks", "volumes"] as const).flatMap((list) => repeatedNames(spec, list)),
-    ...volumeFaults(spec),
+    ...checkChoices(spec),
+    ...(["sources", "sinks", "volumes"] as const).flatMap((list) => checkUniqueNames(spec, list)),
+    ...checkVolumes(spec),
     ...RESERVED_METADATA.filter((path) => getIn(spec, path) !== undefined)
       .map((path) => error("is set by precast; remove it", path)),
-    ...nameFaults(step, settings),
-    ...countFaults(step, settings),
-    ...warnings(step, settings),
+    ...checkObjectNames(step, settings),
+    ...checkReplicaCount(step, settings),
+    ...checkBehaviour(step, settings),
   ];
 }
 
-function choiceFaults(spec: StepSpec): Finding[] {
+function checkChoices(spec: StepSpec): Finding[] {
   const { container, sources = [], sinks = [] } = spec;
   return [
     ...exactlyOne(spec, "type", STEP_TYPES, []),
@@ -79,7 +79,7 @@ function exactlyOne(fields: Fields, noun: string, choices: string[], path: Path)
   return [error(message, path)];
 }
 
-function repeatedNames(spec: StepSpec, list: "sources" | "sinks" | "volumes"): Finding[] {
+function checkUniqueNames(spec: StepSpec, list: "sources" | "sinks" | "volumes"): Finding[] {
   const seen = new Set<string>();
   return (spec[list] ?? []).flatMap(({ name }, i) => {
     const isRepeat = seen.has(name);
@@ -90,7 +90,7 @@ function repeatedNames(spec: StepSpec, list: "sources" | "sinks" | "volumes"): F
   });
 }
 
-function volumeFaults({ volumes = [], container, group }: StepSpec): Finding[] {
+function checkVolumes({ volumes = [], container, group }: StepSpec): Finding[] {
   const names = volumes.map(({ name }) => name);
   const known = new Set([...names, SHARED_VOLUME]);
   const unknown = (name: string, path: Path) => {
@@ -109,7 +109,7 @@ function volumeFaults({ volumes = [], container, group }: StepSpec): Finding[] {
   ];
 }
 
-function nameFaults(step: Step, settings: Settings): Finding[] {
+function checkObjectNames(step: Step, settings: Settings): Finding[] {
   const { pipeline, fullName } = step;
   const lastPod = `${fullName}-${Math.max(0, replicaCount(step, settings) - 1)}`;
   const faults = {
@@ -124,7 +124,7 @@ function nameFaults(step: Step, settings: Settings): Finding[] {
   );
 }
 
-function countFaults(step: Step, settings: Settings): Finding[] {
+function checkReplicaCount(step: Step, settings: Settings): Finding[] {
   const count = replicaCount(step, settings);
   const limit = isStatefulSet(step, settings) ? MAX_STATEFUL_SET_REPLICAS : MAX_PODS;
   if (count <= limit) return [];
@@ -133,7 +133,7 @@ function countFaults(step: Step, settings: Settings): Finding[] {
 }
 
 /** Steps that are valid, but do not behave as they would under the controller. */
-function warnings(step: Step, settings: Settings): Finding[] {
+function checkBehaviour(step: Step, settings: Settings): Finding[] {
   const { replicas, terminator, container, git, sources } = step.spec;
   const found: Finding[] = [];
   if (replicas === undefined && replicaCount(step, settings) === 0) {

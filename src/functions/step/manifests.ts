@@ -101,8 +101,8 @@ function fromPod(fieldPath: string): Fields {
 export function podTemplate(step: Step, settings: Settings): PodTemplate {
   const { spec, source: { namespace } } = step;
   const specJson = marshalAs(stepSpec, spec);
-  const specValue = unexpandable(specJson);
-  const statusValue = unexpandable(marshalAs(stepStatus, step.status));
+  const specValue = escapeDollars(specJson);
+  const statusValue = escapeDollars(marshalAs(stepStatus, step.status));
   const runnerEnv = (replica: Fields) => [
     { name: "ARGO_DATAFLOW_PIPELINE_NAME", value: step.pipeline },
     {
@@ -126,8 +126,8 @@ export function podTemplate(step: Step, settings: Settings): PodTemplate {
   };
 }
 
-/** The same JSON with no `$` in it, as the kubelet rewrites `$$` and `$(NAME)` in a variable. */
-function unexpandable(json: string): string {
+/** Returns the same JSON with no `$` in it, as the kubelet rewrites `$$` and `$(NAME)` in a variable. */
+function escapeDollars(json: string): string {
   return json.replaceAll("$", "\\u0024");
 }
 

@@ -31,7 +31,7 @@ export const step: KrmFunction<Settings> = {
   run(context) {
     const sources = context.resources.filter(isSource);
     const declared = sources.flatMap((source) => readSteps(source, context));
-    const steps = distinct(declared, context).filter((step) => check(step, context));
+    const steps = withoutNamesakes(declared, context).filter((step) => isRenderable(step, context));
     const hidden = hiddenSteps(context.resources);
 
     grantAccess(context.settings.rbac ? steps : [], hidden, context);
@@ -49,8 +49,8 @@ function isSource({ apiVersion, kind }: Resource): boolean {
   return KINDS.some((known) => known.kind === kind && known.apiVersion === apiVersion);
 }
 
-/** The first step of each full name. The others are reported. */
-function distinct(steps: readonly Step[], context: Context): Step[] {
+/** Returns the first step of each full name. The others are reported. */
+function withoutNamesakes(steps: readonly Step[], context: Context): Step[] {
   const firsts = new Map<string, Step>();
   for (const step of steps) {
     const { source, fullName, spec, path } = step;
@@ -65,8 +65,8 @@ function distinct(steps: readonly Step[], context: Context): Step[] {
   return [...firsts.values()];
 }
 
-/** Reports the step's faults and warnings, and returns whether it can be rendered. */
-function check(step: Step, context: Context<Settings>): boolean {
+/** Also reports the step's errors and warnings. */
+function isRenderable(step: Step, context: Context<Settings>): boolean {
   const { source, spec: { name } } = step;
   const findings = checkStep(step, context.settings).map((finding) => ({
     ...finding,

@@ -36,7 +36,7 @@ export interface Step {
   readonly status: StepStatus;
 }
 
-/** A message about a step. An index alone would leave the reader counting list entries. */
+/** Puts a step's name before a message. An index alone would leave the reader counting entries. */
 export function aboutStep(name: string, message: string): string {
   return `step ${JSON.stringify(name)}: ${message}`;
 }
@@ -91,7 +91,7 @@ const pipelineObject = z.extend(stepObject, {
   spec: z.strictObject({ steps: z.optional(z.array(anyValue)) }),
 });
 
-/** The steps that are well formed. The faults of the others are reported. */
+/** Returns the steps that are well formed. The faults of the others are reported. */
 export function readSteps(source: Resource, context: Context): Step[] {
   return source.kind === PIPELINE.kind ? readPipeline(source, context) : readStep(source, context);
 }

@@ -14,7 +14,7 @@ import { marshal } from "../../go/mod.ts";
 import { getAnnotations, getLabels, type Resource } from "../../kube/mod.ts";
 import type { Synthesis } from "./inputs.ts";
 
-/** In hex. `workload` is all else that shapes the run, without what is derived from the digest. */
+/** Returns it in hex. `workload` must lack the name and the UUID, which are made from the digest. */
 export function synthesisDigest({ synthesizer, inputs }: Synthesis, workload: Fields): string {
   return sha256(marshal({
     workload: hashedContent(workload),
@@ -31,7 +31,7 @@ export function workloadName(composition: string, digest: string): string {
   return `${stem}-${digest.slice(0, 10)}`;
 }
 
-/** The start of the digest, if this is a name that `workloadName` gives. */
+/** Returns the start of the digest, if `workloadName` made this name. */
 export function digestInName(name: string): string | undefined {
   return /^synthesis-.*-([\da-f]{10})$/.exec(name)?.[1];
 }
@@ -54,7 +54,7 @@ const SERVER_FIELDS = [
     .map((key) => ["metadata", key]),
 ];
 
-/** What its author meant by an object, however it was stored or exported. */
+/** Returns what the object's author wrote, less what a host or an API server has added. */
 function hashedContent(object: Fields): Value {
   const written = SERVER_FIELDS.reduce(unsetIn, withoutBookkeeping(object));
   const bare = nonEmpty(getLabels(written)) ? written : unsetIn(written, ["metadata", "labels"]);

@@ -71,7 +71,7 @@ export interface Input {
 const BINDINGS = ["spec", "bindings"];
 const REVISION = `${ENO_PREFIX}revision`;
 
-/** The inputs, in the order of the refs. Returns undefined once it has reported an error. */
+/** Returns the inputs in the order of the refs, or undefined once it has reported an error. */
 export function resolveInputs(
   composition: Resource,
   bindings: readonly Binding[],
@@ -79,13 +79,13 @@ export function resolveInputs(
   objects: ObjectIndex,
   context: Context<Settings>,
 ): Input[] | undefined {
-  let isSound = true;
+  let isValid = true;
   const fail = (message: string, path: Path) => {
     context.error(composition, message, path);
-    isSound = false;
+    isValid = false;
   };
   // An object with no namespace is cluster-scoped, or will be applied to one of these.
-  const homes = [assumedNamespace(composition, context), context.defaultNamespace];
+  const likelyNamespaces = [assumedNamespace(composition, context), context.defaultNamespace];
   const lastWithKey = new Map(bindings.map(({ key }, i) => [key, i]));
 
   const inputs = synthesizer.spec.refs.flatMap((ref): Input[] => {
@@ -105,12 +105,13 @@ export function resolveInputs(
       context.warn(composition, "synthesis/binding-overrides-ref", message, path);
     }
 
-    const namespaces = homes.includes(namespace) ? [namespace, undefined] : [namespace];
+    const namespaces = likelyNamespaces.includes(namespace) ? [namespace, undefined] : [namespace];
     const resource = findInput(objects, ref, name, namespaces);
     if (!resource) {
-      const isNear = !namespace && findInput(objects, ref, name, homes) !== undefined;
+      const lacksOnlyNamespace = !namespace &&
+        findInput(objects, ref, name, likelyNamespaces) !== undefined;
       const absence = `${title}, for ${subject}, is not among the inputs`;
-      const cure = isNear ? "; give its namespace too, as Eno assumes none" : undefined;
+      const cure = lacksOnlyNamespace ? "; give its namespace too, as Eno assumes none" : undefined;
       if (context.settings.run === "pod") {
         context.warn(
           composition,
@@ -138,7 +139,7 @@ export function resolveInputs(
     const found = revisions.map(({ key, revision }) => `"${key}" has ${revision}`).join(", ");
     fail(`the inputs must all have the same ${REVISION} annotation, but ${found}`, BINDINGS);
   }
-  return isSound ? inputs : undefined;
+  return isValid ? inputs : undefined;
 }
 
 /** Zero stands for none, as in Eno. */
@@ -148,12 +149,12 @@ function getRevision({ object }: Resource): bigint {
   return /^[-+]?\d+$/.test(text) ? BigInt(text) : 0n;
 }
 
-/** The namespace that a Composition or a Symphony counts as in. */
+/** Returns the namespace that a Composition or a Symphony counts as in. */
 export function assumedNamespace(resource: Resource, context: Context): string {
   return resource.namespace ?? context.defaultNamespace ?? "default";
 }
 
-/** The object of that name, and of the ref's kind, in the first of `namespaces` that has one. */
+/** Returns the object of that name, and of the ref's kind, in the first of `namespaces` that has one. */
 export function findInput(
   index: ObjectIndex,
   { resource: { group, version, kind } }: Ref,

@@ -45,7 +45,7 @@ export const synthesis: KrmFunction<Settings> = {
   },
 };
 
-/** What a command gave is final, even if it is a Composition and comes back in as input. */
+/** A Composition that a Synthesizer printed is not synthesized, even when it comes back as input. */
 function isSynthesized(resource: Resource): boolean {
   return isKind(getSource(resource), COMPOSITION);
 }

@@ -27,7 +27,7 @@ function findEntry(
 }
 
 /** In a cluster, each image has a `synthesize` of its own. Here all of them would get the same one. */
-export function sharedDefaultFaults(
+export function checkDefaultCommands(
   synthesizers: readonly Synthesizer[],
   context: Context<Settings>,
 ): Finding[] {
@@ -46,7 +46,7 @@ export function sharedDefaultFaults(
 }
 
 /** A misspelled name would leave its Synthesizer to run some other program. */
-export function unusedPrograms(
+export function checkProgramNames(
   { visible, settings, mayLack }: Context<Settings>,
 ): Finding[] {
   if (mayLack("applied")) return [];

@@ -7,7 +7,9 @@ import {
   type Fields,
   InputError,
   isFields,
+  isList,
   presentEntries,
+  presentKeys,
   setIn,
 } from "../../data/mod.ts";
 import { marshal } from "../../go/mod.ts";
@@ -28,7 +30,7 @@ import { ENO_PREFIX } from "./api.ts";
 import { withoutBookkeeping } from "./digest.ts";
 import type { Synthesis } from "./inputs.ts";
 
-/** The command's stdin. Synthesizers match it with `sed`, so it is Go's text to the byte. */
+/** Returns the command's stdin. Synthesizers match it with `sed`, so it is Go's text to the byte. */
 export function writeRequest({ inputs, synthesizer }: Synthesis): string {
   const items = inputs.flatMap(({ ref, namespace, resource }) => {
     if (!resource) return [];
@@ -76,17 +78,29 @@ export function readResponse(stdout: string): Validated<Response> {
       : "must be one JSON object and nothing else: no YAML, and logs only on stderr";
     return { ok: false, faults: [new InputError(fault)] };
   }
+  if (!isList(value.items) && !isEmptyResourceList(value)) {
+    const fault = 'is not a ResourceList: it must have its objects under "items"';
+    return { ok: false, faults: [new InputError(fault)] };
+  }
   const checked = validate(responseSchema, value);
   if (!checked.ok) return checked;
   const items = asList(value.items).filter(isFields);
   return { ok: true, value: { items, results: checked.value.results } };
 }
 
+const RESOURCE_LIST_KEYS = ["apiVersion", "kind", "metadata", "functionConfig", "items", "results"];
+
+/** Eno takes any other object for an empty list too, and all the earlier output would be pruned. */
+function isEmptyResourceList(value: Fields): boolean {
+  return ["", "List", "ResourceList"].includes(asText(value.kind) ?? "") &&
+    presentKeys(value).every((key) => RESOURCE_LIST_KEYS.includes(key));
+}
+
 export function isSecret(resource: Resource): boolean {
   return isKind(resource, SECRET);
 }
 
-/** The object as Eno would read it: the API server moves a Secret's `stringData` into `data`. */
+/** Returns the object as Eno would read it: the API server moves a Secret's `stringData` into `data`. */
 export function asStored(resource: Resource): Fields {
   const { stringData, ...stored } = resource.object;
   if (!isSecret(resource) || stringData === undefined) return resource.object;
@@ -99,8 +113,8 @@ export function asStored(resource: Resource): Fields {
   return { ...stored, data: { ...asFields(stored.data), ...Object.fromEntries(encoded) } };
 }
 
-/** `text` with the values of these Secrets masked, whether encoded, decoded or cut into lines. */
-export function masked(text: string, secrets: readonly Resource[]): string {
+/** Returns `text` with the values of these Secrets masked, whether encoded, decoded or cut into lines. */
+export function maskSecrets(text: string, secrets: readonly Resource[]): string {
   const values = secrets.flatMap((secret) => Object.values(asFields(asStored(secret).data)));
   return values.flatMap((value) => spellings(asText(value) ?? ""))
     .filter((form) => form !== "")

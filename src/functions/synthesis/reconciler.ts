@@ -1,5 +1,5 @@
 // Eno's reconciler applies what a Synthesizer gives. A local run has none, so this does the part of
-// its work that a manifest can hold, and warns of the rest.
+// its work that a manifest can hold, and reports the rest.
 import {
   asFields,
   asList,
@@ -12,7 +12,7 @@ import {
   type StringMap,
   unsetIn,
 } from "../../data/mod.ts";
-import { error, type Finding, info, warning } from "../../engine/mod.ts";
+import { error, type Finding, ignorableError, info, warning } from "../../engine/mod.ts";
 import {
   type Applier,
   CUSTOM_RESOURCE_DEFINITION,
@@ -84,7 +84,7 @@ const SUPPORTING_KINDS = [
 
 const SUPPORTING_GROUP = -100;
 
-/** The objects as Eno would apply them, in an order that `kubectl apply` can follow. */
+/** Returns the objects as Eno would apply them, in an order that `kubectl apply` can follow. */
 export function asApplied(
   items: readonly Fields[],
   composition: Resource,
@@ -96,7 +96,7 @@ export function asApplied(
     objects: inWaves.map((item) => withSourceWave(withoutEnoFields(item), composition)),
     findings: [
       ...inWaves.flatMap(checkObject),
-      ...(appliedBy ?? "kubectl") === "kubectl" ? ownKindNotes(items) : [],
+      ...(appliedBy ?? "kubectl") === "kubectl" ? noteOwnKinds(items) : [],
     ],
   };
 }
@@ -133,14 +133,21 @@ function withoutEnoFields(item: Fields): Fields {
   return [["status"], ["metadata", "creationTimestamp"], ...marks].reduce(unsetIn, item);
 }
 
+/** Without these, the applier would create, overwrite or delete what Eno leaves alone. */
+const SAFEGUARDS = [
+  "deletion-strategy=orphan",
+  "disable-reconciliation=true",
+  "disable-updates=true",
+];
+
 function checkObject(item: Fields): Finding[] {
   const header = readHeader(item);
   const title = `${header.kind} "${header.name}"`;
   if (isKind(header, PATCH)) {
     return [error(`it gave ${title}, which only Eno's reconciler can apply`)];
   }
-  return requests(item, ON_OBJECTS).map(({ key, effect }) =>
-    warning(
+  return findRequests(item, ON_OBJECTS).map(({ key, effect, report }) =>
+    report(
       "synthesis/reconciler-only",
       `${title} loses the annotation ${key}, as only Eno's reconciler acts on it; it ${effect}`,
     )
@@ -148,7 +155,7 @@ function checkObject(item: Fields): Finding[] {
 }
 
 /** No order helps here: kubectl looks up every kind before it applies anything. */
-function ownKindNotes(items: readonly Fields[]): Finding[] {
+function noteOwnKinds(items: readonly Fields[]): Finding[] {
   const kinds = new Set(items.map((item) => groupKind(readHeader(item))));
   return items.filter((item) => isKind(readHeader(item), CUSTOM_RESOURCE_DEFINITION))
     .map(({ spec }) => `${getIn(spec, ["names", "kind"])}.${getIn(spec, ["group"])}`)
@@ -161,16 +168,16 @@ function ownKindNotes(items: readonly Fields[]): Finding[] {
 }
 
 export function checkComposition({ object }: Resource): Finding[] {
-  const ignored = (effect: string, path: Path) =>
-    warning(
+  const ignored = (effect: string, path: Path, report = warning) =>
+    report(
       "synthesis/reconciler-only",
       `has no effect on a local run; under Eno it ${effect}`,
       path,
     );
   const dependsOn = ["spec", "dependsOn"];
   return [
-    ...requests(object, ON_COMPOSITIONS).map(({ key, effect }) =>
-      ignored(effect, ["metadata", "annotations", key])
+    ...findRequests(object, ON_COMPOSITIONS).map(({ key, effect, report }) =>
+      ignored(effect, ["metadata", "annotations", key], report)
     ),
     ...asList(getIn(object, dependsOn)).length > 0
       ? [ignored("holds up these objects until those of other Compositions are ready", dependsOn)]
@@ -178,14 +185,21 @@ export function checkComposition({ object }: Resource): Finding[] {
   ];
 }
 
-/** The object's annotations that ask Eno for one of `effects`. */
-function requests(object: Fields, effects: StringMap): { key: string; effect: string }[] {
+/** An annotation that asks Eno for something, and the severity of going without that. */
+interface Request {
+  readonly key: string;
+  readonly effect: string;
+  readonly report: typeof warning;
+}
+
+function findRequests(object: Fields, effects: StringMap): Request[] {
   return presentEntries(getAnnotations(object)).flatMap(([key, value]) => {
     if (!key.startsWith(ENO_PREFIX) || value === "false" || value === "") return [];
     const name = key.slice(ENO_PREFIX.length);
     // An object may have several readiness checks, each with a suffix of its author's choice.
     const effect = own(effects, name) ??
       (name.startsWith("readiness") ? effects.readiness : undefined);
-    return effect === undefined ? [] : { key, effect };
+    const report = SAFEGUARDS.includes(`${name}=${value}`) ? ignorableError : warning;
+    return effect === undefined ? [] : { key, effect, report };
   });
 }

@@ -12,8 +12,8 @@ import {
 import { derivedUuid, synthesisDigest } from "./digest.ts";
 import { containerEnv, expandEnv } from "./env.ts";
 import type { Synthesis } from "./inputs.ts";
-import { chooseProgram, sharedDefaultFaults, unusedPrograms } from "./programs.ts";
-import { isSecret, masked, readResponse, type Response, writeRequest } from "./protocol.ts";
+import { checkDefaultCommands, checkProgramNames, chooseProgram } from "./programs.ts";
+import { isSecret, maskSecrets, readResponse, type Response, writeRequest } from "./protocol.ts";
 import { asApplied, checkComposition } from "./reconciler.ts";
 import type { Settings } from "./settings.ts";
 
@@ -28,8 +28,8 @@ export async function runLocally(
     return context.error(undefined, message, ["run"]);
   }
   if (syntheses.length === 0) return;
-  const faults = sharedDefaultFaults(syntheses.map(({ synthesizer }) => synthesizer), context);
-  context.report([...faults, ...unusedPrograms(context)]);
+  const faults = checkDefaultCommands(syntheses.map(({ synthesizer }) => synthesizer), context);
+  context.report([...faults, ...checkProgramNames(context)]);
   if (faults.length > 0) return;
   // One at a time, so that a command has the whole of its timeout.
   for (const synthesis of syntheses) await synthesize(synthesis, exec, context);
@@ -55,10 +55,10 @@ async function synthesize(
     const message = `Synthesizer "${synthesizer.resource.name}": ${finding.message}`;
     context.report([{ ...finding, message }], composition);
   };
-  const response = await responseTo(request, exec, report);
+  const response = await runCommand(request, exec, report);
   if (!response) return;
   for (const { severity = "", message } of response.results) {
-    report(programFinding(severity, masked(message || "(no message)", secrets)));
+    report(programFinding(severity, maskSecrets(message || "(no message)", secrets)));
   }
   if (response.results.some(({ severity }) => severity === "error")) return;
 
@@ -84,7 +84,7 @@ function buildEnv(synthesis: Synthesis): StringMap {
   return expandEnv(containerEnv(synthesis, uuid));
 }
 
-async function responseTo(
+async function runCommand(
   request: ExecRequest,
   exec: Exec,
   report: Report,

@@ -45,6 +45,7 @@ export function emitWorkloads(syntheses: readonly Synthesis[], context: Context<
       buildWorkload(synthesis, settings, { name, uuid }),
       composition,
     );
+    // A later function's edits of the same Pod cannot be made again in this render, so it is kept.
     const same = earlier.get(name);
     if (same) {
       context.restore(same);

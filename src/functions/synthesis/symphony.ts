@@ -31,7 +31,7 @@ export function expandSymphony(symphony: Resource, context: Context): Resource[]
     );
     return [];
   }
-  const faults = variationFaults(spec.variations);
+  const faults = validateVariations(spec.variations);
   for (const { message, path } of faults) context.error(symphony, message, path);
   if (faults.length > 0) return [];
 
@@ -72,8 +72,8 @@ function buildComposition(
     },
     spec: {
       synthesizer: variation.synthesizer,
-      bindings: nonEmpty(mergedBindings(shared.bindings, variation.bindings)),
-      synthesisEnv: nonEmpty(mergedEnv(shared.synthesisEnv, variation.synthesisEnv)),
+      bindings: nonEmpty(mergeBindings(shared.bindings, variation.bindings)),
+      synthesisEnv: nonEmpty(mergeEnv(shared.synthesisEnv, variation.synthesisEnv)),
       // Eno has no default for a dependency's namespace, so it is always written.
       dependsOn: nonEmpty(
         variation.dependsOn.map(({ synthesizer }) => ({
@@ -85,22 +85,21 @@ function buildComposition(
   };
 }
 
-/** Each key once, where it first appears: the variation's last binding, else the Symphony's first. */
-function mergedBindings(shared: readonly Binding[], own: readonly Binding[]): Binding[] {
+/** For each key, the variation's last binding wins, or else the Symphony's first. */
+function mergeBindings(shared: readonly Binding[], own: readonly Binding[]): Binding[] {
   const byKey = new Map<string, Binding>();
   for (const binding of shared) if (!byKey.has(binding.key)) byKey.set(binding.key, binding);
   for (const binding of own) byKey.set(binding.key, binding);
   return [...byKey.values()];
 }
 
-function mergedEnv(shared: readonly EnvVar[], own: readonly EnvVar[]): EnvVar[] {
+function mergeEnv(shared: readonly EnvVar[], own: readonly EnvVar[]): EnvVar[] {
   const env = [...own];
   for (const entry of shared) if (!env.some(({ name }) => name === entry.name)) env.push(entry);
   return env;
 }
 
-/** What keeps these variations from becoming Compositions. */
-function variationFaults(variations: readonly Variation[]): InputError[] {
+function validateVariations(variations: readonly Variation[]): InputError[] {
   const faults: InputError[] = [];
   const fault = (message: string, ...path: Path) =>
     faults.push(new InputError(message, ["spec", "variations", ...path]));
@@ -119,13 +118,13 @@ function variationFaults(variations: readonly Variation[]): InputError[] {
       fault(`no variation has Synthesizer "${synthesizer}"`, i, "dependsOn", j, "synthesizer");
     })
   );
-  const cycle = cycleIn(needs);
+  const cycle = findCycle(needs);
   if (cycle) fault(`dependsOn forms a cycle: ${cycle.join(" -> ")}`);
   return faults;
 }
 
 /** A depth-first search with a stack of its own, as the user chooses how long a chain is. */
-function cycleIn(needs: ReadonlyMap<string, readonly string[]>): string[] | undefined {
+function findCycle(needs: ReadonlyMap<string, readonly string[]>): string[] | undefined {
   const unexplored = new Map([...needs].map(([name, others]) => [name, others.values()]));
   const onTrail = new Set<string>();
   for (const start of needs.keys()) {
