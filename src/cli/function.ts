@@ -9,7 +9,7 @@ import { print, printResults, readStdin, runProgram } from "../io/mod.ts";
 import { COMMAND_NAMES } from "./command-names.ts";
 import { EXIT, runMain, UsageError } from "./exit.ts";
 
-/** Runs the function that `args` names, or else all of them. Returns the exit code. */
+/** Runs the function that `args` names, or else those that the settings do. Returns the exit code. */
 export function functionCommand(args: readonly string[]): Promise<number> {
   const word = args.find((arg) => !arg.startsWith("-"));
   const fn = FUNCTIONS.find(({ name }) => name === word);
@@ -43,7 +43,7 @@ Example:
 `;
 }
 
-export const VERSION = "0.1.0";
+export const VERSION = "0.2.0";
 
 export interface Service {
   readonly functions: readonly KrmFunction[];

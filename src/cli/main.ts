@@ -8,10 +8,10 @@ import { functionCommand, serve } from "./function.ts";
 
 /** Each is loaded only when it is called. */
 const COMMANDS: Readonly<Record<CommandName, () => Promise<CommandModule>>> = {
-  init: () => import("./init.ts"),
-  render: () => import("./render.ts"),
   diff: () => import("./diff.ts"),
   check: () => import("./check.ts"),
+  init: () => import("./init.ts"),
+  render: () => import("./render.ts"),
   graph: () => import("./graph.ts"),
   schema: () => import("./schema.ts"),
   publish: () => import("./publish.ts"),
@@ -47,14 +47,15 @@ async function overview(): Promise<string> {
 
 Usage: precast [COMMAND] [OPTIONS]
 
-With no command it is a KRM function for kpt and kustomize: it reads a ResourceList on stdin, runs
-the functions in this order, and writes a ResourceList on stdout. Each is also a command.
+Commands:
+${commands.join("\n")}
 
 Functions:
 ${FUNCTIONS.map(({ name, summary }) => row(name, summary)).join("\n")}
 
-Commands:
-${commands.join("\n")}
+With no command, precast is a KRM function for kpt and kustomize: it reads a ResourceList on stdin,
+runs the functions that the settings name, and writes a ResourceList on stdout. The name of a
+function, as the command, runs that one.
 
 Options:
   --allow-exec  Let the settings ask for a program to be run
@@ -62,7 +63,7 @@ Options:
   --version     Print the version
 
 Example:
-  precast render examples/platform
+  precast diff --base main
 `;
 }
 

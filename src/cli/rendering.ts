@@ -41,7 +41,7 @@ export function withRenderOptions(command: Command): Command<[], RenderFlags> {
     )
     .option(
       "--set <key=value>",
-      "One setting, over the others, as in snapshot.pin=false. Repeatable",
+      "One setting, over the others, as in snapshot.naming=source. Repeatable",
       parseOverride,
     )
     .option(

@@ -5,7 +5,7 @@ import { createContext, type PassState } from "./context.ts";
 import { type Item, itemSubject } from "./item.ts";
 import { GENERATED_BY, generatedBy } from "./ownership.ts";
 import { findMarks } from "./records.ts";
-import { infoResult, type Result, warningResult } from "./results.ts";
+import { ignorableError, infoResult, type Result, toResult } from "./results.ts";
 import { planStages, type Stage } from "./settings.ts";
 import { WorkingSet } from "./working-set.ts";
 
@@ -23,9 +23,10 @@ export function unselectedOutput(
   if (before.some(isOutput)) return [];
   const source = after.filter(isOutput).map(({ source }) => source).find(wasRendered);
   const message =
-    "this was rendered before, but no output of it is selected, so kpt may keep both copies; " +
+    "this was rendered before, but no output of it is selected, so kpt would keep both copies; " +
     `add the selector "annotations: {${GENERATED_BY}: ${name}}"`;
-  return source ? [warningResult("kpt/unselected-output", message, itemSubject(source))] : [];
+  if (!source) return [];
+  return [toResult(ignorableError("kpt/unselected-output", message), itemSubject(source))];
 }
 
 /**

@@ -146,3 +146,28 @@ Deno.test("render warns of a Kptfile's other mutators, and reads stdin", async (
   assertMentions(stderr, "warning: Kptfile", "pipeline.mutators[0]", "left out");
   assert.deepEqual(objects(stdout).map(({ kind }) => kind), ["FlinkCluster"]);
 });
+
+Deno.test("render refuses output that would lack another mutator's work", async () => {
+  const [other, own] = ["{exec: cat}", "{exec: precast flink, configMap: {defaultNamespace: a}}"];
+  using dir = scratch({ Kptfile: kptfile(`${other}, ${own}`), "job.yaml": JOB });
+  const render = (...args) => precast(["render", ...args], { cwd: dir.path });
+  assertMentions((await render()).stderr, "error: Kptfile", "mutators[0]", "[kpt/other-function]");
+  assert.equal((await render("--set=ignore=kpt/other-function")).code, 0);
+  assert.equal((await precast(["check"], { cwd: dir.path })).code, 0);
+
+  dir.write({ "job.flink.precast.yaml": (await render("--set=ignore=kpt/other-function")).stdout });
+  assertMentions((await render()).stderr, "warning: Kptfile", "mutators[0]");
+  dir.write({ Kptfile: kptfile(`${own}, ${other}`) });
+  assertMentions((await render()).stderr, "error: Kptfile", "mutators[1]");
+});
+
+Deno.test("render refuses an empty pipe, which is what a failed command leaves", async () => {
+  const { code, stderr } = await precast(["render", "-"], { stdin: "" });
+  assertMentions(stderr, "error", "[input/empty]");
+  assert.equal(code, 1);
+  assert.equal((await precast(["render", "-", "--set=ignore=input/empty"], { stdin: "" })).code, 0);
+});
+
+Deno.test("the help lists the commands before the functions", async () => {
+  assert.match((await precast(["--help"])).stdout, /^Commands:\n {2}diff[^]*^Functions:/m);
+});

@@ -103,12 +103,15 @@ for (const [name, [files, ...words]] of Object.entries(REFUSED)) {
   });
 }
 
-test("parents first with no annotation in sight, and another function, is warned about", async () => {
+test("parents first with no annotation in sight, and another function, is refused until it is safe", async () => {
   using dir = scratch({ ...STARTED_FROM_ABOVE, ...running("sub/", ["snapshot"], "{exec: cat}") });
   assert.doesNotMatch((await tryKptRender(dir)).stderr, /warning/);
   dir.write({ "sub/build.yaml": dir.read("sub/build.yaml").replace("k: v", "k: edited") });
   const { stderr } = await renderParentsFirst(dir);
-  assertMentions(stderr, "CronWorkflow ci/nightly", "render again", "kpt/stale-subpackage");
+  assertMentions(stderr, "CronWorkflow ci/nightly", "by itself first", "kpt/stale-subpackage");
+  assertMentions(stderr, "error");
+  await kptRender(dir, "sub");
+  assert.equal((await renderParentsFirst(dir)).code, 0);
 });
 
 test("parents first, with another function, is refused once a sidecar would be lost", async () => {

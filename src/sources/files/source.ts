@@ -1,6 +1,13 @@
 // Plain files and trees of kpt packages, from paths or from standard input.
 import { joinPaths } from "../../data/mod.ts";
-import { hasErrors, type Item, PRECAST, warningResult } from "../../engine/mod.ts";
+import {
+  hasErrors,
+  ignorableError,
+  type Item,
+  PRECAST,
+  toResult,
+  warning,
+} from "../../engine/mod.ts";
 import { FUNCTION_NAMES } from "../../functions/mod.ts";
 import { exists, type FileSystem } from "../../io/mod.ts";
 import { isKind } from "../../kube/mod.ts";
@@ -58,9 +65,11 @@ async function renderFiles(
   const results = [...found.results, ...ofFiles, ...configs.results];
   // With a file unread, the functions would only add complaints about what is missing.
   if (hasErrors(results)) return { inputs, items: [], results: hideInResults(results, inputs) };
-  // It may be all that a failed command before a pipe has left.
   if (inputs.length === 0 && !found.kustomizations.some(({ isBuilt }) => isBuilt)) {
-    results.push(warningResult("input/empty", "the input has no objects"));
+    // A command that fails before a pipe leaves this, and applying it could prune everything.
+    const isSuspect = found.files.includes("-") && !options.isReview && !options.isUnattended;
+    const report = isSuspect ? ignorableError : warning;
+    results.push(toResult(report("input/empty", "the input has no objects")));
   }
 
   const settings = config ? { config: configs.items[0] } : { hiddenConfigs: configs.items };

@@ -3,12 +3,13 @@
 import { equal } from "../../data/mod.ts";
 import {
   errorResult,
+  ignorableError,
   isEditedBy,
   type Item,
   itemSubject,
   type Pass,
   type Result,
-  warningResult,
+  toResult,
 } from "../../engine/mod.ts";
 import { findReferences, FUNCTIONS, getLineage, hasVersions } from "../../functions/mod.ts";
 import { objectId, ObjectIndex } from "../../kube/mod.ts";
@@ -125,11 +126,11 @@ function undoneWork(
 
 function movingNames({ dir }: Package, user: Item): Pass["trial"] {
   const message = `uses the subpackage ${dir}, whose snapshots are out of date at this point and ` +
-    "will be replaced; render again, and to need only one render, make precast the last mutator";
+    "will be replaced; render that subpackage by itself first, or make precast its last mutator";
   return (before, after) => {
     const index = new ObjectIndex(before);
     return after.some((item) => getLineage(item) && !index.get(item))
-      ? [warningResult("kpt/stale-subpackage", message, itemSubject(user))]
+      ? [toResult(ignorableError("kpt/stale-subpackage", message), itemSubject(user))]
       : [];
   };
 }

@@ -4,6 +4,7 @@ import {
   error,
   errorResult,
   type Finding,
+  ignorableError,
   type Input,
   type Item,
   itemSubject,
@@ -13,10 +14,17 @@ import {
   toResult,
   warning,
 } from "../../engine/mod.ts";
-import { FUNCTION_NAMES } from "../../functions/mod.ts";
+import { FUNCTION_NAMES, isRendered } from "../../functions/mod.ts";
 import { isKind } from "../../kube/mod.ts";
 import { interleave } from "./interleave.ts";
-import { deepestFirst, readOnlyMatcher, readPackages } from "./packages.ts";
+import type { Mutator } from "./kptfile.ts";
+import {
+  deepestFirst,
+  type Package,
+  readOnlyMatcher,
+  readPackages,
+  subpackages,
+} from "./packages.ts";
 import { prepareSubpackages } from "./parents-first.ts";
 import {
   type CommonOptions,
@@ -77,7 +85,7 @@ export function planTree(items: readonly Item[], options: TreeOptions): Input {
     for (const mutator of pkg.mutators) {
       const { isPrecast, command, configFile } = mutator;
       const at = (...path: Path) => mutatorSubject(pkg, mutator, ...path);
-      if (!isPrecast) results.push(toResult(otherFunction(options), at()));
+      if (!isPrecast) results.push(toResult(otherFunction(mutator, pkg, options), at()));
       if (!isPrecast || options.config) continue;
 
       const config = findConfig(mutator, pkg, configs.get(configFile) ?? []);
@@ -126,11 +134,26 @@ export function outsidePipelines(items: readonly Item[], packages: Tree["package
   return items.filter(({ packageDir }) => !rendered.has(packageDir));
 }
 
-function otherFunction({ isUnattended }: TreeOptions): Finding {
+function otherFunction(
+  mutator: Mutator,
+  pkg: Package,
+  { isUnattended, isReview }: TreeOptions,
+): Finding {
   const cause = 'only "kpt fn render" can run this function';
   const cure =
     'take it out, or deploy the output of "kpt fn render -o unwrap" instead of this package';
-  return isUnattended
-    ? error(`${cause}; ${cure}`)
+  if (isUnattended) return error(`${cause}; ${cure}`);
+  return !isReview && lacksWorkOf(mutator, pkg)
+    ? ignorableError("kpt/other-function", `${cause}; ${cure}`)
     : warning("kpt/other-function", `${cause}, so it is left out`);
+}
+
+/**
+ * Whether the output is sure to differ from kpt's. A mutator before precast has left its work in the
+ * files, if they were rendered in place. What precast generates again lacks that of one after it.
+ */
+function lacksWorkOf({ index }: Mutator, pkg: Package): boolean {
+  const precast = pkg.mutators.find(({ isPrecast }) => isPrecast);
+  const members = [pkg, ...subpackages(pkg)].flatMap(({ members }) => members);
+  return precast !== undefined && (precast.index < index || !members.some(isRendered));
 }
