@@ -4,22 +4,16 @@ import {
   collectCredentials,
   collectFromText,
   collectFromValue,
-  collectLiteral,
   type Collector,
   readSetting,
 } from "./collect.ts";
 import { readDocuments } from "./documents.ts";
 import { decodeBase64 } from "./encodings.ts";
+import { readGenerated, type ToolInput } from "./files.ts";
 import { findManifestData } from "./manifests.ts";
 import { looksRandom, namesAddress, namesCredential, URL_PASSWORD } from "./signs.ts";
 import { replaceSpans, spanOf } from "./spans.ts";
 import { HIDDEN, SecretValues } from "./values.ts";
-
-/** A file that a tool could read. Only the last part of its path counts. */
-export interface ToolInput {
-  readonly path: string;
-  readonly text: string;
-}
 
 /** The first group of each is hidden, whether or not the files show it to be a secret. */
 const ALWAYS_HIDDEN = [
@@ -63,26 +57,16 @@ export function hideInFailure(message: string, files: Iterable<ToolInput>): stri
 }
 
 function collectFromFiles(files: readonly ToolInput[], collect: Collector): void {
-  const generated = new Set<string>();
-  for (const { text } of files) {
-    const { values, broken } = readDocuments(text);
-    for (const value of values) {
-      collectFromValue(value, collect);
-      collectByName(value, collect);
-      for (const path of generatorFiles(value)) generated.add(baseName(path));
+  const documents = files.map(({ text }) => readDocuments(text));
+  const values = documents.flatMap(({ values }) => values);
+  collectFromValue([...values, ...readGenerated(values, files)], collect);
+  collectByName(values, collect);
+  for (const text of documents.flatMap(({ broken }) => broken)) {
+    collectFromText(text, collect);
+    for (const line of text.split("\n")) {
+      const setting = readSetting(line);
+      if (setting && namesCredential(setting.key)) collect(setting.value, setting.key);
     }
-    for (const document of broken) {
-      collectFromText(document, collect);
-      for (const line of document.split("\n")) {
-        const setting = readSetting(line);
-        if (setting && namesCredential(setting.key)) collect(setting.value, setting.key);
-      }
-    }
-  }
-  for (const { path, text } of files) {
-    if (!generated.has(baseName(path))) continue;
-    collect(text, "");
-    for (const line of text.split("\n")) collectLiteral(line.trim(), collect);
   }
 }
 
@@ -106,18 +90,4 @@ function collectByName(value: Value, collect: Collector, key = "", isInSecrets =
     if (isSecret) collect(text, key);
     else collectCredentials(text, collect);
   }
-}
-
-/** The files that the generators of Secrets name. */
-function generatorFiles(value: Value): string[] {
-  if (!isFields(value)) return [];
-  const generators = value.kind === "SecretGenerator"
-    ? [value]
-    : presentEntries(value).flatMap(([key, list]) => /^secretGenerator$/i.test(key) ? list : []);
-  return generators.filter(isFields).flatMap(({ files, envs, env }) => [files, envs, env].flat())
-    .flatMap((source) => asText(source)?.replace(/^[^=]*=/, "") ?? []);
-}
-
-function baseName(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
 }

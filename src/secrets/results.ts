@@ -22,19 +22,13 @@ interface Read {
   readonly fragment?: { readonly text: string | undefined };
 }
 
-/** Returns the results with the secrets of `resources` hidden. With no results it reads nothing. */
+/** Returns the results with the secrets hidden. With no results it reads none of the objects. */
 export function hideInResults<Result extends Quoting>(
   results: readonly Result[],
-  resources: readonly Read[],
+  known: SecretValues | readonly Read[],
 ): Result[] {
   if (results.length === 0) return [];
-  // A walk through every object would add a twentieth to a render that has one note.
-  const isHolder = memoized(holdsSecrets);
-  const holders = resources.filter(({ kind, fragment }) =>
-    isHolder(kind) || fragment?.text === undefined ||
-    /secret|stringData|Opaque/i.test(fragment.text)
-  );
-  const secrets = new SecretValues(holders, resources);
+  const secrets = known instanceof SecretValues ? known : readValues(known);
   const hide = memoized((text: string) => secrets.hide(text));
   return results.map((result) => {
     const { message, resourceRef, field } = result;
@@ -54,4 +48,14 @@ export function hideInResults<Result extends Quoting>(
       },
     };
   });
+}
+
+function readValues(resources: readonly Read[]): SecretValues {
+  // A walk through every object would add a twentieth to a render that has one note.
+  const isHolder = memoized(holdsSecrets);
+  const holders = resources.filter(({ kind, fragment }) =>
+    isHolder(kind) || fragment?.text === undefined ||
+    /secret|stringData|Opaque/i.test(fragment.text)
+  );
+  return new SecretValues(holders, resources);
 }

@@ -41,6 +41,8 @@ const PLACES = {
   "JSON in JSON": (value) => [annotated(JSON.stringify([JSON.stringify(holding(value))]))],
   "a key that lost its indentation": (value) => [secret({ stringData: null, password: value })],
   "a kind in lower case": (value) => [{ ...secret({ data: { value } }), kind: "secret" }],
+  "a flow map, after a comma": (value) => [secret({ stringData: { p: "ab", [value]: null } })],
+  "another's key": (value) => [holding(value), configMap("b", { [value]: "admin" })],
   "a header": (value) => [holding(value), configMap("b", { h: `Basic ${btoa(`bo:${value}`)}` })],
   "lines that are indented anew": (value) => [
     holding(`-----BEGIN-----\n${value}\n-----END-----\n`),
