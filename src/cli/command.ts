@@ -79,12 +79,18 @@ export function parseChoice<const Word extends string>(
   return word;
 }
 
-/** Adds one more `--set` to those before it. */
-export function parseOverride(assignment: string, earlier: readonly Override[] = []): Override[] {
-  const equals = assignment.indexOf("=");
-  if (equals < 1) throw new UsageError(`--set needs KEY=VALUE, not "${assignment}"`);
-  return [...earlier, [assignment.slice(0, equals), assignment.slice(equals + 1)]];
+/** Returns a parser that adds one more KEY=VALUE to those that `flag` has been given. */
+export function assignmentParser(
+  flag: string,
+): (assignment: string, earlier?: readonly Override[]) => Override[] {
+  return (assignment, earlier = []) => {
+    const equals = assignment.indexOf("=");
+    if (equals < 1) throw new UsageError(`${flag} needs KEY=VALUE, not "${assignment}"`);
+    return [...earlier, [assignment.slice(0, equals), assignment.slice(equals + 1)]];
+  };
 }
+
+export const parseOverride = assignmentParser("--set");
 
 /** A script may pass an empty namespace for none. */
 export function parseNamespace(name: string): string {

@@ -11,7 +11,7 @@ export const command = declareCommand("init", {
     "recommended settings. It never overwrites a file, and edits no Kptfile or kustomization.",
   example: "precast init deploy/",
 })
-  .argument("[dir]", "A directory of manifests, a kpt package or a kustomization", ".")
+  .argument("[dir]", "A directory of manifests, a kpt package, a kustomization or a chart", ".")
   .action(exitingWith(async (dir) => {
     // The launcher cannot grant the right to write to such a path.
     if (dir.includes(",")) {

@@ -18,7 +18,7 @@ export const command = withPathOptions(declareCommand("render", {
     // Overlays are mostly versions of the same objects, so one stream of them all would be a trap.
     if (unnamed.length > 0) {
       throw new InputError(
-        `there are kustomizations further down; give the one to render as the path: ${
+        `there are kustomizations or charts further down; give the one to render as the path: ${
           listed(unnamed)
         }`,
       );

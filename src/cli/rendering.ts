@@ -17,8 +17,9 @@ import {
   type RenderOptions,
   type Source,
 } from "../sources/mod.ts";
+import { type ChartFlags, chartOptions, withChartOptions } from "./charts.ts";
 import { parseNamespace, parseOverride } from "./command.ts";
-import { EXIT } from "./exit.ts";
+import { EXIT, UsageError } from "./exit.ts";
 
 export type RenderFlags = {
   config?: string;
@@ -27,10 +28,10 @@ export type RenderFlags = {
   allowExec?: true;
 };
 
-export type PathFlags = RenderFlags & { kustomize?: true };
+export type PathFlags = RenderFlags & ChartFlags & { kustomize?: true };
 
 export const PATHS =
-  "Files, directories, kustomizations, or - for stdin; by default, the current directory";
+  "Files, directories, kustomizations, charts, or - for stdin; by default, the current directory";
 
 export function withRenderOptions(command: Command): Command<[], RenderFlags> {
   return command
@@ -52,30 +53,41 @@ export function withRenderOptions(command: Command): Command<[], RenderFlags> {
     .option("--allow-exec", "Let the settings ask for a program to be run");
 }
 
-/** For the commands that take paths, which may be kustomizations. */
+/** For the commands that take paths, which may be kustomizations or charts. */
 export function withPathOptions(command: Command): Command<[], PathFlags> {
-  return withRenderOptions(command)
-    .option("--kustomize", "Build a directory's kustomization even if it also has a Kptfile");
+  return withChartOptions(
+    withRenderOptions(command)
+      .option("--kustomize", "Build a directory's kustomization even if it also has a Kptfile"),
+  );
 }
 
-export function renderOptions({ config, set, namespace, allowExec }: RenderFlags): RenderOptions {
+export function renderOptions(flags: PathFlags): RenderOptions {
+  const { config, set, namespace, allowExec } = flags;
   return {
     config: config === undefined ? undefined : loadConfig(DISK, config),
     overrides: set,
     namespace: namespace || undefined,
     exec: allowExec && runProgram,
+    chart: chartOptions(flags),
   };
 }
 
 /** Returns the sources under `paths`; by default, the current directory. */
-export function sourcesIn(paths: readonly string[], { kustomize }: PathFlags): readonly Source[] {
-  return findSources(DISK, paths.length > 0 ? paths : ["."], kustomize);
+export function sourcesIn(paths: readonly string[], flags: PathFlags): readonly Source[] {
+  const sources = findSources(DISK, paths.length > 0 ? paths : ["."], flags.kustomize);
+  // To a user of kubectl, -f names the manifests.
+  if (chartOptions(flags) && !sources.some(({ type }) => type === "chart")) {
+    throw new UsageError(
+      "there are options for a chart, but no path is a directory with a Chart.yaml",
+    );
+  }
+  return sources;
 }
 
 /** Renders each source by itself, and returns all that came of them. */
 export async function renderAll(
   sources: readonly Source[],
-  flags: RenderFlags,
+  flags: PathFlags,
   more: RenderOptions = {},
 ): Promise<Rendering> {
   const options = { ...renderOptions(flags), ...more };

@@ -1,6 +1,7 @@
-// What the user's paths hold: kustomizations, each rendered by itself, and the files outside them.
+// What the user's paths hold: kustomizations and charts, each rendered by itself, and the files outside them.
 import { joinPaths } from "../data/mod.ts";
 import type { FileSystem } from "../io/mod.ts";
+import { chartSource, isLibraryChart } from "./chart/mod.ts";
 import { checkoutAround } from "./checkout.ts";
 import { filesSource } from "./files/source.ts";
 import { findFiles } from "./files/walk.ts";
@@ -23,10 +24,15 @@ export function findSources(
   const areAllNamed = built.every((dir) => named.has(dir));
   const parts = new Set(areAllNamed ? [] : built.flatMap((dir) => findParts(fs, dir)));
   const whole = built.filter((dir) => named.has(dir) || !parts.has(fs.realPath(dir)));
-  const hasFiles = found.files.length + found.results.length > 0 || built.length === 0;
+  const charts = (found.charts ?? []).flatMap((dir) => {
+    const checkout = checkoutAround(fs, dir);
+    const isPart = !named.has(dir) && isLibraryChart(checkout);
+    return isPart ? [] : chartSource(fs, checkout, joinPaths(dir), named.has(dir));
+  });
   // In a cycle each is a part of another, and that is for kustomize to report.
-  const kustomizations = (whole.length > 0 ? whole : built).map(toSource);
-  return hasFiles ? [filesSource(fs, paths, found), ...kustomizations] : kustomizations;
+  const sources = [...(whole.length > 0 ? whole : built).map(toSource), ...charts];
+  const hasFiles = found.files.length + found.results.length > 0 || sources.length === 0;
+  return hasFiles ? [filesSource(fs, paths, found), ...sources] : sources;
 }
 
 /** Returns the real paths of the layers that are not deployed by themselves. */

@@ -1,4 +1,5 @@
-// Where objects come from: files, a tree of kpt packages, a kustomization.
+// Where objects come from: files, a tree of kpt packages, a kustomization, a chart.
+export { type Assignment, type ChartOptions, chartSource, isChart } from "./chart/mod.ts";
 export { Checkout } from "./checkout.ts";
 export { loadConfig } from "./files/load.ts";
 export { filesSource } from "./files/source.ts";

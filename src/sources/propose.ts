@@ -40,7 +40,11 @@ export async function proposeSettings(
   const own = sources.find(({ isNamed }) => isNamed);
   const below = sources.filter(({ isNamed }) => !isNamed).map(({ name }) => name);
   const elsewhere = below.length > 0
-    ? [`each kustomization below needs settings of its own, as in: precast init ${below[0]}`]
+    ? [
+      `each kustomization or chart below needs settings of its own, as in: precast init ${
+        below[0]
+      }`,
+    ]
     : [];
 
   const { items, results } = own
@@ -55,7 +59,7 @@ export async function proposeSettings(
   );
   const mutators = kptfile ? readMutators(kptfile, FUNCTION_NAMES) : [];
   const mutator = mutators.find(({ isPrecast }) => isPrecast);
-  const built = isKustomization ? items.filter((item) => isKind(item, PRECAST)) : [];
+  const built = own?.type === "files" ? [] : items.filter((item) => isKind(item, PRECAST));
   const [precast] = [...own?.settings().items ?? [], ...built];
   if (precast) return refuse(`has settings already, in ${precast.file ?? "its build"}`);
   if (mutator && hasOtherSettings(mutator, joinPaths(dir, SETTINGS_FILE))) {
@@ -74,6 +78,7 @@ export async function proposeSettings(
     errors: [],
     advice: [
       ...isKustomization ? FOR_KUSTOMIZATION : [],
+      ...own?.type === "chart" ? FOR_CHART : [],
       ...kptfile && !mutator?.configFile ? FOR_KPTFILE : [],
       ...elsewhere.map((line) => `Note: ${line}`),
     ],
@@ -94,6 +99,11 @@ const FOR_KUSTOMIZATION = [
   "  transformers:",
   `  - ${SETTINGS_FILE}`,
   "and build with: kustomize build --enable-alpha-plugins --enable-exec",
+];
+
+const FOR_CHART = [
+  "The Argo CD plugin finds the file by itself. For helm to run precast, give its post-renderer this:",
+  `  --post-renderer-args=--config=CHART/${SETTINGS_FILE}`,
 ];
 
 const FOR_KPTFILE = [

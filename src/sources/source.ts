@@ -1,5 +1,6 @@
-// Whatever can be rendered: plain files, a tree of kpt packages, or a kustomization.
+// Whatever can be rendered: plain files, a tree of kpt packages, a kustomization or a chart.
 import type { Item, Outcome, Pass } from "../engine/mod.ts";
+import type { ChartOptions } from "./chart/options.ts";
 import type { FoundSettings } from "./settings.ts";
 
 /** Objects that are rendered together, and deployed together. */
@@ -10,7 +11,7 @@ export interface Source {
   /** Whether the user named it, rather than a directory above it. */
   readonly isNamed: boolean;
   /** Returns the real paths of the files that its objects depend on. */
-  files(): string[];
+  files(chart?: ChartOptions): string[];
   /** Returns the settings for precast that it has of its own. */
   settings(): FoundSettings;
   /** Returns its objects, after the functions have run. Faults of the input are among the results. */
@@ -25,6 +26,8 @@ export interface RenderOptions
   readonly config?: Outcome;
   /** Whether to take kpt packages for whole, as kpt does, and so remove what deleted objects made. */
   readonly isInPlace?: boolean;
+  /** How to build a chart. */
+  readonly chart?: ChartOptions;
 }
 
 export interface Rendering extends Outcome {

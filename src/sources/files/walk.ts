@@ -18,7 +18,7 @@ export interface WalkRules {
   readonly root?: string;
   readonly takesFile: (name: string) => boolean;
   readonly takesDirectory: (entry: { name: string; isSymlink: boolean }, real: string) => boolean;
-  /** Whether to go on into a kustomization that is to be built, and to take its file like any other. */
+  /** Whether to go on into a chart or a kustomization, and to take its files like any other. */
   readonly entersKustomizations?: boolean;
 }
 
@@ -41,6 +41,8 @@ export interface FoundFiles {
   readonly files: readonly string[];
   /** The directories with a kustomization. As a rule, nothing in one that is to be built is among `files`. */
   readonly kustomizations: readonly { readonly dir: string; readonly isBuilt: boolean }[];
+  /** The directories with a chart and no kustomization, but for subcharts. The same holds of their files. */
+  readonly charts?: readonly string[];
   /** The links that were met, with the real path that each leads to. */
   readonly links?: readonly { readonly path: string; readonly real: string }[];
   readonly results: readonly Result[];
@@ -55,6 +57,7 @@ export function findFiles(
 ): FoundFiles {
   const files: string[] = paths.includes("-") ? ["-"] : [];
   const kustomizations: { dir: string; isBuilt: boolean }[] = [];
+  const charts: string[] = [];
   const links: { path: string; real: string }[] = [];
   const results: Result[] = [];
   const seen = new Set<string>();
@@ -95,6 +98,9 @@ export function findFiles(
         !(place.isInPackage || isIgnored(`${dir}/${kustomization.name}`));
       kustomizations.push({ dir, isBuilt });
       if (isBuilt && !entersKustomizations) return;
+    } else if (has("Chart.yaml") && !isIgnored(`${dir}/Chart.yaml`)) {
+      if (!charts.some((outer) => dir.startsWith(`${outer}/charts/`))) charts.push(dir);
+      if (!entersKustomizations) return;
     }
 
     for (const entry of entries) {
@@ -129,7 +135,7 @@ export function findFiles(
       } else files.push(path);
     });
   }
-  return { files, kustomizations, links, results };
+  return { files, kustomizations, charts, links, results };
 }
 
 function leadsToDirectory(fs: FileSystem, link: string): boolean {

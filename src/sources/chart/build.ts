@@ -1,0 +1,60 @@
+// Runs `helm template` on a copy of a chart, as Argo CD's own Helm source does.
+import { InputError, joinPaths, LIMITS, TOO_MUCH_INPUT } from "../../data/mod.ts";
+import { type FileSystem, inTempDir } from "../../io/mod.ts";
+import type { Checkout } from "../checkout.ts";
+import { type Manifests, readManifests } from "../manifests.ts";
+import { withDependencies } from "./dependencies.ts";
+import { type ChartFiles, readChart, under } from "./files.ts";
+import { Helm } from "./helm.ts";
+import type { ChartOptions } from "./options.ts";
+import { withoutOpenSchemas } from "./schemas.ts";
+import { valuesFlags } from "./values.ts";
+
+const MISSING_DEPENDENCY = /found in (Chart|requirements)\.yaml, but missing in charts/;
+
+/** Returns the objects of the checkout's chart. Throws an InputError with helm's message if it fails. */
+export async function build(
+  fs: FileSystem,
+  checkout: Checkout,
+  namespace: string,
+  options: ChartOptions,
+): Promise<Manifests> {
+  const files = readChart(checkout, checkout.appDir);
+  const built = await inTempDir(async (scratch) => {
+    const helm = new Helm(scratch);
+    const flags = [
+      `--namespace=${namespace}`,
+      ...releaseFlags(options),
+      ...valuesFlags(helm, fs, checkout, options),
+    ];
+    const template = async (files: ChartFiles, copy: string) => {
+      const dir = joinPaths(scratch, copy);
+      helm.write(under(dir, await withoutOpenSchemas(files)));
+      // Argo CD gives the name by `--name-template`, where it could read the environment.
+      return helm.run("template", [...flags, "--", options.releaseName ?? "release-name", dir]);
+    };
+    try {
+      return await template(files, "chart");
+    } catch (error) {
+      if (!(error instanceof InputError && MISSING_DEPENDENCY.test(error.message))) throw error;
+      return template(
+        await withDependencies(helm, checkout, checkout.appDir, files),
+        "whole/chart",
+      );
+    }
+  });
+  const read = readManifests(built, "helm template", LIMITS.inputBytes);
+  if (read.size > LIMITS.inputBytes) throw new InputError(TOO_MUCH_INPUT);
+  return read;
+}
+
+function releaseFlags(options: ChartOptions): string[] {
+  const { kubeVersion, apiVersions = [], skipCrds, skipTests, skipSchemaValidation } = options;
+  return [
+    ...kubeVersion ? [`--kube-version=${kubeVersion}`] : [],
+    ...apiVersions.map((version) => `--api-versions=${version}`),
+    ...skipCrds ? [] : ["--include-crds"],
+    ...skipTests ? ["--skip-tests"] : [],
+    ...skipSchemaValidation ? ["--skip-schema-validation"] : [],
+  ];
+}

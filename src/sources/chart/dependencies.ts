@@ -1,0 +1,115 @@
+// The charts that a chart depends on, and the `helm dependency build` that fetches them.
+import {
+  asFields,
+  asList,
+  asText,
+  type Fields,
+  InputError,
+  joinPaths,
+  orElse,
+  presentEntries,
+  type Value,
+} from "../../data/mod.ts";
+import { decodeText, DISK } from "../../io/mod.ts";
+import { parseYaml, writeYaml } from "../../yaml/mod.ts";
+import type { Checkout } from "../checkout.ts";
+import { CHART_FILE, type ChartFiles, readChart, under } from "./files.ts";
+import type { Helm } from "./helm.ts";
+import { addRepositories } from "./repositories.ts";
+
+/** The files that list dependencies. Charts of Helm 2 have the last two. */
+const LISTS = [CHART_FILE, "Chart.lock", "requirements.yaml", "requirements.lock"];
+const LOCAL = "file://";
+
+/** Such a chart only lends its templates to others, and helm refuses to build it. */
+export function isLibraryChart(checkout: Checkout): boolean {
+  return readMetadata(checkout, checkout.appDir).type === "library";
+}
+
+/** Returns the fields of one of a chart's own files, or none if it cannot be read. */
+function readMetadata(checkout: Checkout, dir: string, name = CHART_FILE): Fields {
+  const { type, path } = checkout.find(dir, name);
+  return type === "file" ? orElse(() => parseMetadata(checkout.read(path)), () => ({})) : {};
+}
+
+/** Returns the directories of the checkout that a chart names as `file://` dependencies. */
+export function findLocalDependencies(checkout: Checkout, dir: string): string[] {
+  const listed = LISTS.flatMap((name) => dependenciesOf(readMetadata(checkout, dir, name)));
+  return localPaths(listed).map((path) => checkout.find(dir, path))
+    .flatMap(({ type, path }) => type === "directory" ? path : []);
+}
+
+/**
+ * Returns the chart in `dir` with its dependencies under charts/. Throws an InputError if one cannot
+ * be had, or is outside the checkout.
+ */
+export async function withDependencies(
+  helm: Helm,
+  checkout: Checkout,
+  dir: string,
+  files: ChartFiles,
+): Promise<ChartFiles> {
+  const lists = LISTS.flatMap((name) => {
+    const bytes = files.get(name);
+    return bytes ? { name, fields: parseMetadata(decodeText(bytes)) } : [];
+  });
+  const dependencies = lists.flatMap(({ fields }) => dependenciesOf(fields));
+  const misnamed = dependencies.map(({ name }) => asText(name)).find((name) =>
+    /[/\\]|^\.\./.test(name ?? "")
+  );
+  if (misnamed) throw new InputError(`the name of the dependency ${misnamed} is a path`);
+
+  const root = `${helm.scratch}/dependencies`;
+  const chart = joinPaths(root, dir);
+  for (const path of localPaths(dependencies)) {
+    helm.write(under(joinPaths(chart, path), readLocal(checkout, dir, path)));
+  }
+  helm.write(under(chart, files));
+  // The lists are written anew from what was checked, so helm cannot read them in another way.
+  helm.write(
+    lists.map((
+      { name, fields },
+    ) => [`${chart}/${name}`, new TextEncoder().encode(writeYaml(fields))]),
+  );
+  await addRepositories(helm, dependencies.flatMap(({ repository }) => asText(repository) ?? []));
+  await helm.run("dependency build", [chart]);
+
+  // helm also deletes the archives that nothing lists.
+  const archives = [...DISK.readDir(`${chart}/charts`)].filter(({ isFile }) => isFile).map((
+    { name },
+  ) => `charts/${name}`)
+    .filter(isArchive).map((file) => [file, DISK.readFile(`${chart}/${file}`)] as const);
+  return new Map([...[...files].filter(([file]) => !isArchive(file)), ...archives]);
+}
+
+function isArchive(file: string): boolean {
+  return /^charts\/[^/]+\.tgz$/.test(file);
+}
+
+function readLocal(checkout: Checkout, dir: string, path: string): ChartFiles {
+  const found = checkout.find(dir, path);
+  if (found.type === "directory") return readChart(checkout, found.path);
+  const fault = found.type === "outside" ? "leads out of the repository" : "is not a directory";
+  throw new InputError(`the dependency ${LOCAL}${path} ${fault}`);
+}
+
+function localPaths(dependencies: readonly Fields[]): string[] {
+  const repositories = new Set(dependencies.flatMap(({ repository }) => asText(repository) ?? []));
+  return [...repositories].flatMap((url) => url.startsWith(LOCAL) ? url.slice(LOCAL.length) : []);
+}
+
+function dependenciesOf({ dependencies }: Fields): Fields[] {
+  return asList(dependencies).map(asFields);
+}
+
+function parseMetadata(text: string): Fields {
+  const fields = withFoldedKeys(parseYaml(text));
+  return { ...fields, dependencies: asList(fields.dependencies).map(withFoldedKeys) };
+}
+
+/** Go matches keys in any case, and takes two signs from outside ASCII for `k` and `s`. */
+function withFoldedKeys(value: Value): Fields {
+  return Object.fromEntries(
+    presentEntries(asFields(value)).map(([key, child]) => [key.toUpperCase().toLowerCase(), child]),
+  );
+}

@@ -1,0 +1,74 @@
+// Runs helm in a scratch directory, with no plugin and no cluster.
+import { InputError, LIMITS, type StringMap } from "../../data/mod.ts";
+import { decodeText, startTool, writeFile } from "../../io/mod.ts";
+import { hideInFailure, type ToolInput } from "../../secrets/mod.ts";
+
+/** The variables that keep helm's state inside `scratch`. Logins to registries stay the user's. */
+export function helmEnv(scratch: string): StringMap & { HELM_REPOSITORY_CONFIG: string } {
+  return {
+    HELM_CACHE_HOME: `${scratch}/helm/cache`,
+    HELM_CONTENT_CACHE: `${scratch}/helm/cache/content`,
+    HELM_REPOSITORY_CACHE: `${scratch}/helm/cache/repository`,
+    HELM_REPOSITORY_CONFIG: `${scratch}/helm/repositories.yaml`,
+    // A plugin can take over a URL scheme, and so be run for a dependency.
+    HELM_PLUGINS: `${scratch}/helm/plugins`,
+    // In this mode a failure prints all that was rendered.
+    HELM_DEBUG: "false",
+    KUBECONFIG: `${scratch}/helm/kubeconfig`,
+    TMPDIR: scratch,
+  };
+}
+
+export class Helm {
+  /** All that helm could quote on failing. */
+  readonly #inputs = new Map<string, Uint8Array>();
+  /** What to call each scratch path in a message. */
+  readonly #names = new Map<string, string>();
+
+  constructor(readonly scratch: string) {}
+
+  /** Writes files for helm to read. Each path is absolute. */
+  write(files: Iterable<readonly [string, Uint8Array]>): void {
+    for (const [path, bytes] of files) {
+      writeFile(path, bytes);
+      this.#inputs.set(path, bytes);
+    }
+  }
+
+  /** Writes a file that is no part of a chart, and returns its path. Messages call it `name`. */
+  add(name: string, bytes: Uint8Array): string {
+    const path = `${this.scratch}/given/${this.#names.size}.yaml`;
+    this.#names.set(path, name);
+    this.write([[path, bytes]]);
+    return path;
+  }
+
+  /** Returns what a command prints. Throws an InputError with helm's message if it fails. */
+  async run(
+    command: string,
+    args: readonly string[],
+    env: StringMap = helmEnv(this.scratch),
+  ): Promise<string> {
+    if (args.some((arg) => arg.includes("\0"))) throw new InputError("a value has a NUL in it");
+    const output = await startTool("helm", [...command.split(" "), ...args], env);
+    if (!output) throw new InputError('this directory has a chart, but "helm" is not on the PATH');
+    const { success, signal, stdout, stderr } = output;
+    if (success) return decodeText(stdout);
+    // This is no fault of the input, and the command is not to go on with other charts.
+    if (signal) throw new Error(`helm ${command} failed: ${signal}`);
+    throw new InputError(`helm ${command} failed: ${this.#tidy(new TextDecoder().decode(stderr))}`);
+  }
+
+  #tidy(message: string): string {
+    let said = hideInFailure(message, this.#texts());
+    for (const [path, name] of this.#names) said = said.replaceAll(path, () => name);
+    return said.replaceAll(`${this.scratch}/repository/`, "").replaceAll(`${this.scratch}/`, "")
+      .replace(/^(Error: |Use --debug flag.*)/gm, "").replace(/\s+/g, " ").trim();
+  }
+
+  #texts(): ToolInput[] {
+    return [...this.#inputs]
+      .filter(([path, bytes]) => !path.endsWith(".tgz") && bytes.length <= LIMITS.documentBytes)
+      .map(([path, bytes]) => ({ path, text: new TextDecoder().decode(bytes) }));
+  }
+}

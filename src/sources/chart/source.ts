@@ -1,0 +1,98 @@
+// A Helm chart: helm builds it, and then precast runs.
+import { asFields, asText, joinPaths, orElse } from "../../data/mod.ts";
+import { errorResult, hasErrors, infoResult, type Outcome, PRECAST } from "../../engine/mod.ts";
+import type { FileSystem } from "../../io/mod.ts";
+import { isKind } from "../../kube/mod.ts";
+import { asSeenFrom, failure } from "../built.ts";
+import type { Checkout } from "../checkout.ts";
+import { renderManifests } from "../render.ts";
+import { findSettingsBeside, type FoundSettings } from "../settings.ts";
+import type { RenderOptions, Source } from "../source.ts";
+import { build } from "./build.ts";
+import { CHART_FILE } from "./files.ts";
+import { listInputs } from "./inputs.ts";
+
+/** `name` is how the user would name the checkout's directory, and how messages do. */
+export function chartSource(
+  fs: FileSystem,
+  checkout: Checkout,
+  name: string,
+  isNamed = true,
+): Source {
+  const settingsFiles = () =>
+    findOwnSettings(checkout).items.flatMap(({ file }) =>
+      file ? joinPaths(checkout.root, file) : []
+    );
+  return {
+    type: "chart",
+    name,
+    isNamed,
+    files: (options = {}) =>
+      orElse(
+        () => [...new Set([...listInputs(fs, checkout, options), ...settingsFiles()])],
+        () => [],
+      ),
+    settings: () => findOwnSettings(checkout),
+    async render(options) {
+      const outcome = await renderChart(fs, checkout, options).catch(failure);
+      return asSeenFrom(checkout, name, outcome, options.config);
+    },
+  };
+}
+
+/** A values file may hold a Precast for the chart to render, and is no broken manifest for that. */
+function findOwnSettings(checkout: Checkout): FoundSettings {
+  const { items, errors } = findSettingsBeside(checkout);
+  return { items, errors: errors.filter(({ file }) => !/values[^/]*$/.test(file?.path ?? "")) };
+}
+
+/** Throws an InputError if helm fails. */
+async function renderChart(
+  fs: FileSystem,
+  checkout: Checkout,
+  { config, chart = {}, isInPlace: _, ...options }: RenderOptions,
+): Promise<Outcome> {
+  const beside = findOwnSettings(checkout);
+  const given = config ?? { items: beside.items, results: beside.errors };
+  if (hasErrors(given.results)) return { items: [], results: given.results };
+
+  // Objects that name the release's namespace must be in the same one as those that name none.
+  const namespace = options.namespace ?? findDefaultNamespace(given, options) ?? "default";
+  const { items, results: ofBuild } = await build(fs, checkout, namespace, chart);
+  const results = [...given.results, ...ofBuild];
+  if (hasErrors(results)) return { items: [], results };
+
+  const subject = { file: joinPaths(checkout.appDir, CHART_FILE) };
+  const rendered = config ? [] : items.filter((item) => isKind(item, PRECAST));
+  const [settings, ...others] = [...given.items, ...rendered];
+  if (others.length > 0) {
+    const message = `there are ${others.length + 1} Precasts beside the chart and in what it ` +
+      "renders; keep one";
+    return { items: [], results: [errorResult(message, subject)] };
+  }
+  if (settings || options.overrides?.length) {
+    const baseDir = config ? undefined : checkout.root;
+    const pass = { ...options, namespace, config: settings, baseDir, view: "list" } as const;
+    return renderManifests({ items, passes: [pass], results });
+  }
+  if (options.isUnattended) {
+    const message = "there are no settings; put a precast.yaml beside Chart.yaml";
+    return { items: [], results: [errorResult(message, subject)] };
+  }
+  // The plugin does not claim such a chart, so it is deployed as helm builds it.
+  const note = infoResult("there are no settings for precast, so no function runs", subject);
+  return renderManifests({
+    items,
+    passes: [],
+    results: options.isReview ? results : [...results, note],
+  });
+}
+
+function findDefaultNamespace(
+  { items }: Outcome,
+  { overrides }: RenderOptions,
+): string | undefined {
+  const { spec, data } = items[0]?.object ?? {};
+  const override = overrides?.findLast(([key]) => key === "defaultNamespace")?.[1];
+  return override || asText(asFields(spec ?? data).defaultNamespace) || undefined;
+}
