@@ -5,6 +5,7 @@ import { InputError, LimitError } from "../data/mod.ts";
 import { annotationText, ObjectIndex } from "../kube/mod.ts";
 import { hideInResults } from "../secrets/mod.ts";
 import { createContext, type PassState, type View } from "./context.ts";
+import { checkEncrypted } from "./encrypted.ts";
 import type { Exec, KrmFunction } from "./function.ts";
 import { checkIgnored, withoutIgnored } from "./ignore.ts";
 import type { Item } from "./item.ts";
@@ -149,7 +150,7 @@ async function runPass(
   const repeated = pass.isRepeat ? stages.flatMap(({ fn }) => fn.absenceCodes ?? []) : [];
   const heeded = (found: readonly Result[]) =>
     withoutIgnored(found, after, [...ignored, ...repeated]);
-  const reported = heeded(results);
+  const reported = heeded([...results, ...checkEncrypted(after)]);
   const sizes = hasErrors(reported) ? [] : heeded(oversized(own));
   return { items: after, results: [...reported, ...sizes], ignored };
 }

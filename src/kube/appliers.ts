@@ -4,6 +4,7 @@ import {
   annotationText,
   getAnnotations,
   integerAnnotation,
+  labelOrAnnotation,
   withAnnotation,
   withoutAnnotation,
 } from "./metadata.ts";
@@ -56,8 +57,18 @@ export function withSourceWave(object: Fields, source: Resource): Fields {
   return wave === undefined ? object : withAnnotation(object, SYNC_WAVE, wave);
 }
 
-/** A failed sync may have stopped before the ordinary objects, and a deletion has removed them. */
-const BARE_PHASES = [...EARLY_PHASES, "SyncFail", "PostDelete", "post-delete"];
+/**
+ * A failed sync may have stopped before the ordinary objects, and a deletion has removed them. Argo CD
+ * takes the hooks that precede a deletion from Git, even from a commit that it has never synced.
+ */
+const BARE_PHASES = [
+  ...EARLY_PHASES,
+  "SyncFail",
+  "PreDelete",
+  "pre-delete",
+  "PostDelete",
+  "post-delete",
+];
 
 /** Whether it is a hook that can run while the ordinary objects of its version are not there. */
 export function mayRunWithoutRelease(resource: Resource): boolean {
@@ -75,4 +86,26 @@ export function withoutHook(object: Fields): Fields {
   return presentKeys(getAnnotations(object))
     .filter((key) => key.startsWith(ARGO_CD_HOOK) || key.startsWith(HELM_HOOK))
     .reduce(withoutAnnotation, object);
+}
+
+/** The marks that tell an applier not to create an object, or not to update it. */
+const SKIP_MARKS: readonly (readonly [key: string, value: RegExp])[] = [
+  [ARGO_CD_HOOK, /\bSkip\b/],
+  ["addonmanager.kubernetes.io/mode", /^EnsureExists$/],
+  ["client.lifecycle.config.k8s.io/mutation", /^ignore$/],
+  ["configmanagement.gke.io/managed", /^disabled$/],
+  ["fluxcd.io/ignore", /^true$/],
+  ["kapp.k14s.io/exists", /^/],
+  ["kapp.k14s.io/noop", /^/],
+  ["kapp.k14s.io/update-strategy", /^skip$/],
+  ["kustomize.toolkit.fluxcd.io/reconcile", /^disabled$/i],
+  ["kustomize.toolkit.fluxcd.io/ssa", /^(Ignore|IfNotPresent)$/i],
+];
+
+/** Whether its applier is told to leave the cluster's version of it alone. */
+export function isSkippedByApplier(resource: { readonly object: Fields }): boolean {
+  return SKIP_MARKS.some(([key, pattern]) => {
+    const value = labelOrAnnotation(resource, key);
+    return value !== undefined && pattern.test(value);
+  });
 }

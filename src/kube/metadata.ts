@@ -18,6 +18,11 @@ export function annotationText({ object }: { object: Fields }, key: string): str
   return asText(getAnnotations(object)[key]);
 }
 
+/** For the marks that a tool accepts in either place. */
+export function labelOrAnnotation(resource: { object: Fields }, key: string): string | undefined {
+  return asText(getLabels(resource.object)[key]) ?? annotationText(resource, key);
+}
+
 /** An annotation's value, if it is the text of a whole number. */
 export function integerAnnotation(resource: { object: Fields }, key: string): number | undefined {
   const text = annotationText(resource, key) ?? "";

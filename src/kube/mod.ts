@@ -1,6 +1,9 @@
 // Kubernetes objects: their kinds, names, references, selectors, quantities and schemas.
+export { isCiphertext } from "./config/content.ts";
+
 export * from "./appliers.ts";
 export * from "./config/mod.ts";
+export * from "./hash-suffix.ts";
 export * from "./kinds.ts";
 export * from "./metadata.ts";
 export * from "./names.ts";
@@ -12,5 +15,6 @@ export * from "./resource.ts";
 export * from "./schema.ts";
 export * from "./secret.ts";
 export * from "./selector.ts";
+export * from "./sops.ts";
 export * from "./validate.ts";
 export * from "./workload-kinds.ts";

@@ -1,9 +1,10 @@
 // Flux replaces each ${variable} after precast has run. This is the real `flux build`.
 import assert from "node:assert/strict";
+import { configMap, deployment, template } from "../snapshot/fixtures.ts";
 import { scratch } from "../support/files.ts";
-import { kptfile, kptRender } from "../support/kpt.ts";
-import { output, PRECAST, testWith } from "../support/process.ts";
-import { objects } from "../support/run.ts";
+import { kptfile, kptRender, stream } from "../support/kpt.ts";
+import { output, PRECAST, precast, testWith } from "../support/process.ts";
+import { assertMentions, objects } from "../support/run.ts";
 
 const SETTINGS = `apiVersion: precast.dev/v1alpha1
 kind: Precast
@@ -13,7 +14,7 @@ metadata:
 spec:
   functions: [snapshot]
   appliedBy: flux
-  snapshot: {workloadSelector: {}, workloadMode: copy, configMapSelector: {}}
+  snapshot: {workloadSelector: {}, workloadMode: copy}
 `;
 
 const SOURCES = `apiVersion: v1
@@ -68,7 +69,7 @@ spec:
   interval: 5m
   prune: true
   sourceRef: {kind: GitRepository, name: shop}
-  postBuild: {substitute: {region: ${region}}}
+  postBuild: {substitute: {region: ${region}, UID: "1000"}}
 `,
   });
   const args = [
@@ -132,3 +133,34 @@ testWith(["flux", "kpt"], "the same holds for a package that kpt rendered in pla
   await kptRender(dir, "app");
   await assertSafeUnderFlux(dir);
 });
+
+/** Returns what Flux applies of `sources`, and the messages of their render. */
+async function throughFlux(sources, ...flags) {
+  using dir = scratch({ "src/precast.yaml": SETTINGS, "src/shop.yaml": sources });
+  const { stdout, stderr } = await precast(["render", "src", ...flags], { cwd: dir.path });
+  dir.write({ "app/shop.yaml": stdout });
+  return { stderr, items: await fluxBuild(dir, "east") };
+}
+
+testWith(["flux"], "a name is not cut inside a variable", async () => {
+  const name = "the-settings-of-the-checkout-service-in-${region}";
+  const { items } = await throughFlux(
+    stream(configMap(name), deployment("web", [name])),
+    "--set=snapshot.naming=source",
+  );
+  const { volumes } = items.find(({ kind }) => kind === "Deployment").spec.template.spec;
+  assert.match(volumes[0].configMap.name, /-in-east-\w{16}$/);
+  assert.ok(items.some(({ metadata }) => metadata.name === volumes[0].configMap.name));
+});
+
+testWith(
+  ["flux"],
+  "a variable in a patch keeps its type, and its template is warned of",
+  async () => {
+    const podSpecPatch = "securityContext:\n  runAsUser: ${UID}\n  supplementalGroups: [${UID}]\n";
+    const { items, stderr } = await throughFlux(stream(template("build", { podSpecPatch })));
+    const expected = [{ securityContext: { runAsUser: 1000, supplementalGroups: [1000] } }];
+    assert.deepEqual(items.map(({ spec }) => objects(spec.podSpecPatch)), [expected, expected]);
+    assertMentions(stderr, "ci/build", "[snapshot/flux-variable]");
+  },
+);

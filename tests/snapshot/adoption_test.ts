@@ -51,7 +51,7 @@ Deno.test("long names are cut to fit a label, and stay apart", async () => {
     deployment("web", [a, b]),
   ], { settings: { naming: "source" } });
   const outputs = items.filter((item) => note(item, "snapshot-of")).map(({ metadata }) => metadata);
-  assert.equal(new Set(outputs.map(({ name }) => name)).size, 8);
+  assert.equal(new Set(outputs.map(({ name }) => name)).size, 4);
   for (const { name, labels } of outputs) {
     assert.match(name, /^x{45}-[a-z2-7]{16}$/);
     assert.equal(labels[LABEL], a.slice(0, 62));
@@ -211,6 +211,6 @@ Deno.test("diff follows a change through names of the source style", async () =>
   using before = scratch(tree(items));
   using after = scratch(tree(replacing(items, configMap("act", { k: "new" }))));
   const { stdout } = await precast(["diff", before.path, after.path]);
-  assertMentions(stdout, "Renames", "ci/a to a-", "ci/act to act-", "ci/build to build-");
-  assertMentions(stdout, "4 objects: 1 changed, 3 renamed");
+  assertMentions(stdout, "Renames", "ci/act to act-", "ci/build to build-");
+  assertMentions(stdout, "3 objects: 1 changed, 2 renamed");
 });

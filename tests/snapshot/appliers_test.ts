@@ -106,7 +106,7 @@ Deno.test("appliedBy gives only that applier's retention", async () => {
   const helm = { "helm.sh/resource-policy": "keep" };
   for (
     const [appliedBy, expected] of [
-      [undefined, { ...argocd, ...flux, ...helm, ...kpt }],
+      [undefined, { ...argocd, ...flux, ...kpt }],
       ["argocd", { ...argocd, [WAVE]: "-1" }],
       ["flux", flux],
       ["kpt", kpt],
@@ -117,6 +117,24 @@ Deno.test("appliedBy gives only that applier's retention", async () => {
     const { of } = await render([build, configMap("scripts")], { spec: { appliedBy } });
     assert.deepEqual([of("build"), of("scripts")].map(foreign), [expected, expected]);
   }
+});
+
+Deno.test("with no appliedBy, Helm keeps the old versions of what came from a chart", async () => {
+  for (const labels of [{ "app.kubernetes.io/managed-by": "Helm" }, { "helm.sh/chart": "ci-1" }]) {
+    const { of } = await render([template("t", {}, { labels })]);
+    assert.equal(of("t").metadata.annotations["helm.sh/resource-policy"], "keep");
+  }
+});
+
+Deno.test("with no appliedBy, only what a sync could apply too late gets a wave", async () => {
+  const settings = { pin: false, pinSources: true };
+  const waveOf = async (source, ...items) =>
+    (await render(items, { settings })).of(source).metadata.annotations[WAVE];
+  const [lib, scripts] = [template("lib"), configMap("scripts", undefined, inWave(2))];
+  assert.equal(await waveOf("lib", lib, template("t", calling("lib"))), undefined);
+  const inline = argo("CronWorkflow", "c", { workflowSpec: calling("lib") });
+  assert.equal(await waveOf("lib", lib, inline), "-1");
+  assert.equal(await waveOf("scripts", scripts, build), "-1");
 });
 
 Deno.test("a source's compare options are joined with IgnoreExtraneous", async () => {

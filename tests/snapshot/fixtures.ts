@@ -64,6 +64,13 @@ export async function render(items, { settings = {}, ...options } = {}) {
   };
 }
 
+/** Runs snapshot with no settings but these. */
+export const renderByDefault = (items, { settings, ...options } = {}) =>
+  render(items, {
+    settings: { pin: undefined, pinSources: undefined, workloadMode: undefined, ...settings },
+    ...options,
+  });
+
 /** `items` with the one of that kind and name replaced. */
 export function replacing(items, changed) {
   const isIt = ({ kind, metadata }) =>

@@ -183,7 +183,7 @@ Deno.test("a namespace on a cluster template is ignored", async () => {
 
 Deno.test("a former name that two objects had resolves to neither", async () => {
   const annotations = { "internal.config.kubernetes.io/previousNames": "scripts,scripts" };
-  const [a, b] = ["a", "b"].map((name) => configMap(name, {}, { annotations }));
+  const [a, b] = ["a", "b"].map((name) => configMap(name, undefined, { annotations }));
   assert.equal((await render([build, a])).outputsOf("a").length, 1);
   assertMentions((await render([build, a, b])).warnings, "ci/scripts is not in the input");
 });

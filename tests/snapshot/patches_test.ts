@@ -83,11 +83,16 @@ Deno.test("in kept text, a name with a parameter stays, and a patch inside stays
 });
 
 Deno.test("a patch that cannot be read before Argo fills it in is kept, with a warning", async () => {
-  const patch = "configMap: {name: c}\na: [{{rest}}";
+  const patch = "configMap: {name: elsewhere}\na: [{{rest}}";
   const { of, outputsOf, warnings } = await withPatch(patch);
   assert.equal(of("t").spec.podSpecPatch, patch);
   assert.deepEqual(outputsOf("c"), []);
   assertMentions(warnings, "ci/t", "spec.podSpecPatch", "patch-kept-as-text");
+});
+
+Deno.test("it is an error if such a patch names a ConfigMap that is to be frozen", async () => {
+  const { errors } = await withPatch("configMap: {name: c}\na: [{{rest}}");
+  assertMentions(errors, "spec.podSpecPatch", "ConfigMap ci/c", "[snapshot/patch-kept-as-text]");
 });
 
 Deno.test("a name in kept text that an alias shares is an error", async () => {

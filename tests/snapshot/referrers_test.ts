@@ -146,7 +146,7 @@ Deno.test("a ConfigMap that is written to stays live, whoever reads it", async (
   const calendar = { calendar: { e: { persistence: { configMap: { name: "scripts" } } } } };
   const eventSource = argo("EventSource", "cal", calendar, { annotations: CHOSEN });
   const readers = [template("build", mounting("scripts")), nightly, deployment("web", ["scripts"])];
-  const marked = (metadata) => configMap("scripts", {}, metadata);
+  const marked = (metadata) => configMap("scripts", undefined, metadata);
   for (
     const items of [
       [scripts, eventSource],
@@ -200,6 +200,7 @@ Deno.test("a hook is pinned only if the snapshot is there when it runs", async (
       [{ [ARGO_HOOK]: "PreSync" }, false],
       [{ [ARGO_HOOK]: "PreSync" }, false, "argocd"],
       [{ [ARGO_HOOK]: "SyncFail" }, false],
+      [{ [ARGO_HOOK]: "PreDelete" }, false],
       [{ [ARGO_HOOK]: "PostDelete" }, false],
       [{ [HELM_HOOK]: "post-install, pre-upgrade" }, false],
       [{ [ARGO_HOOK]: "Sync", [WAVE]: "-1" }, false],
@@ -227,8 +228,8 @@ Deno.test("a template that is an early hook keeps its own references live", asyn
   const settings = { pinSources: true };
   const { one, warnings } = await render([hook, scripts], { settings });
   assert.deepEqual([one("WorkflowTemplate", "t").spec, warnings], [hook.spec, []]);
-  const local = configMap("scripts", {}, { annotations: LOCAL });
-  assertMentions((await render([hook, local], { settings })).warnings, "ci/t", "early-hook");
+  const local = configMap("scripts", undefined, { annotations: LOCAL });
+  assertMentions((await render([hook, local], { settings })).errors, "ci/t", "early-hook");
 });
 
 Deno.test("output is a hook like its source only if that runs before every sync", async () => {
@@ -238,13 +239,12 @@ Deno.test("output is a hook like its source only if that runs before every sync"
       [HELM_HOOK, "pre-install,pre-upgrade", true],
       [HELM_HOOK, "pre-install", false],
       [ARGO_HOOK, "PostSync", false],
-      [ARGO_HOOK, "Skip", false],
     ]
   ) {
     const metadata = { annotations: { [key]: phases } };
     const { of } = await render([
       template("t", mounting("scripts"), metadata),
-      configMap("scripts", {}, metadata),
+      configMap("scripts", undefined, metadata),
     ]);
     for (const source of ["t", "scripts"]) {
       assert.equal(of(source).metadata.annotations[key], isHook ? phases : undefined);

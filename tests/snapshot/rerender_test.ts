@@ -13,6 +13,7 @@ import {
   mounting,
   note,
   OPTED_OUT,
+  PIN_REFERRERS,
   render,
   replacing,
   template,
@@ -132,7 +133,10 @@ testWith(["kpt"], "a parent package uses a subpackage's snapshots and ConfigMaps
     });
   const stream = (...items) => items.map((item) => writeYaml(item)).join("---\n");
   const config = (name) => ({
-    ...precastConfig({ functions: ["snapshot"], snapshot: { pin: true, pinSources: false } }),
+    ...precastConfig({
+      functions: ["snapshot"],
+      snapshot: { ...PIN_REFERRERS, workloadMode: "copy" },
+    }),
     metadata: { name, annotations: LOCAL },
   });
   const [build, lib, scripts, env, , web] = sources;

@@ -38,6 +38,8 @@ Deno.test("a hook that can run before a copy is applied keeps the live ConfigMap
   const hooks = [
     argo("PreSync"),
     argo("PostSync,SyncFail"),
+    argo("PreDelete"),
+    helm("pre-delete"),
     argo("PostDelete"),
     helm("post-install, pre-upgrade"),
     helm("post-delete"),
@@ -60,7 +62,6 @@ Deno.test("a later hook names a copy, which is no hook", async () => {
       argo("PostSync"),
       helm("post-upgrade"),
       helm("test"),
-      helm("pre-delete"),
     ]
   ) {
     for (const ofConfigMap of [{}, hook]) {
@@ -80,8 +81,11 @@ Deno.test("a Deployment gets its copy of a ConfigMap that a hook uses too", asyn
 });
 
 Deno.test("an early hook's local-config ConfigMap must be a hook, and then its copy is", async () => {
-  const { warnings } = await render(argo("PreSync"), LOCAL);
-  assertMentions(warnings, "make that ConfigMap a hook too", "[snapshot/early-hook]");
+  const early = annotated(job("migrate", withConfigMap("sql")), argo("PreSync"));
+  const { errors } = await run("snapshot", [annotated(configMap("sql"), LOCAL), early], {
+    settings: { workloadSelector: {} },
+  });
+  assertMentions(errors, "make it a hook too", "[snapshot/early-hook]");
   const cured = await render(argo("PreSync"), { ...LOCAL, ...argo("PreSync", "-1") });
   assert.match(cured.named.name, /^sql-/);
   assert.deepEqual([hookKeys(cured.named), cured.warnings], [["argocd.argoproj.io/hook"], []]);

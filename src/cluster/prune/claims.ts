@@ -1,6 +1,6 @@
 // Which versions Argo CD still wants, and which it only tracks. A tracked version that has left
 // the source is a prune task in every sync: it reorders the real ones, and fills the Application.
-import { SNAPSHOT_NAME } from "../../functions/snapshot/core/mod.ts";
+import { SNAPSHOT_NAME, USED_BY_HOOK } from "../../functions/snapshot/core/mod.ts";
 import { annotationText, objectId } from "../../kube/mod.ts";
 import type { Application } from "../applications.ts";
 import {
@@ -28,8 +28,6 @@ export interface ClaimEvidence {
 export type Claim =
   | { readonly state: "wanted" | "possible"; readonly application: string }
   | { readonly state: "superseded"; readonly tracking: Tracking };
-
-const USED_BY_HOOK = "precast.dev/used-by-hook";
 
 /** No sync is taken to run for longer than this. */
 const LONGEST_SYNC_MS = 24 * 3600_000;

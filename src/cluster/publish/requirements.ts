@@ -14,12 +14,12 @@ import {
   isSource,
   isTemplate,
   isToConfigMap,
+  liveReasonFinder,
   PINS,
   PINS_RECORD,
   type Settings,
   SNAPSHOT_OF,
   snapshotNamesOn,
-  writtenConfigMapMatcher,
 } from "../../functions/snapshot/core/mod.ts";
 import type { Live } from "../../io/kubernetes/mod.ts";
 import {
@@ -61,7 +61,9 @@ export function requirementsFinder(
     index: indexTargets(targets.filter((target) => !isExternal(target, settings))),
     sources,
     frozenElsewhere: rendered,
-    isWritten: writtenConfigMapMatcher(templates, index),
+    visible: targets,
+    whyLive: liveReasonFinder(targets),
+    published: index,
   });
   const snapshotBySource = new Map(frozen.map((snapshot) => [snapshot.source, snapshot]));
 

@@ -1,9 +1,10 @@
 // Creates snapshots and copies that are missing. It never changes or adopts one that exists.
 import { asFields, equal, type Fields, setIn, withoutNulls } from "../../data/mod.ts";
 import { formatSource, GENERATED_BY, SOURCE } from "../../engine/mod.ts";
-import type { Snapshot } from "../../functions/snapshot/argo/mod.ts";
+import type { SharedCopy, Snapshot } from "../../functions/snapshot/argo/mod.ts";
 import {
   controllerKey,
+  copyManifest,
   isToConfigMap,
   type Settings,
   storedData,
@@ -17,6 +18,7 @@ import {
   readHeader,
   type Resource,
   withAnnotation,
+  withoutHook,
 } from "../../kube/mod.ts";
 
 /** An object has the name that is needed, and cannot serve. */
@@ -28,6 +30,7 @@ export class NameTakenError extends Error {
 export class Store {
   readonly #inspected = new Map<Fields, Promise<Live | undefined>>();
   readonly #created = new Map<Fields, Promise<Live>>();
+  readonly #shared = new Map<Resource, Fields>();
 
   constructor(
     private readonly api: Api,
@@ -38,21 +41,33 @@ export class Store {
   /** Whether nothing is missing. Rejects with NameTakenError if something has other content. */
   async has(snapshots: readonly Snapshot[]): Promise<boolean> {
     let hasAll = true;
-    for (const manifest of snapshots.flatMap(({ manifest, copies }) => [manifest, ...copies])) {
-      if (!await this.#inspect(manifest)) hasAll = false;
+    for (const { manifest, copies, sharedCopies } of snapshots) {
+      for (const each of [manifest, ...copies, ...sharedCopies.map((copy) => this.#share(copy))]) {
+        if (!await this.#inspect(each)) hasAll = false;
+      }
     }
     return hasAll;
   }
 
-  /** The snapshots go first, since a copy names its snapshot's UID as its owner. */
+  /** The snapshots go first, since a snapshot's own copy names its UID as its owner. */
   async complete(snapshots: readonly Snapshot[]): Promise<void> {
     const owners = new Map<Snapshot, Live>();
     for (const snapshot of snapshots) {
       owners.set(snapshot, await this.#ensure(snapshot.manifest, snapshot.source));
     }
-    for (const [{ copies, source }, owner] of owners) {
+    for (const [{ copies, sharedCopies, source }, owner] of owners) {
       for (const copy of copies) await this.#ensure(copy, source, owner);
+      for (const copy of sharedCopies) await this.#ensure(this.#share(copy), copy.configMap);
     }
+  }
+
+  /** Returns one manifest for all the snapshots that share a copy. */
+  #share({ configMap, name }: SharedCopy): Fields {
+    const options = { settings: this.settings, visible: this.index.resources };
+    return this.#shared.getOrInsertComputed(
+      configMap,
+      () => withoutHook(copyManifest(configMap, name, options)),
+    );
   }
 
   #inspect(manifest: Fields): Promise<Live | undefined> {

@@ -7,16 +7,21 @@ import {
   CLUSTER_WORKFLOW_TEMPLATE,
   CONFIG_MAP,
   getAnnotations,
-  type Resource,
   withoutAnnotation,
   WORKFLOW_TEMPLATE,
 } from "../../kube/mod.ts";
-import { findIncompleteTemplates, freezeTemplates, pinReferrers } from "./argo/mod.ts";
+import {
+  type EarlierWork,
+  findIncompleteTemplates,
+  freezeTemplates,
+  pinReferrers,
+} from "./argo/mod.ts";
 import { CODES } from "./codes.ts";
 import {
   arrangeWaves,
   checkChoice,
   checkGeneratedNames,
+  checkLeftOut,
   DROPPED_LABELS_RECORD,
   findAllTargets,
   indexTargets,
@@ -24,6 +29,7 @@ import {
   isTemplate,
   isWorkload,
   lineage,
+  liveReasonFinder,
   LOCAL_SOURCE,
   Outputs,
   PINS_RECORD,
@@ -36,7 +42,7 @@ import {
   SNAPSHOT_OF,
   unpinAll,
   USED_BY,
-  writtenConfigMapMatcher,
+  USED_BY_HOOK,
 } from "./core/mod.ts";
 import { recommend } from "./recommend.ts";
 import {
@@ -50,10 +56,8 @@ import {
 
 export { recommend } from "./recommend.ts";
 
-interface Undone {
-  readonly incomplete: ReadonlySet<Resource>;
-  readonly pinned: readonly Resource[];
-  readonly digests: EarlierDigests;
+interface Undone extends EarlierWork {
+  readonly digests?: EarlierDigests;
 }
 
 export const snapshot: KrmFunction<Settings, Undone> = {
@@ -69,9 +73,10 @@ export const snapshot: KrmFunction<Settings, Undone> = {
     PINS_RECORD,
     CHECKSUM_INPUTS_RECORD,
     DROPPED_LABELS_RECORD,
-    ...[SNAPSHOT_NAME, SNAPSHOT_OF, LOCAL_SOURCE, USED_BY, REFERENCES, SELECTED_BY].map((key) => ({
-      key,
-    })),
+    ...[SNAPSHOT_NAME, SNAPSHOT_OF, LOCAL_SOURCE, USED_BY, USED_BY_HOOK, REFERENCES, SELECTED_BY]
+      .map((key) => ({
+        key,
+      })),
   ],
   explain: {
     lineage,
@@ -85,8 +90,8 @@ export const snapshot: KrmFunction<Settings, Undone> = {
     const incomplete = findIncompleteTemplates(context);
     // Every record is an annotation, and most objects have none.
     const annotated = context.resources.filter(({ object }) => nonEmpty(getAnnotations(object)));
-    const pinned = unpinAll(context, annotated, incomplete);
-    const undone = { incomplete, pinned, digests: undoWorkloads(context, annotated) };
+    const pins = unpinAll(context, annotated, incomplete);
+    const undone = { incomplete, pins, digests: undoWorkloads(context, annotated) };
     // In part of a package, the workload that uses a ConfigMap's copy may be hidden.
     if (context.mayLack("applied")) return undone;
     for (const resource of annotated) {
@@ -101,24 +106,19 @@ export const snapshot: KrmFunction<Settings, Undone> = {
   // `run` puts back what is still named.
   discards: () => true,
 
-  run(context, undone) {
-    const { discarded, visible, resources, defaultNamespace } = context;
+  run(context, undone = { incomplete: new Set(), pins: new Map() }) {
+    const { settings, discarded, visible, resources, defaultNamespace } = context;
     const index = indexTargets([...discarded, ...visible], defaultNamespace);
     const outputs = new Outputs(context, index);
 
     context.report(resources.flatMap(checkChoice));
-    const isWritten = writtenConfigMapMatcher(visible, index);
-    const names = freezeTemplates(
-      context,
-      index,
-      outputs,
-      isWritten,
-      undone?.incomplete ?? new Set(),
-    );
-    const referrerUses = pinReferrers(context, index, names, isWritten);
-    freezeWorkloads(context, index, outputs, undone?.digests, isWritten, referrerUses);
+    context.report(resources.flatMap((resource) => checkLeftOut(resource, settings)));
+    const whyLive = liveReasonFinder(visible, defaultNamespace);
+    const { names, uses } = freezeTemplates(context, index, outputs, whyLive, undone);
+    const argoUses = [...uses, ...pinReferrers(context, index, names, whyLive)];
+    freezeWorkloads(context, index, outputs, undone.digests, whyLive, argoUses);
     const kept = outputs.keepWhatIsUsed();
-    checkGeneratedNames(context, index, outputs, [...undone?.pinned ?? [], ...kept]);
+    checkGeneratedNames(context, index, outputs, [...undone.pins.keys(), ...kept]);
     arrangeWaves(context, outputs.generated);
   },
 };

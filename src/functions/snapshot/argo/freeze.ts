@@ -13,10 +13,14 @@ import {
   asStored,
   checkConfigMap,
   closePatches,
+  copyManifest,
   copyName,
+  copyNameFor,
   documentHasher,
+  EVENT_NAME_LENGTH,
+  findAllTargets,
   isToConfigMap,
-  ownCopyManifest,
+  ownFrozenName,
   type Patches,
   type Pin,
   snapshotManifest,
@@ -24,16 +28,24 @@ import {
   withNames,
 } from "../core/mod.ts";
 import { type FreezeOptions, type ParsedTemplate, parseTemplate } from "./parse.ts";
+import { type Caller, reachFinder } from "./reach.ts";
 
 /** One template, frozen. If any finding is an error, the rest is not to be used. */
 export interface Snapshot
-  extends Pick<ParsedTemplate, "source" | "calls" | "missing" | "findings"> {
+  extends Pick<ParsedTemplate, "source" | "calls" | "missing" | "withParameters" | "findings"> {
   readonly name: string;
   readonly manifest: Fields;
   /** Its own copies of ConfigMaps. */
   readonly copies: readonly Fields[];
+  /** The copies that it has in common with other snapshots. */
+  readonly sharedCopies: readonly SharedCopy[];
   /** The references of the source that have another name in the snapshot. */
   readonly pins: readonly Pin[];
+}
+
+export interface SharedCopy {
+  readonly configMap: Resource;
+  readonly name: string;
 }
 
 /** `templates` must include all of `options.sources`. */
@@ -45,26 +57,32 @@ export function freeze(templates: readonly Resource[], options: FreezeOptions): 
   const checked = new Map<Resource, Finding[]>();
 
   return parsedTemplates.map((parsed) => {
-    const { source, patches, links, configMaps, calls, missing, findings } = parsed;
+    const { source, patches, links, configMaps, calls, missing, withParameters, findings } = parsed;
     const name = frozenName(source);
-    const ownCopyName = memoized((configMap: Resource) =>
-      copyName(name, configMap.name, settings.naming)
+    const isSharing = sharesCopies(parsed, name, options);
+    const nameOfCopy = memoized((configMap: Resource) =>
+      isSharing
+        ? copyNameFor({ user: source, configMap }, options)
+        : copyName(name, configMap.name, settings.naming)
     );
     const pins = links.map(({ reference, target }): Pin => [
       reference,
-      isToConfigMap(target) ? ownCopyName(target) : frozenName(target),
+      isToConfigMap(target) ? ownFrozenName(target) ?? nameOfCopy(target) : frozenName(target),
     ]);
     const { spec } = closePatches(opened(source.object, patches, pins), patches);
+    const copies = configMaps.map((configMap) => ({ configMap, name: nameOfCopy(configMap) }));
     return {
       source,
       name,
       manifest: withUsableHook(snapshotManifest(source, name, spec, options), source),
-      copies: configMaps.map((configMap) =>
-        withUsableHook(ownCopyManifest(configMap, ownCopyName(configMap), options), configMap)
+      copies: (isSharing ? [] : copies).map(({ configMap, name }) =>
+        withUsableHook(copyManifest(configMap, name, options), configMap)
       ),
+      sharedCopies: isSharing ? copies : [],
       pins,
       calls,
       missing,
+      withParameters,
       findings: [
         ...findings,
         ...configMaps.flatMap((configMap) =>
@@ -73,6 +91,20 @@ export function freeze(templates: readonly Resource[], options: FreezeOptions): 
       ],
     };
   });
+}
+
+/** Whether the snapshot `name` uses shared copies, and not copies that are named after it. */
+function sharesCopies(
+  { source, configMaps }: ParsedTemplate,
+  name: string,
+  { settings, published }: FreezeOptions,
+): boolean {
+  if (settings.naming === "hash") return false;
+  const existing = published?.get({ ...source, name });
+  return !existing ||
+    !findAllTargets(existing).some((reference) =>
+      configMaps.some((configMap) => reference.name === copyName(name, configMap.name, "source"))
+    );
 }
 
 /** Keeps hook annotations only if the hook precedes every sync, as any sync may need a new version. */
@@ -97,7 +129,9 @@ function nameAll(
   for (const parsed of parsedTemplates) {
     const { source, patches, links, configMaps, calls } = parsed;
     const stored = { spec: mapNumbers(asFields(source.object.spec), asStored) };
-    const present = links.map(({ reference, target }): Pin => [reference, target.name]);
+    const present = links.map((
+      { reference, target },
+    ): Pin => [reference, ownFrozenName(target) ?? target.name]);
     const { spec = null } = opened(stored, patches, present);
     const document = hash(source, spec, configMaps);
     documents.set(source, document);
@@ -107,7 +141,11 @@ function nameAll(
   const reachedBy = reachFinder(graph);
   const names = new Map(options.frozenElsewhere);
   for (const [source, document] of documents) {
-    names.set(source, snapshotName(source, options.settings.naming, document, reachedBy(source)));
+    const limit = options.startedByEvents?.has(source) ? EVENT_NAME_LENGTH : undefined;
+    names.set(
+      source,
+      snapshotName(source, options.settings.naming, document, reachedBy(source), limit),
+    );
   }
   return names;
 }
@@ -115,56 +153,4 @@ function nameAll(
 /** `object` with the pins' names, and with those patches open that are to become JSON. */
 function opened(object: Fields, { asJson }: Patches, pins: readonly Pin[]): Fields {
   return withNames(withChanges(object, asJson), pins.map(([{ path }, name]) => [path, name]));
-}
-
-/** A template in the graph of calls. */
-interface Caller<T> {
-  readonly baseName: string;
-  readonly calls: readonly T[];
-}
-
-interface Node {
-  /** Its place among the sorted names. */
-  readonly rank: number;
-  readonly calls: Node[];
-  /** The last search that came by, which saves each search a set of its own. */
-  visit: number;
-}
-
-/**
- * Returns a function that finds the base names that a template reaches by one or more calls, sorted, once each.
- * In a long chain every template reaches thousands, so this sorts numbers and does not recurse.
- */
-function reachFinder<T>(graph: ReadonlyMap<T, Caller<T>>): (template: T) => string[] {
-  const names = [...new Set(graph.values().map(({ baseName }) => baseName))].sort();
-  const ranks = new Map(names.map((name, rank) => [name, rank]));
-  const nodes = new Map<T, Node>();
-  for (const [template, { baseName }] of graph) {
-    nodes.set(template, { rank: ranks.get(baseName) ?? 0, calls: [], visit: 0 });
-  }
-  for (const [template, { calls }] of graph) {
-    for (const called of calls.flatMap((call) => nodes.get(call) ?? [])) {
-      nodes.get(template)?.calls.push(called);
-    }
-  }
-
-  const found = new Uint32Array(graph.size);
-  let visit = 0;
-  return (template) => {
-    visit++;
-    let count = 0;
-    const pending = [...nodes.get(template)?.calls ?? []];
-    for (let node = pending.pop(); node; node = pending.pop()) {
-      if (node.visit === visit) continue;
-      node.visit = visit;
-      found[count++] = node.rank;
-      for (const called of node.calls) pending.push(called);
-    }
-    const reached: string[] = [];
-    for (const rank of found.subarray(0, count).sort()) {
-      const name = names[rank];
-      if (name !== undefined && name !== reached.at(-1)) reached.push(name);
-    }
-    return reached;
-  };
 }

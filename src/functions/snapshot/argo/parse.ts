@@ -1,19 +1,23 @@
 // Parses one source template: its patches, and what each of its references leads to.
-import { type Change, orElse, withChanges } from "../../../data/mod.ts";
+import { type Change, orElse, type Path, withChanges } from "../../../data/mod.ts";
 import { error, type Finding } from "../../../engine/mod.ts";
 import { compareUtf8 } from "../../../go/mod.ts";
 import type { ObjectIndex, Resource } from "../../../kube/mod.ts";
 import {
   checkTemplate,
-  findTargets,
+  findNames,
   freezable,
+  hasParameter,
   isFrozenWithTemplates,
+  isInChild,
   isToConfigMap,
-  type IsWritten,
   type ManifestOptions,
   openPatches,
+  ownFrozenName,
   type Patches,
+  staysLive,
   type TargetReference,
+  type WhyLive,
   withNames,
 } from "../core/mod.ts";
 
@@ -24,8 +28,11 @@ export interface FreezeOptions extends ManifestOptions {
   readonly sources: ReadonlySet<Resource>;
   /** Templates that something else freezes, with the names of their snapshots. */
   readonly frozenElsewhere: ReadonlyMap<Resource, string>;
-  /** A ConfigMap that is written to stays live. */
-  readonly isWritten: IsWritten;
+  readonly whyLive: WhyLive;
+  /** The templates whose snapshots a WorkflowEventBinding is to start. */
+  readonly startedByEvents?: ReadonlySet<Resource>;
+  /** Snapshots that exist and cannot be changed. One that has copies of its own keeps them. */
+  readonly published?: ObjectIndex;
   /** A substitute for a ConfigMap that is not in the index. */
   readonly standIn?: (source: Resource, reference: TargetReference) => Resource | undefined;
 }
@@ -40,34 +47,40 @@ export interface ParsedTemplate {
   readonly source: Resource;
   readonly patches: Patches;
   readonly links: readonly Link[];
-  /** What the links lead to, once each. The ConfigMaps are in the order of their names. */
+  /** What the links lead to, once each. The ConfigMaps are those to copy, in the order of their names. */
   readonly configMaps: readonly Resource[];
   readonly calls: readonly Resource[];
   /** References that a run needs, and that lead nowhere. */
   readonly missing: readonly TargetReference[];
+  /** References whose names are known only when a run starts. */
+  readonly withParameters: readonly TargetReference[];
   readonly findings: readonly Finding[];
 }
 
 export function parseTemplate(source: Resource, options: FreezeOptions): ParsedTemplate {
-  const { settings, index, sources, frozenElsewhere, isWritten, standIn } = options;
+  const { settings, index, sources, frozenElsewhere, whyLive, standIn } = options;
   const patches = openPatches(source);
-  const references = findTargets({ ...source, object: withChanges(source.object, patches.opened) });
+  const isSearched = ({ path }: { path: Path }) => settings.followTemplateRefs || !isInChild(path);
+  const references = findNames({ ...source, object: withChanges(source.object, patches.opened) })
+    .filter(isSearched);
   const toTemplates = references.filter((reference) =>
     settings.followTemplateRefs && !isToConfigMap(reference) && !reference.isAnyNamespace
   );
+  const followed = [...freezable(references), ...toTemplates];
 
   const links: Link[] = [];
   const missing: TargetReference[] = [];
-  for (const reference of [...freezable(references), ...toTemplates]) {
+  const leftLive: Finding[] = [];
+  for (const reference of followed.filter((reference) => !hasParameter(reference))) {
     const target = index.resolve(reference) ?? standIn?.(source, reference);
     if (!target) {
       if (!reference.isOptional) missing.push(reference);
     } else if (!isToConfigMap(reference)) {
       if (sources.has(target) || frozenElsewhere.has(target)) links.push({ reference, target });
-    } else if (isWritten(target)) {
-      continue;
     } else if (isFrozenWithTemplates(target, settings)) {
-      links.push({ reference, target });
+      const reason = whyLive(target);
+      if (reason) leftLive.push(staysLive(target, reason));
+      else links.push({ reference, target });
     }
   }
 
@@ -77,13 +90,18 @@ export function parseTemplate(source: Resource, options: FreezeOptions): ParsedT
     source,
     patches,
     links: faults.length > 0 ? [] : links,
-    configMaps: targets.filter(isToConfigMap).sort((a, b) => compareUtf8(a.name, b.name)),
+    configMaps: targets.filter((target) => isToConfigMap(target) && !ownFrozenName(target)).sort((
+      a,
+      b,
+    ) => compareUtf8(a.name, b.name)),
     calls: targets.filter((target) => !isToConfigMap(target)),
     missing,
+    withParameters: followed.filter(hasParameter),
     findings: [
       ...checkTemplate(source, settings),
-      ...patches.findings,
+      ...patches.findings.filter(isSearched),
       ...faults,
+      ...leftLive,
     ],
   };
 }

@@ -1,51 +1,63 @@
-// Points what starts a template at its snapshot.
+// Pins what starts a run: to the snapshot of its template, and to what its own steps use.
+import { type Path, withChanges } from "../../../data/mod.ts";
 import { type Context, type Finding, warning } from "../../../engine/mod.ts";
 import {
   annotationText,
   isKind,
+  isLocalConfig,
   mayRunBefore,
   type ObjectIndex,
   type Reference,
   type Resource,
 } from "../../../kube/mod.ts";
 import {
-  findTargets,
+  earlyHook,
+  EVENT_BINDING,
+  EVENT_NAME_LENGTH,
+  findNames,
   freezable,
+  hasParameter,
+  isCopyAppliedFirst,
   isExternal,
   isFrozenWithTemplates,
   isGeneratedName,
+  isInChild,
   isReferrer,
   isSetByEvent,
   isToConfigMap,
   isWorkload,
-  type IsWritten,
   nearMiss,
   nearMissFinder,
+  openPatches,
   type Pin,
   pin,
   PINS,
   SENSOR,
   type Settings,
+  staysLive,
   submittedTemplates,
   type TargetReference,
   triggerAround,
   type Use,
-  withOpenPatches,
+  type WhyLive,
 } from "../core/mod.ts";
+import { UnseenNames } from "./unseen.ts";
 
 /**
  * `names` has the snapshot of each template. Returns the referrers' own ConfigMaps that are to be
- * copied: a run takes its volumes from whatever started it, also for the steps of a snapshot.
+ * copied: a run takes its volumes from whatever started it, also for the steps of a template.
  */
 export function pinReferrers(
   context: Context<Settings>,
   index: ObjectIndex,
   names: ReadonlyMap<Resource, string>,
-  isWritten: IsWritten,
+  whyLive: WhyLive,
 ): Use[] {
   const { settings } = context;
   if (!settings.pin && !settings.pinSources) return [];
   const findNearMiss = nearMissFinder([...names.keys()]);
+  const unseen = new UnseenNames(context, index, names, whyLive);
+  const isSearched = ({ path }: { path: Path }) => settings.followTemplateRefs || !isInChild(path);
 
   const snapshotFor = (referrer: Resource, reference: TargetReference): Pin[] => {
     const template = index.resolve(reference);
@@ -56,15 +68,16 @@ export function pinReferrers(
       return [];
     }
     const name = names.get(template);
-    if (!name || !settings.pin) return [];
-    if (!mayRunBefore(referrer, template)) return [[reference, name]];
-    const message = "this hook can run before a snapshot is applied, so the reference stays live";
-    context.info(referrer, message, reference.path);
+    if (!name || !isToBePinned(reference, settings)) return [];
+    const obstacle = findObstacle(referrer, template, name);
+    if (!obstacle) return [[reference, name]];
+    context.info(referrer, `${obstacle}, so the reference stays live`, reference.path);
     return [];
   };
 
   return context.resources.filter(isReferrer).flatMap((referrer) => {
-    const opened = withOpenPatches(referrer, ["spec"]);
+    const patches = openPatches(referrer);
+    const opened = { ...referrer, object: withChanges(referrer.object, patches.opened) };
     if (!settings.pinSources) {
       const live = submittedTemplates(opened).filter((reference) => {
         const template = index.resolve(reference);
@@ -72,23 +85,58 @@ export function pinReferrers(
       });
       context.report(live.map(unpinnedTrigger), referrer);
     }
-    const runs = referencesByRun(opened).map((references) => {
+    const runs = referencesByRun(opened).map((all) => {
+      const references = all.filter((reference) =>
+        isSearched(reference) && !reference.isAnyNamespace
+      );
       const toTemplates = references.filter((reference) => !isToConfigMap(reference));
-      const pins = toTemplates.flatMap((reference) => snapshotFor(referrer, reference));
-      const isPinned = pins.length > 0 || (settings.pin && hasKeptPin(referrer, toTemplates));
-      return { pins, configMaps: isPinned ? freezable(references) : [] };
+      const pins = toTemplates.filter((reference) => !hasParameter(reference))
+        .flatMap((reference) => snapshotFor(referrer, reference));
+      const isProtected = settings.pinSources || pins.length > 0 ||
+        hasKeptPin(referrer, toTemplates);
+      const configMaps = isProtected ? freezable(references) : [];
+      const followed = toTemplates.filter((reference) => isToBePinned(reference, settings));
+      return {
+        pins,
+        configMaps,
+        withParameters: [...configMaps, ...followed].filter(hasParameter),
+      };
     });
+    const unread = patches.findings.filter((finding) => finding.code && isSearched(finding));
+    const findings = unseen.check(referrer, runs.flatMap((run) => run.withParameters), unread);
+    // A patch that cannot be read matters here only if something in it is to be frozen.
+    context.report(findings.filter((finding) => !unread.includes(finding)), referrer);
+
     pin(context, referrer, runs.flatMap(({ pins }) => pins));
     const configMaps = runs.flatMap(({ configMaps }) => configMaps);
     return isWorkload(referrer, settings)
       ? []
-      : ownUses(context, referrer, configMaps, index, isWritten);
+      : ownUses(context, referrer, configMaps, index, whyLive);
   });
+}
+
+/** `pin` decides for the template that a run starts. A referrer's own steps count as a source's do. */
+function isToBePinned({ path }: Reference, settings: Settings): boolean {
+  const isStart = path.at(-2) === "workflowTemplateRef" && !isInChild(path);
+  return settings.pin || (!isStart && settings.pinSources && settings.followTemplateRefs);
+}
+
+/** Why a referrer cannot name `snapshot`, if it cannot. */
+function findObstacle(
+  referrer: Resource,
+  template: Resource,
+  snapshot: string,
+): string | undefined {
+  if (mayRunBefore(referrer, template)) return "this hook can run before a snapshot is applied";
+  // A subpackage has named it, and could not see this.
+  return isKind(referrer, EVENT_BINDING) && snapshot.length > EVENT_NAME_LENGTH
+    ? `a run could not be named after ${snapshot}, which is too long`
+    : undefined;
 }
 
 /** The references that no event can change, apart for each trigger of a Sensor. */
 function referencesByRun(referrer: Resource): TargetReference[][] {
-  const references = findTargets(referrer);
+  const references = findNames(referrer);
   if (!isKind(referrer, SENSOR)) return [references];
   const fixed = references.filter(({ path }) => {
     const trigger = triggerAround(referrer, path);
@@ -108,14 +156,18 @@ function ownUses(
   referrer: Resource,
   references: readonly TargetReference[],
   index: ObjectIndex,
-  isWritten: IsWritten,
+  whyLive: WhyLive,
 ): Use[] {
   const { settings } = context;
   return references.flatMap((reference): Use[] => {
     const configMap = index.resolve(reference);
-    if (!configMap || isWritten(configMap) || mayRunBefore(referrer, configMap)) return [];
-    if (isFrozenWithTemplates(configMap, settings)) {
+    if (!configMap || !isFrozenWithTemplates(configMap, settings)) return [];
+    const reason = whyLive(configMap);
+    if (reason) context.report([staysLive(configMap, reason)]);
+    else if (isCopyAppliedFirst(referrer, configMap)) {
       return [{ user: referrer, reference, configMap }];
+    } else if (isLocalConfig(configMap.object)) {
+      context.report([earlyHook(reference, configMap)], referrer);
     }
     return [];
   });

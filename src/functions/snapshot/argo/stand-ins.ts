@@ -1,6 +1,6 @@
 // A source that is absent was not always deleted. Part of a package can lack anything, and rendered
 // output that is fed back in has lost its local-config ConfigMaps.
-import { filterFields, withChanges } from "../../../data/mod.ts";
+import { filterFields, memoized, type StringMap, withChanges } from "../../../data/mod.ts";
 import { type Context, PRECAST_PREFIX } from "../../../engine/mod.ts";
 import {
   annotationText,
@@ -16,6 +16,7 @@ import {
   indexTargets,
   isExternal,
   isGeneratedName,
+  isOutput,
   isSource,
   isTemplate,
   isToConfigMap,
@@ -26,26 +27,40 @@ import {
   NAMINGS,
   type Settings,
   SNAPSHOT_NAME,
+  SNAPSHOT_OF,
   snapshotNamesOn,
 } from "../core/mod.ts";
 import type { FreezeOptions } from "./parse.ts";
 
-/** Lets a template's last copy of a hidden ConfigMap stand in for it, so that its name holds. */
-export function standIns(context: Context, index: ObjectIndex): FreezeOptions["standIn"] {
+/**
+ * Lets a template's last copy of a hidden ConfigMap stand in for it, so that its name holds.
+ * `earlierPins` has the record that each template had before it was undone.
+ */
+export function standIns(
+  context: Context,
+  index: ObjectIndex,
+  earlierPins: ReadonlyMap<Resource, StringMap>,
+): FreezeOptions["standIn"] {
   const made = new Map<Resource, Resource>();
+  const namedBy = memoized(findAllTargets);
   return (source, reference) => {
     const last = annotationText(source, SNAPSHOT_NAME);
-    if (last === undefined) return undefined;
-    const copy = NAMINGS.map((naming) =>
-      index.get({ ...reference, name: copyName(last, reference.name, naming) })
-    )
-      .find((found) => found !== undefined);
+    if (last === undefined || !isToConfigMap(reference)) return undefined;
+    const snapshot = index.get({ ...source, name: last });
+    const find = (name: string) => index.get({ ...reference, name }) ?? [];
+    const pinned = Object.entries(earlierPins.get(source) ?? {})
+      .flatMap(([name, original]) => original === reference.name ? find(name) : []);
+    const others = [
+      ...NAMINGS.map((naming) => copyName(last, reference.name, naming)),
+      ...(snapshot ? namedBy(snapshot) : []).map(({ name }) => name),
+    ].flatMap(find).filter((copy) => annotationText(copy, SNAPSHOT_OF) === reference.name);
+    const copy = [...pinned, ...others].find(isOutput);
     if (!copy || !mayLackSourceOf(copy, context)) return undefined;
-    return made.getOrInsertComputed(copy, () => asSource(copy, reference.name));
+    return made.getOrInsertComputed(copy, asSource);
   };
 }
 
-function asSource(copy: Resource, name: string): Resource {
+function asSource(copy: Resource): Resource {
   const annotations = getAnnotations(copy.object);
   const object = withChanges(copy.object, [
     [["metadata", "labels"], labelsBeforeCopy(copy)],
@@ -55,7 +70,7 @@ function asSource(copy: Resource, name: string): Resource {
       [LOCAL_CONFIG]: annotations[LOCAL_SOURCE],
     }],
   ]);
-  return { ...copy, name, object };
+  return { ...copy, name: lineage(copy).original.name, object };
 }
 
 /**

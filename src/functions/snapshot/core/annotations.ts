@@ -18,7 +18,10 @@ export const LOCAL_SOURCE = "precast.dev/local-source";
 /** On a copy: the kinds that it was pinned into and that prune does not list unasked. */
 export const USED_BY = "precast.dev/used-by";
 
-/** On a snapshot's copy: JSON, with the labels that it left behind. The snapshot's name covers them. */
+/** On a copy of a local-config ConfigMap: a hook uses it, and may leave no sign of that in the cluster. */
+export const USED_BY_HOOK = "precast.dev/used-by-hook";
+
+/** On a copy: JSON, with the labels that it left behind. The name of a snapshot covers them. */
 export const DROPPED_LABELS = "precast.dev/dropped-labels";
 
 /** On a rewritten object: JSON, from each name that was put in to the name that it replaced. */
@@ -45,6 +48,11 @@ export function controllerKey(
   name: "template" | "candidate" | "observed" | "published",
 ): string {
   return `${annotationPrefix}/${name}`;
+}
+
+/** Whether the user has chosen this very object. */
+export function isAskedFor(resource: Resource): boolean {
+  return annotationText(resource, CHOICE) === "true";
 }
 
 /** Whether precast made it as a snapshot or a copy. */

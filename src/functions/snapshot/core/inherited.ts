@@ -1,10 +1,11 @@
 // The annotations that a snapshot or a copy takes from its source, and those that keep it alive.
-import { type Fields, filterFields } from "../../../data/mod.ts";
+import { type Fields, filterFields, presentKeys } from "../../../data/mod.ts";
 import { isBookkeeping } from "../../../engine/mod.ts";
 import {
   annotationText,
   type Applier,
   getAnnotations,
+  getLabels,
   type Resource,
   SYNC_OPTIONS,
 } from "../../../kube/mod.ts";
@@ -78,7 +79,16 @@ export function retention(source: Resource, appliedBy: Applier | undefined): Fie
     kpt: { "cli-utils.sigs.k8s.io/on-remove": "keep" },
     kubectl: {},
   };
-  return appliedBy
-    ? byApplier[appliedBy]
-    : { ...byApplier.argocd, ...byApplier.flux, ...byApplier.helm, ...byApplier.kpt };
+  if (appliedBy) return byApplier[appliedBy];
+  // Argo CD reads Helm's annotation too, and would leave the object behind with its Application gone.
+  const helm = isFromChart(source) ? byApplier.helm : {};
+  return { ...byApplier.argocd, ...byApplier.flux, ...helm, ...byApplier.kpt };
+}
+
+function isFromChart({ object }: Resource): boolean {
+  const labels = getLabels(object);
+  return labels["app.kubernetes.io/managed-by"] === "Helm" || labels.heritage === "Helm" ||
+    presentKeys({ ...labels, ...getAnnotations(object) }).some((key) =>
+      /^(meta\.)?helm\.sh\//.test(key)
+    );
 }

@@ -4,6 +4,7 @@ import {
   CLUSTER_WORKFLOW_TEMPLATE,
   CONFIG_MAP,
   type GroupKind,
+  hookPhases,
   isKind,
   isLocalConfig,
   type Kind,
@@ -17,6 +18,7 @@ import {
 } from "../../../kube/mod.ts";
 
 export const WORKFLOW: Kind = { apiVersion: ARGO, kind: "Workflow" };
+export const EVENT_BINDING: Kind = { apiVersion: ARGO, kind: "WorkflowEventBinding" };
 export const SENSOR: Kind = { apiVersion: ARGO, kind: "Sensor" };
 export const EVENT_SOURCE: Kind = { apiVersion: ARGO, kind: "EventSource" };
 
@@ -24,7 +26,7 @@ export const EVENT_SOURCE: Kind = { apiVersion: ARGO, kind: "EventSource" };
 export const REFERRERS: readonly Kind[] = [
   WORKFLOW,
   { apiVersion: ARGO, kind: "CronWorkflow" },
-  { apiVersion: ARGO, kind: "WorkflowEventBinding" },
+  EVENT_BINDING,
   SENSOR,
 ];
 
@@ -55,7 +57,12 @@ export function indexTargets<T extends Resource>(
   const targets = resources.filter((each) =>
     isTarget(each) && !(isTemplate(each) && isLocalConfig(each.object))
   );
-  return new ObjectIndex(targets, defaultNamespace);
+  // A hook can have the name of an ordinary object, which then replaces it. Of two, the later counts.
+  const { hook = [], ordinary = [] } = Object.groupBy(
+    targets,
+    (target) => hookPhases(target).length > 0 ? "hook" : "ordinary",
+  );
+  return new ObjectIndex([...hook, ...ordinary], defaultNamespace);
 }
 
 /** The part of an object that holds its references. */

@@ -17,18 +17,17 @@ import { marshal } from "../../../go/mod.ts";
 import {
   type Applier,
   CLUSTER_WORKFLOW_TEMPLATE,
-  getAnnotations,
   getLabels,
   isKind,
   isLocalConfig,
   LABEL_LENGTH,
   type Resource,
-  shortened,
   stringMap,
   SYNC_WAVE,
-  withAnnotation,
 } from "../../../kube/mod.ts";
 import { controllerKey, DROPPED_LABELS, LOCAL_SOURCE, SNAPSHOT_OF } from "./annotations.ts";
+import { isDiscoveryLabel } from "./discovery.ts";
+import { fitName, isSubstituted } from "./flux.ts";
 import { inheritedAnnotations, retention } from "./inherited.ts";
 import type { Settings } from "./settings.ts";
 
@@ -36,6 +35,8 @@ import type { Settings } from "./settings.ts";
 export interface ManifestOptions {
   readonly settings: Settings;
   readonly appliedBy?: Applier;
+  /** The other objects, which may show that a label is searched for. */
+  readonly visible: readonly Resource[];
 }
 
 export function snapshotManifest(
@@ -68,13 +69,15 @@ export function snapshotManifest(
 /** Argo puts these on each run of a template. */
 const RUN_LABELS = ["spec", "workflowMetadata", "labels"];
 
+/** A copy records the labels that it leaves behind, so that it can stand in for its source. */
 export function copyManifest(configMap: Resource, name: string, options: ManifestOptions): Fields {
-  const { settings, appliedBy } = options;
-  const labels = filterFields(
-    getLabels(configMap.object),
-    (key) => !settings.dropLabels.includes(key),
-  );
-  const isMutable = appliedBy === "flux" && isSubstitutedByFlux(configMap);
+  const { settings, appliedBy, visible } = options;
+  const all = getLabels(configMap.object);
+  const isDropped = (key: string) =>
+    settings.dropLabels.includes(key) || isDiscoveryLabel(key, all[key], visible);
+  const labels = filterFields(all, (key) => !isDropped(key));
+  const dropped = stored(filterFields(all, isDropped));
+  const isMutable = appliedBy === "flux" && isSubstituted(configMap, configMap.object.data);
   return {
     apiVersion: "v1",
     kind: "ConfigMap",
@@ -87,6 +90,7 @@ export function copyManifest(configMap: Resource, name: string, options: Manifes
         ...isMutable && { "kustomize.toolkit.fluxcd.io/force": "enabled" },
         ...annotationsFrom(configMap, options),
         [LOCAL_SOURCE]: isLocalConfig(configMap.object) ? "true" : undefined,
+        [DROPPED_LABELS]: dropped && marshal(dropped),
       },
     },
     immutable: isMutable ? undefined : true,
@@ -100,20 +104,7 @@ export const DROPPED_LABELS_RECORD: JsonRecord<StringMap> = {
   ifDamaged: "must be a JSON object of labels; restore it, or delete this copy and render again",
 };
 
-/** A snapshot's own copy. It records all that the snapshot's name covers, to stand in for its source. */
-export function ownCopyManifest(
-  configMap: Resource,
-  name: string,
-  options: ManifestOptions,
-): Fields {
-  const manifest = copyManifest(configMap, name, options);
-  const dropped = stored(
-    filterFields(getLabels(configMap.object), (key) => options.settings.dropLabels.includes(key)),
-  );
-  return dropped ? withAnnotation(manifest, DROPPED_LABELS, marshal(dropped)) : manifest;
-}
-
-/** The labels of the ConfigMap that a snapshot's own copy was made from. */
+/** The labels of the ConfigMap that a copy was made from. */
 export function labelsBeforeCopy(copy: Resource): Fields {
   return {
     ...filterFields(getLabels(copy.object), (key) => key !== SNAPSHOT_OF),
@@ -122,7 +113,7 @@ export function labelsBeforeCopy(copy: Resource): Fields {
 }
 
 function sourceLabel({ name }: Resource, { naming }: Settings): StringMap | undefined {
-  return naming === "source" ? { [SNAPSHOT_OF]: shortened(name, LABEL_LENGTH) } : undefined;
+  return naming === "source" ? { [SNAPSHOT_OF]: fitName(name, LABEL_LENGTH) } : undefined;
 }
 
 function annotationsFrom(source: Resource, { settings, appliedBy }: ManifestOptions): Fields {
@@ -133,14 +124,6 @@ function annotationsFrom(source: Resource, { settings, appliedBy }: ManifestOpti
     ...settings.retain && retention(source, appliedBy),
     [SNAPSHOT_OF]: source.name,
   };
-}
-
-/** Whether Flux's `postBuild` would change its data, which it does after the copy has been named. */
-export function isSubstitutedByFlux({ object }: Resource): boolean {
-  const isDisabled = [getLabels(object), getAnnotations(object)].some((marks) =>
-    marks["kustomize.toolkit.fluxcd.io/substitute"] === "disabled"
-  );
-  return !isDisabled && marshal(object.data ?? null).includes("${");
 }
 
 const optionalMap = z.optional(stringMap);

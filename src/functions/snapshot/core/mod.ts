@@ -4,6 +4,7 @@ export {
   CHOICE,
   CONFIG_MAP_CHECKSUM,
   controllerKey,
+  isAskedFor,
   isOutput,
   LOCAL_SOURCE,
   PINS,
@@ -15,10 +16,14 @@ export {
   SNAPSHOT_OF,
   snapshotNamesOn,
   USED_BY,
+  USED_BY_HOOK,
 } from "./annotations.ts";
-export { pinCopies, type Use } from "./copies.ts";
+export { copyNameFor, ownFrozenName, pinCopies, type Use } from "./copies.ts";
 export { checkGeneratedNames } from "./dangling.ts";
+export { isSubstituted, SUBSTITUTE } from "./flux.ts";
+export { earlyHook, isCopyAppliedFirst } from "./hooks.ts";
 export {
+  EVENT_BINDING,
   indexTargets,
   isSelectableKind,
   isTarget,
@@ -29,14 +34,14 @@ export {
   specPath,
   WORKFLOW,
 } from "./kinds.ts";
+export { liveReasonFinder, staysLive, type WhyLive } from "./live/reasons.ts";
 export {
   checkConfigMap,
   checkTemplate,
+  copyManifest,
   DROPPED_LABELS_RECORD,
-  isSubstitutedByFlux,
   labelsBeforeCopy,
   type ManifestOptions,
-  ownCopyManifest,
   snapshotManifest,
   storedData,
 } from "./manifests.ts";
@@ -44,6 +49,7 @@ export {
   asStored,
   copyName,
   documentHasher,
+  EVENT_NAME_LENGTH,
   frozenNamesIn,
   isGeneratedName,
   isSnapshotName,
@@ -53,6 +59,7 @@ export {
 export { nearMiss, nearMissFinder } from "./near-miss.ts";
 export { Outputs } from "./outputs.ts";
 export { mayLackSourceOf, type Pin, pin, PINS_RECORD, unpinAll, withoutPins } from "./pins.ts";
+export { isInChild } from "./references/children.ts";
 export {
   findByFieldSpecs,
   forgetFieldSpecs,
@@ -69,8 +76,10 @@ export {
 export { isSetByEvent, submittedTemplates, triggerAround } from "./references/sensors.ts";
 export {
   findAllTargets,
+  findNames,
   findTargets,
   freezable,
+  hasParameter,
   isExternal,
   isToConfigMap,
   type Mention,
@@ -80,8 +89,8 @@ export {
 } from "./references/targets.ts";
 export {
   checkChoice,
+  checkLeftOut,
   isChosen,
-  isEncrypted,
   isFrozenWithTemplates,
   isReferrer,
   isSnapshot,
@@ -89,7 +98,7 @@ export {
   isWorkload,
   mayBeSource,
   mayChange,
+  mayEdit,
 } from "./selection.ts";
 export { NAMINGS, type Settings, settings } from "./settings.ts";
 export { arrangeWaves } from "./waves.ts";
-export { type IsWritten, writtenConfigMapMatcher } from "./written.ts";

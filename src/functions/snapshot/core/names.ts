@@ -1,17 +1,18 @@
 // Names made from content. Every byte that is hashed here is fixed: a change renames what users run.
-import { PartialHash, sha256, type Value } from "../../../data/mod.ts";
+import { asText, getIn, PartialHash, sha256, type Value } from "../../../data/mod.ts";
 import { getSource, type Lineage } from "../../../engine/mod.ts";
 import { marshal } from "../../../go/mod.ts";
 import {
   annotationText,
   CLUSTER_WORKFLOW_TEMPLATE,
+  groupKind,
   isKind,
   LABEL_LENGTH,
   objectRef,
   type Resource,
-  shortened,
 } from "../../../kube/mod.ts";
 import { SNAPSHOT_OF } from "./annotations.ts";
+import { fitName } from "./flux.ts";
 import { isTemplate } from "./kinds.ts";
 import { storedData, storedLabels } from "./manifests.ts";
 import type { Naming } from "./settings.ts";
@@ -64,10 +65,11 @@ export function snapshotName(
   naming: Naming,
   document: PartialHash,
   reached: readonly string[] = [],
+  limit = LABEL_LENGTH,
 ): string {
   const templates = reached.length > 0 ? `,"templates":${JSON.stringify(reached)}` : "";
   const digest = document.followedBy(`${templates}}`).digest();
-  return withHash(naming === "source" ? source.name : "tpl", digest);
+  return withHash(naming === "source" ? source.name : "tpl", digest, limit);
 }
 
 /** The name of a snapshot's own copy of a ConfigMap. */
@@ -75,15 +77,27 @@ export function copyName(snapshot: string, configMap: string, naming: Naming): s
   return withHash(naming === "source" ? configMap : "act", sha256(`${snapshot}/${configMap}`));
 }
 
-/** The name of the copy that workloads share. Labels do not count, so a new one restarts nothing. */
-export function sharedCopyName({ name, object }: Resource, naming: Naming): string {
-  const digest = sha256(marshal({ ...storedData(object), name }));
+/**
+ * The name of a copy that is shared, or that is for `user` alone. Labels do not count, so a new one
+ * restarts nothing.
+ */
+export function sharedCopyName(
+  { name, object }: Resource,
+  naming: Naming,
+  user?: Resource,
+): string {
+  const generateName = asText(getIn(user?.object, ["metadata", "generateName"]));
+  const owner = user && `${groupKind(user)}/${user.name || generateName}`;
+  const digest = sha256(marshal({ ...storedData(object), name, user: owner }));
   return withHash(name, digest, naming === "source" ? LABEL_LENGTH : 253);
 }
 
+/** A WorkflowEventBinding names a run after its template, with six more characters. */
+export const EVENT_NAME_LENGTH = LABEL_LENGTH - 6;
+
 /** Argo makes a label of a template's name, which is why that is the usual limit. */
 function withHash(stem: string, digest: Uint8Array, limit = LABEL_LENGTH): string {
-  return `${shortened(stem, limit - 1 - LENGTH)}-${abbreviate(digest)}`;
+  return `${fitName(stem, limit - 1 - LENGTH)}-${abbreviate(digest)}`;
 }
 
 /** Whether it has the form that the controller gives its snapshots, which lack our annotations. */
@@ -104,7 +118,8 @@ export function nameStem(name: string): string {
 /** Whether a generated name has the name of `source` in it. */
 export function isNamedAfter(name: string, source: string): boolean {
   const stem = nameStem(name);
-  return stem === source || stem === shortened(source, LABEL_LENGTH - 1 - LENGTH);
+  return stem === source ||
+    [LABEL_LENGTH, EVENT_NAME_LENGTH].some((limit) => stem === fitName(source, limit - 1 - LENGTH));
 }
 
 /** A hash that ends a word. The first group is that word. */
@@ -131,7 +146,7 @@ export function asStored(number: number | bigint): number | bigint {
   return BigInt.asIntN(64, number) === number ? number : Number(number);
 }
 
-/** What a snapshot or a copy is a version of. A template's own copies are named after its snapshot. */
+/** What a snapshot or a copy is a version of. A copy that is for one template changes with its snapshot. */
 export function lineage(output: Resource): Lineage {
   const name = annotationText(output, SNAPSHOT_OF);
   const source = getSource(output);

@@ -5,13 +5,13 @@ import { type Context, type JsonRecord, readRecord } from "../../../engine/mod.t
 import { marshal } from "../../../go/mod.ts";
 import {
   annotationText,
-  getAnnotations,
+  hashedName,
   nonEmptyText,
   type Resource,
   withAnnotation,
   withoutAnnotation,
 } from "../../../kube/mod.ts";
-import { LOCAL_SOURCE, PINS } from "./annotations.ts";
+import { isOutput, LOCAL_SOURCE, PINS } from "./annotations.ts";
 import { indexTargets, isTemplate, specPath } from "./kinds.ts";
 import { isGeneratedName, isNamedAfter, nameStem } from "./names.ts";
 import { withNames } from "./references/patches.ts";
@@ -34,7 +34,8 @@ export const PINS_RECORD: JsonRecord<StringMap> = {
     "restore it, or remove it and put the original names back",
 };
 
-export function pin(context: Context, resource: Resource, pins: readonly Pin[]): void {
+export function pin(context: Context, resource: Resource, wanted: readonly Pin[]): void {
+  const pins = wanted.filter(([reference, name]) => reference.name !== name);
   if (pins.length === 0) return;
   const added = Object.fromEntries(pins.map(([reference, name]) => [name, reference.name]));
   rewrite(context, resource, pins, { ...readRecord(resource, PINS_RECORD), ...added });
@@ -42,23 +43,26 @@ export function pin(context: Context, resource: Resource, pins: readonly Pin[]):
 
 /**
  * Puts back the names that pins replaced, except where the source may only be hidden. Returns the
- * objects that were pinned.
+ * objects that were pinned, each with the record that it had.
  */
 export function unpinAll(
   context: Context<Settings>,
   resources: readonly Resource[],
   incomplete: ReadonlySet<Resource>,
-): Resource[] {
-  const pinned = resources.filter(({ object }) => getAnnotations(object)[PINS] !== undefined);
-  if (pinned.length === 0) return [];
+): Map<Resource, StringMap> {
+  const pinned = new Map<Resource, StringMap>();
+  for (const resource of resources) {
+    const record = readRecord(resource, PINS_RECORD);
+    if (record) pinned.set(resource, record);
+  }
+  if (pinned.size === 0) return pinned;
   const index = indexTargets(
     context.visible,
     context.defaultNamespace,
   );
 
-  for (const resource of pinned) {
-    const record = readRecord(resource, PINS_RECORD);
-    if (!record || incomplete.has(resource)) continue;
+  for (const [resource, record] of pinned) {
+    if (incomplete.has(resource)) continue;
     const restored: Pin[] = [];
     const kept: [string, string][] = [];
     const references = findAllTargets(resource, specPath(resource));
@@ -67,9 +71,12 @@ export function unpinAll(
       if (name === undefined) continue;
       const output = index.resolve(reference);
       // A template's copy stands in for its ConfigMap, and the run pins it again.
-      const hasStandIn = output && isTemplate(resource) && isToConfigMap(reference);
+      const hasStandIn = output && isOutput(output) && isTemplate(resource) &&
+        isToConfigMap(reference);
+      // One that kustomize has named after its content is its own only version.
+      const isOwnVersion = output && !isOutput(output) && hashedName(output) !== undefined;
       const isHidden = !hasStandIn && !index.resolve({ ...reference, name }) &&
-        mayLackSourceOf(output, context);
+        (isOwnVersion || mayLackSourceOf(output, context));
       if (isHidden) kept.push([reference.name, name]);
       else restored.push([reference, name]);
     }

@@ -1,6 +1,5 @@
 // Why a selected workload is not made to roll, for one object or for any.
 import {
-  annotationText,
   inPlaceUpdates,
   isAnyOf,
   isConfigMaker,
@@ -9,7 +8,7 @@ import {
   revisionName,
   workloadKind,
 } from "../../../kube/mod.ts";
-import { CHOICE, REFERRERS } from "../core/mod.ts";
+import { isAskedFor, REFERRERS } from "../core/mod.ts";
 
 /** A Pod would not restart, a Job cannot be changed, and the others have no pods that live on. */
 export function takesChecksums(workload: Resource): boolean {
@@ -33,8 +32,4 @@ export function findObstacle(workload: Resource): string | undefined {
   return revisionName(workload) && !isAskedFor(workload)
     ? "Knative refuses a new template under the same revision name"
     : undefined;
-}
-
-function isAskedFor(resource: Resource): boolean {
-  return annotationText(resource, CHOICE) === "true";
 }

@@ -9,8 +9,10 @@ import {
   type ConfigRead,
   displayName,
   findConfigReads,
+  hashedName,
   isKind,
   isLocalConfig,
+  isSkippedByApplier,
   type Reference,
   type Resource,
   wholeRead,
@@ -19,11 +21,11 @@ import {
   findByFieldSpecs,
   isChosen,
   isExternal,
-  type IsWritten,
   mayChange,
   nearMiss,
   type Settings,
   type Use,
+  type WhyLive,
 } from "../core/mod.ts";
 import { type Digest, Digester, digestId, type Digests, parseDigestId } from "./digests.ts";
 import { isOptedOut } from "./exemptions.ts";
@@ -41,7 +43,7 @@ export class InputFinder {
   readonly #index: ConfigIndex;
   readonly #digester: Digester;
 
-  constructor(private readonly context: Context<Settings>, private readonly isWritten: IsWritten) {
+  constructor(private readonly context: Context<Settings>, private readonly whyLive: WhyLive) {
     this.#index = new ConfigIndex(context.visible, context.defaultNamespace);
     this.#digester = new Digester(this.#index, context.settings.secretSalt);
   }
@@ -50,7 +52,7 @@ export class InputFinder {
    * Returns the inputs in the order of their places in the workload, which no host changes.
    * `earlier` is its last record, and `copied` are the references that are to name copies.
    */
-  find(workload: Resource, earlier: Digests, copied: readonly Use[]): ChecksumInput[] {
+  find(workload: Resource, earlier: Digests, copied: readonly Required<Use>[]): ChecksumInput[] {
     const byObject = Map.groupBy(
       this.#findReads(workload, earlier),
       ({ kind, name }) => digestId(kind, name),
@@ -127,10 +129,11 @@ export class InputFinder {
   }
 
   #counts(workload: Resource, config: Config): boolean {
-    if (config.maker.hasHashSuffix || isOptedOut(workload, config)) return false;
+    if (hashedName(config.maker) || isOptedOut(workload, config)) return false;
+    if (isSkippedByApplier(config.maker)) return false;
     if (!isKind(config, CONFIG_MAP)) return isChosen(config, this.context.settings.secretSelector);
     const { maker } = config;
-    return mayChange(maker) && !isLocalConfig(maker.object) && !this.isWritten(maker);
+    return mayChange(maker) && !isLocalConfig(maker.object) && this.whyLive(maker) !== "filled";
   }
 }
 

@@ -5,13 +5,13 @@ import { objectId, type ObjectIndex, type Resource } from "../../../kube/mod.ts"
 import {
   forgetFieldSpecs,
   isWorkload,
-  type IsWritten,
   type Outputs,
   pinCopies,
   recordFieldSpecs,
   reportMissing,
   type Settings,
   type Use,
+  type WhyLive,
 } from "../core/mod.ts";
 import { addChecksums, type EarlierDigests, removeChecksums } from "./checksums.ts";
 import { chooseCopies } from "./copies.ts";
@@ -31,14 +31,14 @@ export function undoWorkloads(context: Context, resources: readonly Resource[]):
   return removeChecksums(context, resources);
 }
 
-/** `referrerUses` share the workloads' copies, and are pinned here too. */
+/** `argoUses` share the workloads' copies, which are all made here. */
 export function freezeWorkloads(
   context: Context<Settings>,
   index: ObjectIndex,
   outputs: Outputs,
   earlier: EarlierDigests | undefined,
-  isWritten: IsWritten,
-  referrerUses: readonly Use[],
+  whyLive: WhyLive,
+  argoUses: readonly Use[],
 ): void {
   const { settings } = context;
   const selected = context.resources.filter((resource) => isWorkload(resource, settings));
@@ -48,19 +48,19 @@ export function freezeWorkloads(
   }
   const referenced = findReferencedWorkloads(context, selected);
   const workloads = [...selected, ...referenced.keys()];
-  if (workloads.length === 0) return pinCopies(context, index, outputs, referrerUses);
+  if (workloads.length === 0) return pinCopies(context, index, outputs, argoUses);
 
-  const finder = new InputFinder(context, isWritten);
+  const finder = new InputFinder(context, whyLive);
   const plans = workloads.map((workload) => {
     recordFieldSpecs(context, workload, settings.references);
-    const { copied, missing } = chooseCopies(context, workload, index, isWritten);
+    const { copied, missing } = chooseCopies(context, workload, index, whyLive);
     const recorded = earlier?.get(objectId(workload)) ?? {};
     const inputs = takesChecksums(workload) ? finder.find(workload, recorded, copied) : [];
     return { workload, copied, missing, inputs };
   });
   finder.reportMissingSalt();
 
-  pinCopies(context, index, outputs, [...plans.flatMap(({ copied }) => copied), ...referrerUses]);
+  pinCopies(context, index, outputs, [...plans.flatMap(({ copied }) => copied), ...argoUses]);
   for (const { workload, missing, inputs } of plans) {
     const absent = missing.filter((reference) =>
       !outputs.has(reference) && !finder.findsNamesake(workload, reference)

@@ -3,7 +3,6 @@
 import type { Context } from "../../../engine/mod.ts";
 import {
   annotationText,
-  isLocalConfig,
   readWorkloadRef,
   type Resource,
   ROLLOUT,
@@ -13,7 +12,7 @@ import {
 import {
   CHECKSUM_INPUTS,
   isWorkload,
-  mayChange,
+  mayEdit,
   PINS,
   reportMissing,
   SELECTED_BY,
@@ -44,8 +43,7 @@ export function findReferencedWorkloads(
   }
 
   for (const workload of found.keys()) {
-    const isFixed = readOnly.has(workload) || !mayChange(workload) ||
-      isLocalConfig(workload.object);
+    const isFixed = readOnly.has(workload) || !mayEdit(workload);
     if (isFixed || isWorkload(workload, context.settings)) found.delete(workload);
   }
   return found;

@@ -6,8 +6,15 @@ import { editYaml, parseYaml, splitDocuments } from "../../../../yaml/mod.ts";
 
 const PARAMETER = /\{\{\s*[=a-z](?:(?!\{\{)[^])*?\}\}/gi;
 
+/** Flux fills in its variables as text too. */
+const PARAMETER_OR_VARIABLE = new RegExp(`${PARAMETER.source}|\\$\\{\\w[^{}\\n]*\\}`, "gi");
+
+/** A value that starts with a variable and has no quotes, so that it may turn out to be a number. */
+const BARE_VARIABLE = /(: +|- +|\[ *)\$\{/;
+
 /** Whether the text means the same when it is rewritten as JSON, whatever its parameters hold. */
 export function meansSameAsJson(text: string): boolean {
+  if (BARE_VARIABLE.test(text)) return false;
   if (!text.includes("{{")) return true;
   if (hasFragileExpression(text)) return false;
   // That needs each parameter inside double quotes, and only there is this escape decoded.
@@ -33,7 +40,7 @@ interface Masked {
 /** Puts a plain word in place of each parameter, or a comment if it stands for whole lines. */
 function maskParameters(text: string): Masked {
   const parameters = new Map<string, string>();
-  const masked = text.replace(PARAMETER, (parameter: string, start: number) => {
+  const masked = text.replace(PARAMETER_OR_VARIABLE, (parameter: string, start: number) => {
     const isAlone = hasLineToItself(text, start, start + parameter.length);
     const mask = `${isAlone ? "#__lines" : "__value"}_${parameters.size}__`;
     parameters.set(mask, parameter);

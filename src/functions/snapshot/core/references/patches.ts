@@ -1,5 +1,6 @@
 // A `podSpecPatch` is YAML inside a string. It is opened to be searched and hashed as data.
-// So is the `inline` source of a Sensor's trigger, which counts as a patch here.
+// So are the `inline` source of a Sensor's trigger and the `manifest` of a child Workflow, which count
+// as patches here.
 import {
   asText,
   type Change,
@@ -20,6 +21,7 @@ import { marshal } from "../../../../go/mod.ts";
 import { isKind, type Resource } from "../../../../kube/mod.ts";
 import { parseYaml } from "../../../../yaml/mod.ts";
 import { SENSOR } from "../kinds.ts";
+import { isChildWorkflow } from "./children.ts";
 import { editWithParameters, meansSameAsJson, parseWithParameters } from "./parameters.ts";
 
 export interface Patches {
@@ -30,8 +32,8 @@ export interface Patches {
   readonly findings: readonly Finding[];
 }
 
-const PATCH_KEYS = new Set(["podSpecPatch"]);
-const SENSOR_KEYS = new Set(["podSpecPatch", "inline"]);
+const PATCH_KEYS = new Set(["podSpecPatch", "manifest"]);
+const SENSOR_KEYS = new Set([...PATCH_KEYS, "inline"]);
 
 /** Reads the patches below `path`. */
 export function openPatches(resource: Resource, path: Path = ["spec"]): Patches {
@@ -43,9 +45,11 @@ export function openPatches(resource: Resource, path: Path = ["spec"]): Patches 
   let room = LIMITS.documentBytes;
 
   const openAll = (root: Value | undefined, base: Path, isInText: boolean): void => {
-    for (const { value: text, path } of findEntries(root, keys, base)) {
+    for (const { key, value: text, path } of findEntries(root, keys, base)) {
       if (typeof text !== "string" || room < 0) continue;
-      const keepsText = isInText || !meansSameAsJson(text);
+      const isManifest = key === "manifest";
+      if (isManifest && !isChildWorkflow(text, path)) continue;
+      const keepsText = isInText || isManifest || !meansSameAsJson(text);
       const { value, finding } = readPatch(resource, text, path, keepsText);
       if (finding) {
         findings.push(finding);
@@ -89,10 +93,10 @@ function readPatch(
   } catch (fault) {
     if (!(fault instanceof InputError)) throw fault;
     return {
-      finding: text.includes("{{")
+      finding: /[{$]\{/.test(text)
         ? warning(
           "snapshot/patch-kept-as-text",
-          "is not YAML until Argo fills in its parameters, so ConfigMaps that it names are not frozen",
+          "is not YAML until its parameters are filled in, so what it names is not frozen",
           path,
           resource,
         )

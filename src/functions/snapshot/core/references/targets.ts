@@ -15,6 +15,7 @@ import {
 } from "../../../../kube/mod.ts";
 import { EVENT_SOURCE, indexTargets, specPath } from "../kinds.ts";
 import type { Settings } from "../settings.ts";
+import { childNamespace } from "./children.ts";
 import { withRecordedFieldSpecs } from "./field-specs.ts";
 import { withOpenPatches } from "./patches.ts";
 import { triggerAround } from "./sensors.ts";
@@ -31,23 +32,33 @@ export interface TargetReference extends Reference {
 const findReferences = referenceFinder([...CONFIG_MAP_FIELDS, ...TEMPLATE_FIELDS]);
 
 /** The references below `below`, with what Argo makes of each. */
-export function findTargets(
-  resource: Resource,
-  below: Path = specPath(resource),
-): TargetReference[] {
+export function findTargets(resource: Resource, below?: Path): TargetReference[] {
+  return findNames(resource, below).filter((reference) => !hasParameter(reference));
+}
+
+/** Argo fills in a name that holds a parameter only when the run starts. */
+export function hasParameter({ name }: ObjectRef): boolean {
+  return name.includes("{{");
+}
+
+/** As `findTargets`, with the names that hold a parameter too. */
+export function findNames(resource: Resource, below: Path = specPath(resource)): TargetReference[] {
   return withRecordedFieldSpecs(resource, findReferences(resource, below)).flatMap((reference) => {
     const { name, path } = reference;
-    // Argo fills in a name that holds a parameter only when the run starts.
-    if (name === "" || name.includes("{{")) return [];
+    if (name === "") return [];
     const near = (levelsUp: number, key: string) =>
       getIn(resource.object, [...path.slice(0, -levelsUp), key]);
     const trigger = triggerAround(resource, path);
     const isClusterWide = isClusterScoped(reference);
+    const ofChild = childNamespace(resource.object, path);
+    const isOpen = ofChild?.includes("{{") ?? false;
+    const namespace = (isOpen ? undefined : ofChild) ?? trigger?.namespace ?? resource.namespace;
     return {
       ...reference,
-      namespace: isClusterWide ? undefined : trigger?.namespace ?? resource.namespace,
+      namespace: isClusterWide ? undefined : namespace,
       isOptional: near(1, "optional") === true || (near(2, "default") ?? null) !== null,
-      isAnyNamespace: !isClusterWide && (trigger?.isParameterised ?? isClusterScoped(resource)),
+      isAnyNamespace: !isClusterWide &&
+        (isOpen || (trigger?.isParameterised ?? isClusterScoped(resource))),
       isWritten: path.includes("memoize") ||
         (path.includes("persistence") && isKind(resource, EVENT_SOURCE)),
     };

@@ -1,0 +1,143 @@
+// ConfigMaps that get no copy, as Git does not hold what the cluster does.
+import assert from "node:assert/strict";
+import { assertMentions } from "../support/run.ts";
+import {
+  argo,
+  calling,
+  CHOSEN,
+  configMap,
+  deployment,
+  mounting,
+  object,
+  renderByDefault,
+  template,
+} from "./fixtures.ts";
+
+const state = configMap("state");
+const marked = (annotations) => configMap("state", undefined, { annotations });
+const USERS = [
+  template("t", mounting("state")),
+  argo("Workflow", "w", mounting("state")),
+  deployment("web", ["state"]),
+];
+const render = (items) =>
+  renderByDefault([...USERS, ...items], { settings: { workloadMode: "copy" } });
+
+const role = (rule, kind = "Role", metadata = {}) =>
+  object("rbac.authorization.k8s.io/v1", kind, "r", {
+    rules: [{ resources: ["configmaps"], resourceNames: ["state"], verbs: ["patch"], ...rule }],
+  }, metadata);
+const step = (body) => template("writer", { templates: [body] });
+const script = (source) => step({ script: { source } });
+const manifest = (name, more = "") => `kind: ConfigMap\nmetadata:\n  name: ${name}\n${more}`;
+const application = (rule) =>
+  argo("Application", "app", { ignoreDifferences: [{ kind: "ConfigMap", ...rule }] }, {
+    namespace: "argocd",
+  });
+
+const LIVE = {
+  "it has no data": [object("v1", "ConfigMap", "state", {})],
+  "its data is empty": [configMap("state", {})],
+  "Argo CD skips it": [marked({ "argocd.argoproj.io/hook": "Skip" })],
+  "Flux does not reconcile it": [marked({ "kustomize.toolkit.fluxcd.io/reconcile": "disabled" })],
+  "Flux ignores it": [marked({ "kustomize.toolkit.fluxcd.io/ssa": "Ignore" })],
+  "Flux only creates it": [
+    configMap("state", undefined, {
+      labels: { "kustomize.toolkit.fluxcd.io/ssa": "IfNotPresent" },
+    }),
+  ],
+  "kpt ignores its changes": [marked({ "client.lifecycle.config.k8s.io/mutation": "ignore" })],
+  "kapp does not update it": [marked({ "kapp.k14s.io/update-strategy": "skip" })],
+  "an Application ignores its data": [
+    state,
+    application({ name: "state", jsonPointers: ["/data"] }),
+  ],
+  "an Application ignores a key of it": [state, application({ jqPathExpressions: ['.data["k"]'] })],
+  "a Role may write to it": [state, role({})],
+  "a ClusterRole may": [state, role({ verbs: ["*"] }, "ClusterRole", { namespace: undefined })],
+  "a step applies it": [
+    state,
+    step({ resource: { action: "apply", manifest: manifest("state") } }),
+  ],
+  "a step patches it": [state, step({ resource: { action: "patch", flags: ["cm", "state"] } })],
+  "a script patches it": [state, script("kubectl -n ci patch \\\n  configmap/state -p '{}'")],
+  "a script makes it anew": [state, script("kubectl create cm state -o yaml | kubectl apply -f -")],
+  "a script applies it": [state, script(`kubectl apply -f - <<EOF\n${manifest("state")}EOF`)],
+  "a script in a ConfigMap does": [
+    state,
+    configMap("s", { "a.sh": 'kubectl edit cm -n $NS "state"' }),
+  ],
+  "a Job does": [
+    state,
+    object("batch/v1", "Job", "j", {
+      spec: {
+        template: {
+          spec: { containers: [{ image: "kubectl:1", args: ["patch", "cm", "state"] }] },
+        },
+      },
+    }),
+  ],
+};
+
+for (const [why, items] of Object.entries(LIVE)) {
+  Deno.test(`a ConfigMap stays live if ${why}`, async () => {
+    const { outputsOf, of, infos, warnings } = await render(items);
+    assert.deepEqual([outputsOf("state"), of("t").spec, warnings], [[], mounting("state"), []]);
+    assertMentions(infos, "ConfigMap ci/state", "stays live");
+  });
+}
+
+Deno.test("what only reads a ConfigMap, or writes another, does not keep it live", async () => {
+  for (
+    const other of [
+      role({ verbs: ["get", "watch"] }),
+      role({ resourceNames: undefined }),
+      role({ resources: ["secrets"] }),
+      role({}, "Role", { namespace: "other" }),
+      application({ jsonPointers: ["/data/other", "/metadata/labels"] }),
+      application({ name: "other", jsonPointers: ["/data"] }),
+      step({ resource: { action: "get", manifest: manifest("state") } }),
+      step({ resource: { action: "apply", manifest: manifest("state", "  namespace: other") } }),
+      script("kubectl get configmap state | kubectl patch cm state-2; kubectl -n b edit cm state"),
+    ]
+  ) {
+    assert.equal(
+      (await render([state, other])).outputsOf("state").length,
+      2,
+      JSON.stringify(other),
+    );
+  }
+});
+
+Deno.test("the annotation overrules a sign, but not the applier", async () => {
+  const asked = await render([configMap("state", {}, { annotations: CHOSEN }), role({})]);
+  assert.equal(asked.outputsOf("state").length, 2);
+  const skipped = await render([marked({ ...CHOSEN, "argocd.argoproj.io/hook": "Skip" })]);
+  assert.deepEqual(skipped.outputsOf("state"), []);
+  assertMentions(skipped.warnings, "ci/state", "told to skip", "[snapshot/stays-live]");
+});
+
+Deno.test("a checksum follows a ConfigMap that is written to, and not one that is skipped", async () => {
+  const hasChecksum = async (...items) =>
+    "annotations" in
+      (await renderByDefault([...USERS, ...items])).one("Deployment").spec.template.metadata;
+  assert.equal(await hasChecksum(state, role({})), true);
+  assert.equal(await hasChecksum(marked({ "argocd.argoproj.io/hook": "Skip" })), false);
+});
+
+Deno.test("a template that its applier skips is called live", async () => {
+  const annotations = { "kustomize.toolkit.fluxcd.io/reconcile": "disabled" };
+  const items = [template("lib", {}, { annotations }), template("t", calling("lib"))];
+  const { of, outputsOf } = await renderByDefault(items);
+  assert.deepEqual([outputsOf("lib"), of("t").spec], [[], calling("lib")]);
+});
+
+Deno.test("of a hook and an ordinary ConfigMap with one name, the ordinary one is copied", async () => {
+  const hook = configMap("state", { k: "hook" }, {
+    annotations: { "helm.sh/hook": "pre-install" },
+  });
+  for (const twins of [[state, hook], [hook, state]]) {
+    const copies = (await render(twins)).outputsOf("state");
+    assert.deepEqual(copies.map(({ data }) => data), [state.data, state.data]);
+  }
+});
