@@ -6,6 +6,8 @@ import {
   type ObjectRef,
   readHeader,
   type Resource,
+  syncWave,
+  withSyncWave,
 } from "../../../kube/mod.ts";
 import { isOutput } from "./annotations.ts";
 import { storedData } from "./manifests.ts";
@@ -31,7 +33,11 @@ export class Outputs {
       return this.context.error(replaces, message);
     }
     if (replaces) this.#replaced.add(replaces);
-    const output = this.context.generate(manifest, source, { replaces });
+    // What has made the old one go in an earlier wave may only be hidden.
+    const object = replaces && this.context.mayLack("applied")
+      ? withSyncWave(manifest, Math.min(syncWave(replaces), syncWave({ object: manifest })))
+      : manifest;
+    const output = this.context.generate(object, source, { replaces });
     this.#generated.set(this.index.key(output), output);
   }
 
