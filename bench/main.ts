@@ -7,6 +7,7 @@ import type { Fields } from "../src/data/value.ts";
 import { writeYaml } from "../src/yaml/write.ts";
 import { CONFIG, inputFiles, KPTFILE, packageFiles, SHAPES, writeList } from "./inputs.ts";
 import { type Job, measure, type Measurement } from "./measure.ts";
+import { monorepoFiles } from "./monorepo.ts";
 
 type ShapeName = keyof typeof SHAPES;
 
@@ -223,12 +224,50 @@ function underKpt(): void {
   }
 }
 
+function reviewOfMonorepo(): void {
+  const apps = 50;
+  const tree = writeTree(monorepoFiles(apps));
+  const git = `git -C "${tree}" -c user.name=bench -c user.email=bench@example.com`;
+  shell(`${git} init -q && ${git} add . && ${git} commit -q --no-gpg-sign -m Start`);
+  const edited = `${tree}/apps/app-0/base/config.yaml`;
+  Deno.writeTextFileSync(edited, Deno.readTextFileSync(edited).replace("info", "debug"));
+
+  const script = (text: string) => fileJob("sh", "-ec", `cd "${tree}"; ${text}`);
+  const diff = (path: string) => script(`"${PRECAST}" diff --base HEAD ${path} || [ $? = 1 ]`);
+  const jobs = {
+    root: diff("."),
+    app: diff("apps/app-0"),
+    check: script(`"${PRECAST}" check 2>&1`),
+    loop: script('for dir in apps/*/overlays/*; do kustomize build "$dir"; done'),
+  };
+  const of = measure(jobs, 5);
+  const expected = [
+    [jobs.root, `2 objects in 2 of ${2 * apps} environments`],
+    [jobs.app, "2 objects in 2 of 2 environments"],
+    [jobs.check, `checked ${2 * apps} sources`],
+  ] as const;
+  for (const [{ output }, words] of expected) {
+    if (!Deno.readTextFileSync(output).includes(words)) throw new Error(`expected "${words}"`);
+  }
+
+  printHeading(`${2 * apps} overlays`, "precast", "Against", "Which takes", "Time");
+  const rows = [
+    ["`diff` of the root, after one edit", "root", "`diff` of that app", "app"],
+    ["`check`", "check", "A loop of `kustomize build`", "loop"],
+  ] as const;
+  for (const [title, ours, rival, theirs] of rows) {
+    const [a, b] = [of(ours).ms, of(theirs).ms];
+    printRow(title, `${a.toFixed(0)} ms`, rival, `${b.toFixed(0)} ms`, ratio(a, b));
+  }
+}
+
 const TABLES = {
   go: againstGo,
   release: againstFirstRelease,
   start: againstBareDeno,
   growth,
   kpt: underKpt,
+  review: reviewOfMonorepo,
 };
 
 try {

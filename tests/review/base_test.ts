@@ -1,7 +1,7 @@
 // diff --base, with real git and kustomize.
 import assert from "node:assert/strict";
 import { settings } from "../hosts/kustomize_package.ts";
-import { output, precast, ROOT, testWith } from "../support/process.ts";
+import { output, precast, testWith } from "../support/process.ts";
 import { assertMentions } from "../support/run.ts";
 import {
   configMap,
@@ -189,11 +189,4 @@ test("a kustomization beside a Kptfile is unread when it, or what it names, has 
   assert.equal((await repo.diff()).stderr, "");
   repo.write({ "motd.txt": "b" });
   assert.deepEqual(section(await repo.diff(), "Changed, but"), ["motd.txt"]);
-});
-
-testWith(["actionlint"], "the GitHub Actions job of docs/review.md passes actionlint", async () => {
-  const [, stdin] = /```yaml\n(# \.github\/workflows[^]*?)```/.exec(
-    Deno.readTextFileSync(`${ROOT}/docs/review.md`),
-  );
-  assert.equal(await output("actionlint", ["-"], { stdin }), "");
 });

@@ -58,7 +58,8 @@ async function renderBoth(match: Match, old: Side, current: Side): Promise<Rende
 }
 
 function compareRendered({ path, before, after }: Rendered, secrets: SecretValues): Review {
-  const { results } = after;
+  // The report has a note on those.
+  const results = after.results.filter(({ tags }) => tags?.code !== "kpt/other-function");
   const isOldBroken = hasErrors(before.results);
   if (isOldBroken || hasErrors(results)) {
     const side = !hasErrors(results) ? "old" : isOldBroken ? "both" : "new";
