@@ -6,6 +6,7 @@ import {
   findRepository,
   mapConcurrently,
   openRepository,
+  type PathTest,
   printMessage,
   unversionedTest,
 } from "../io/mod.ts";
@@ -67,7 +68,7 @@ async function check(
 }
 
 /** Without a repository that Git can read, all that is on disk is checked. */
-function findUnversioned(dir: string): ((real: string) => boolean) | undefined {
+function findUnversioned(dir: string): PathTest | undefined {
   const root = findRepository(DISK.realPath(dir));
   return root ? orElse(() => unversionedTest(openRepository(root)), () => undefined) : undefined;
 }

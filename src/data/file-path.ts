@@ -1,8 +1,12 @@
 // Paths with forward slashes, as kpt gives them. node:path would add 10 ms to every start.
 
+/** An empty step, or one of dots. */
+const NEEDS_RESOLVING = /\/\/|\/$|(^|\/)\.\.?(\/|$)/;
+
 /** Joins paths, and resolves `.` and `..` as far as the text allows. */
 export function joinPaths(...paths: string[]): string {
   const joined = paths.join("/");
+  if (joined !== "" && !NEEDS_RESOLVING.test(joined)) return joined;
   const steps: string[] = [];
   for (const step of joined.split("/")) {
     if (step === ".." && steps.length > 0 && steps.at(-1) !== "..") steps.pop();

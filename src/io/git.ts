@@ -9,7 +9,7 @@ import {
   resolvePath,
 } from "../data/mod.ts";
 import { hideInFailure } from "../secrets/mod.ts";
-import { DISK, exists } from "./files.ts";
+import { DISK, exists, type FileSystem } from "./files.ts";
 import { runTool } from "./tools.ts";
 
 /** The root of the work tree that holds a real path, if one does. It needs no `git`. */
@@ -28,13 +28,15 @@ export function openRepository(root: string): Repository {
   return outer ? openRepository(outer) : new Repository(root, `${root}/.git`);
 }
 
+export type PathTest = (fs: FileSystem, real: string) => boolean;
+
 /**
  * Returns a test of whether a real path is no part of a repository: Git ignores it, or it is another
  * clone. It does not hold of what is inside such a directory.
  */
-export function unversionedTest(repository: Repository): (real: string) => boolean {
+export function unversionedTest(repository: Repository): PathTest {
   const ignored = new Set(repository.listIgnored());
-  return (real) => ignored.has(real) || (exists(DISK, `${real}/.git`) && !findSuperproject(real));
+  return (fs, real) => ignored.has(real) || (exists(fs, `${real}/.git`) && !findSuperproject(real));
 }
 
 /** Returns the root of the repository of which a work tree is a submodule, if it is one. */

@@ -1,7 +1,8 @@
 // Files, standard streams and other programs. The Kubernetes client has its own door.
+export { cachedFiles } from "./cached.ts";
 export { decodeText } from "./decode.ts";
 export { describeFileError, DISK, exists, type FileSystem } from "./files.ts";
-export { findRepository, openRepository, unversionedTest } from "./git.ts";
+export { findRepository, openRepository, type PathTest, unversionedTest } from "./git.ts";
 export { mapConcurrently } from "./pool.ts";
 export { runProgram } from "./programs.ts";
 export { Revision } from "./revision.ts";

@@ -11,7 +11,7 @@ interface Stored extends TreeEntry {
   readonly position: number;
 }
 
-/** Starting git costs more than reading a file, so the files after it in the tree come along. */
+/** Starting git costs more than reading a file, so the files around it in the tree come along. */
 const READ_AHEAD = { entries: 500, fileBytes: 1 << 16 };
 
 /** As in Linux. */
@@ -133,7 +133,8 @@ export class Revision implements FileSystem {
   #content(entry: Stored): Uint8Array {
     return this.#blobs.getOrInsertComputed(entry.id, () => {
       const { repository, listing, position } = entry;
-      const ahead = listing.slice(position, position + READ_AHEAD.entries).filter((next) =>
+      const start = position - position % READ_AHEAD.entries;
+      const ahead = listing.slice(start, start + READ_AHEAD.entries).filter((next) =>
         (next.type === "file" || next.type === "link") && next.size <= READ_AHEAD.fileBytes &&
         !this.#blobs.has(next.id)
       );

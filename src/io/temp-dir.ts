@@ -14,7 +14,7 @@ export function inTempDir<T>(work: (dir: string) => Promise<T>): Promise<T> {
     try {
       return await work(dir);
     } finally {
-      remove();
+      await Deno.remove(dir, { recursive: true });
     }
   }, remove);
 }

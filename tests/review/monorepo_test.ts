@@ -217,3 +217,13 @@ test("kustomizations that build on each other in a circle are reported", async (
   });
   assertMentions((await dir.precast("check")).stderr, "there are errors in a, b");
 });
+
+test("the Secret of a source that is not built stays hidden in another", async () => {
+  using repo = await repository({
+    "a/kustomization.yaml": "secretGenerator: [{name: a, envs: [a.env]}]\n",
+    "a/a.env": "TOKEN=TOPSECRET-1234\n",
+    "b/cm.yaml": flags("b"),
+  });
+  repo.edit("b/cm.yaml", "old", "TOPSECRET-1234");
+  assert.deepEqual(edits(await repo.diff()), ["-  value: old", '+  value: "hidden (new)"']);
+});

@@ -6,6 +6,7 @@ import {
   exists,
   findRepository,
   openRepository,
+  type PathTest,
   Revision,
   unversionedTest,
   WorkTree,
@@ -26,7 +27,7 @@ interface BaseOptions {
 interface Versions {
   readonly revision: Revision;
   readonly workTree: WorkTree;
-  readonly isUnversioned: (real: string) => boolean;
+  readonly isUnversioned: PathTest;
 }
 
 /** Each directory is compared by itself, and the files together. Throws an InputError if Git fails. */
@@ -38,7 +39,7 @@ export function compareWithBase(
     const repository = openRepository(root);
     const revision = new Revision(repository, ref);
     const isOutside = unversionedTest(repository);
-    const isUnversioned = (real: string) => isOutside(real) && !exists(revision, real);
+    const isUnversioned: PathTest = (fs, real) => isOutside(fs, real) && !exists(revision, real);
     return { revision, workTree: new WorkTree(repository), isUnversioned };
   });
   const groups = Map.groupBy(new Set(paths), (path) => {

@@ -1,8 +1,9 @@
 // Renders both versions of each source that may differ, and compares them.
+import { type Fields, LIMITS } from "../../data/mod.ts";
 import { hasErrors, type Result } from "../../engine/mod.ts";
-import { mapConcurrently } from "../../io/mod.ts";
-import { hideInResults, SecretValues } from "../../secrets/mod.ts";
-import type { Rendering } from "../../sources/mod.ts";
+import { type FileSystem, mapConcurrently } from "../../io/mod.ts";
+import { hideInResults, readSecrets, SecretValues } from "../../secrets/mod.ts";
+import type { Rendering, Source } from "../../sources/mod.ts";
 import { diffRenders } from "../diff.ts";
 import { mergeReviews, type Review } from "../review.ts";
 import { type Match, matchSources, type Side } from "./match.ts";
@@ -28,7 +29,12 @@ export async function compareSides(pairs: readonly (readonly [Side, Side])[]): P
   // One environment's Secret may be repeated in another.
   const items = rendered.flatMap(({ before, after }) => [before, after])
     .flatMap(({ inputs, items }) => items.length > 0 ? items : inputs);
-  const secrets = new SecretValues(items);
+  const unrendered = items.length === 0
+    ? []
+    : found.flatMap(({ matches, fs }) =>
+      secretsInFiles(fs, matches.flatMap(({ after, mayDiffer }) => !mayDiffer && after || []))
+    );
+  const secrets = new SecretValues([...items, ...unrendered]);
   const review = mergeReviews([
     ...found.map(({ unread, results }) => ({ environments: [], failures: [], unread, results })),
     ...rendered.map((each) => compareRendered(each, secrets)),
@@ -37,10 +43,18 @@ export async function compareSides(pairs: readonly (readonly [Side, Side])[]): P
     ...review,
     failures: review.failures.map((each) => ({
       ...each,
-      errors: hideInResults(each.errors, items),
+      errors: hideInResults(each.errors, secrets),
     })),
-    results: hideInResults(review.results, items),
+    results: hideInResults(review.results, secrets),
   };
+}
+
+/** Returns the Secrets that sources hold or generate, as far as their files show without a build. */
+function secretsInFiles(fs: FileSystem, sources: readonly Source[]): { object: Fields }[] {
+  const files = [...new Set(sources.flatMap((source) => source.files()))]
+    .filter((path) => fs.stat(path).size <= LIMITS.documentBytes);
+  const decoder = new TextDecoder();
+  return readSecrets(files.map((path) => ({ path, text: decoder.decode(fs.readFile(path)) })));
 }
 
 async function renderBoth(match: Match, old: Side, current: Side): Promise<Rendered> {

@@ -34,6 +34,8 @@ export interface Matches {
   /** The changed files that could hold or feed a manifest, and that no source reads. */
   readonly unread: readonly string[];
   readonly results: readonly Result[];
+  /** The new version's files, with those that have been read kept at hand. */
+  readonly fs: FileSystem;
 }
 
 export function matchSources(old: Side, current: Side): Matches {
@@ -48,7 +50,7 @@ export function matchSources(old: Side, current: Side): Matches {
     { length: Math.max(befores.length, afters.length) },
     (_, i) => ({ before: befores[i], after: afters[i], mayDiffer: true }),
   );
-  return { matches, unread: [], results: [] };
+  return { matches, unread: [], results: [], fs: current.fs };
 }
 
 const PASSED_OVER = "only kustomize reads this; if kustomize is what deploys it, add --kustomize";
@@ -93,6 +95,7 @@ function matchTrees(old: Side, current: Side): Matches {
     matches,
     unread: [...new Set(unread)].sort().map(pathTo),
     results: [...hints, ...reasons],
+    fs: after.fs,
   };
 }
 

@@ -1,7 +1,7 @@
 // Which of the kustomizations and charts under a directory are deployed by themselves.
 import { joinPaths, memoized, orElse, parentDir } from "../../data/mod.ts";
-import type { FileSystem } from "../../io/mod.ts";
-import { type Checkout, checkoutAround } from "../checkout.ts";
+import { type FileSystem, findRepository } from "../../io/mod.ts";
+import { Checkout, checkoutAround } from "../checkout.ts";
 import { type FoundFiles, isKustomizationFile } from "../files/walk.ts";
 import { kustomizationFiles } from "../kustomize/layers.ts";
 import { kustomizationSource } from "../kustomize/source.ts";
@@ -18,13 +18,14 @@ export interface BuiltSources {
 
 export function findBuilt(fs: FileSystem, top: string, found: FoundFiles): BuiltSources {
   const sorted: BuiltSources = { built: new Map(), parts: new Map(), unused: new Map() };
+  const root = found.kustomizations.length > 0 && findRepository(fs.realPath(top));
   const candidates = found.kustomizations.flatMap(({ dir, isBuilt }) => {
-    const checkout = checkoutAround(fs, dir);
+    const real = fs.realPath(dir);
+    const checkout = root ? new Checkout(fs, root, real) : checkoutAround(fs, dir);
     const text = readKustomization(checkout);
     // Flux's object of that name is often in a file of that name.
     if (/^apiVersion:\W*kustomize\.toolkit\.fluxcd\.io\//m.test(text)) return [];
     const source = kustomizationSource(checkout, joinPaths(dir), dir === top);
-    const real = fs.realPath(dir);
     const isWhole = isBuilt && (dir === top || !/^kind:\W*Component\b/m.test(text));
     return { dir, real, isWhole, source: { ...source, files: once(source.files) } };
   });

@@ -1,7 +1,7 @@
 // Every source under a directory, at any depth, and the files there that none of them reads.
 import { relative } from "node:path";
 import { isWithin, joinPaths, memoized } from "../../data/mod.ts";
-import { type FileSystem, findRepository } from "../../io/mod.ts";
+import { cachedFiles, type FileSystem, findRepository, type PathTest } from "../../io/mod.ts";
 import { loadFile } from "../files/load.ts";
 import { filesSource } from "../files/source.ts";
 import { findFiles, type FoundFiles, isKustomizationFile } from "../files/walk.ts";
@@ -13,11 +13,12 @@ import { findRoots, rootOf } from "./roots.ts";
 export interface SurveyOptions {
   readonly prefersKustomize?: boolean;
   /** Whether a real path is no part of the repository, as what Git ignores is not. */
-  readonly isUnversioned?: (real: string) => boolean;
+  readonly isUnversioned?: PathTest;
 }
 
 /** A place is the way to a file or a directory from the top, which is itself `.`. */
 export class Survey {
+  readonly fs: FileSystem;
   readonly realTop: string;
   /** By place: the charts, and the kustomizations that no other builds on. */
   readonly built: ReadonlyMap<string, Source>;
@@ -41,8 +42,9 @@ export class Survey {
   readonly #load = memoized((path: string) => loadFile(this.fs, path));
 
   /** With no `top`, it finds nothing. */
-  constructor(readonly fs: FileSystem, readonly top: string | undefined, options: SurveyOptions) {
-    this.realTop = top === undefined ? "/" : fs.realPath(top);
+  constructor(files: FileSystem, readonly top: string | undefined, options: SurveyOptions) {
+    this.realTop = top === undefined ? "/" : files.realPath(top);
+    const fs = this.fs = cachedFiles(files, findRepository(this.realTop) ?? this.realTop);
     const found = walk(fs, top, this.realTop, options);
     const placeOf = (path: string) => joinPaths(".", path.slice(top?.length));
     const fromReal = (real: string) => relative(this.realTop, real) || ".";
@@ -77,7 +79,7 @@ export class Survey {
     this.manifests = manifest;
     this.#read = read.union(new Set(manifest));
     this.inputs = [...new Set([...input, ...named.difference(this.#read)])]
-      .filter((place) => !options.isUnversioned?.(joinPaths(this.realTop, place)));
+      .filter((place) => !options.isUnversioned?.(fs, joinPaths(this.realTop, place)));
 
     const skipped = found.kustomizations.flatMap(({ dir, isBuilt }) =>
       !isBuilt && unused.get(dir) || []
@@ -135,7 +137,7 @@ function walk(
     takesFile: () => true,
     // A directory inside is found under its own name.
     takesDirectory: ({ name, isSymlink }, real) =>
-      name !== ".git" && name !== "node_modules" && !isUnversioned?.(real) &&
+      name !== ".git" && name !== "node_modules" && !isUnversioned?.(fs, real) &&
       !(isSymlink && isWithin(real, realTop)),
   });
 }
