@@ -9,9 +9,10 @@ export function sha256(text: string): Uint8Array {
   return digest(encoder.encode(text));
 }
 
-/** Returns the HMAC-SHA-256 of `text`. Without `key`, it confirms no guess at the text. */
-export function hmacSha256(key: string, text: string): Uint8Array {
-  return hmac(digest, encoder.encode(key), encoder.encode(text));
+/** Returns HMAC-SHA-256 with a key. Without that, its result confirms no guess at a text. */
+export function keyedSha256(key: string): (text: string) => Uint8Array {
+  const keyed = hmac.create(digest, encoder.encode(key));
+  return (text) => keyed.clone().update(encoder.encode(text)).digest();
 }
 
 /** A SHA-256 under way. It never changes, so texts that start alike can share the work. */

@@ -3,6 +3,7 @@ import { run } from "../support/run.ts";
 export const SECRETS = "precast.dev/secret-checksum";
 export const CONFIG_MAPS = "precast.dev/configmap-checksum";
 export const LOCAL = { "config.kubernetes.io/local-config": "true" };
+export const OPTED_OUT = { "precast.dev/snapshot": "false" };
 
 export const ALL = { workloadSelector: {}, secretSelector: {}, secretSalt: "salt-of-the-test" };
 export const COPIES = { ...ALL, workloadMode: "copy" };

@@ -3,7 +3,7 @@ import { newItem, NOWHERE } from "../../src/engine/mod.ts";
 import { findReaders } from "../../src/review/effects/readers/mod.ts";
 import { object } from "./fixtures.ts";
 
-export const conf = (data, name = "conf") => object("v1", "ConfigMap", name, { data });
+export const conf = (data, name = "conf") => object("v1", "ConfigMap", name, data && { data });
 
 export const container = (fields) => ({ name: "main", image: "app:1", ...fields });
 
@@ -51,7 +51,7 @@ export const workload = (
   { apiVersion = "apps/v1", kind = "Deployment", name = "web", annotations, ...spec } = {},
 ) =>
   object(apiVersion, kind, name, {
-    metadata: { annotations },
+    metadata: annotations && { annotations },
     spec: { selector: { matchLabels: { app: name } }, template: template(pod, name), ...spec },
   });
 

@@ -18,7 +18,7 @@ import {
   isToConfigMap,
   specPath,
 } from "./core/mod.ts";
-import { recommendForWorkloads } from "./workloads/mod.ts";
+import { hasConfiguredFlinkJob, recommendForWorkloads } from "./workloads/mod.ts";
 
 export function recommend(
   resources: readonly Resource[],
@@ -27,17 +27,18 @@ export function recommend(
   const applied = resources.filter((each) => !isLocalConfig(each.object) && !isOutput(each));
   const templates = applied.filter(isTemplate);
   const workloads = applied.filter(isSelectableKind);
-  if (templates.length + workloads.length === 0) return undefined;
+  const hasWorkloads = workloads.length > 0 || hasConfiguredFlinkJob(resources);
+  if (templates.length === 0 && !hasWorkloads) return undefined;
 
   const index = indexTargets(resources);
   const purposes = [
     ...templates.length > 0 ? ["Argo runs keep the version that they started with."] : [],
-    ...workloads.length > 0 ? ["Workloads roll when their configuration changes."] : [],
+    ...hasWorkloads ? ["Workloads roll when their configuration changes."] : [],
   ];
   return {
     purpose: purposes.join(" "),
     settings: [
-      ...workloads.length > 0 ? recommendForWorkloads(randomText) : [],
+      ...hasWorkloads ? recommendForWorkloads(randomText) : [],
       ...suggestNamespace(applied, index),
       ...suggestExternal([...templates, ...workloads], index),
     ],

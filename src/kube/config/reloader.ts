@@ -89,13 +89,17 @@ function annotationsPath(workload: Resource, kind: string): Path {
 
 /** Each entry is an expression for a whole name. Reloader passes over one that is malformed. */
 function reloadList(annotations: Fields, kind: string): RegExp[] {
-  return splitList(asText(annotations[keysFor(kind).reload])).flatMap((entry) => {
-    try {
-      return new RegExp(`^${entry}$`);
-    } catch {
-      return [];
-    }
-  });
+  // Go never backtracks, so a list may hold `(\w+-?)+`. With `l`, where V8 has it, nor does this.
+  return splitList(asText(annotations[keysFor(kind).reload]))
+    .flatMap((entry) => compile(`^${entry}$`, "l") ?? compile(`^${entry}$`) ?? []);
+}
+
+function compile(source: string, flags?: string): RegExp | undefined {
+  try {
+    return new RegExp(source, flags);
+  } catch {
+    return undefined;
+  }
 }
 
 function splitList(text: string | undefined): string[] {

@@ -1,12 +1,18 @@
 // Checksums on a pod template, by which a workload rolls when a Secret or a ConfigMap changes.
-import * as z from "zod/mini";
-import { type Change, type Fields, sha256, unsetIn, withChanges } from "../../../data/mod.ts";
-import { checkField, type Context, ignorableError } from "../../../engine/mod.ts";
+import {
+  type Change,
+  type Fields,
+  getIn,
+  isFields,
+  sha256,
+  typeName,
+  unsetIn,
+  withChanges,
+} from "../../../data/mod.ts";
+import { type Context, ignorableError } from "../../../engine/mod.ts";
 import { marshal } from "../../../go/mod.ts";
 import {
-  anyFields,
   CONFIG_MAP,
-  deferred,
   getAnnotations,
   inPlaceUpdates,
   objectId,
@@ -111,10 +117,9 @@ function checkPlace(
     } else context.warn(workload, "snapshot/no-pod-template", message);
     return false;
   }
-  for (const path of paths) {
-    context.report([path.slice(0, -1), path].flatMap((map) => checkField(workload, anyMap, map)));
+  for (const path of paths.flatMap((annotations) => [annotations.slice(0, -1), annotations])) {
+    const value = getIn(workload.object, path) ?? {};
+    if (!isFields(value)) context.error(workload, `must be a map, not ${typeName(value)}`, path);
   }
   return true;
 }
-
-const anyMap = z.optional(deferred(() => anyFields));

@@ -2,7 +2,7 @@
 //
 // The workload records them, so that an object which a later render cannot see still counts.
 import * as z from "zod/mini";
-import { filterFields, hmacSha256, nonEmpty, own, sha256 } from "../../../data/mod.ts";
+import { filterFields, keyedSha256, nonEmpty, own, sha256 } from "../../../data/mod.ts";
 import { type JsonRecord, readRecord } from "../../../engine/mod.ts";
 import { marshal } from "../../../go/mod.ts";
 import {
@@ -54,8 +54,11 @@ export class Digester {
   /** The plain Secrets that were asked for with no salt, and so got no digest. */
   readonly unsalted = new Set<Config>();
   readonly #known = new Map<Config, Map<string | undefined, Digest | undefined>>();
+  readonly #salted: ((text: string) => Uint8Array) | undefined;
 
-  constructor(private readonly index: ConfigIndex, private readonly salt: string | undefined) {}
+  constructor(private readonly index: ConfigIndex, salt: string | undefined) {
+    this.#salted = salt === undefined ? undefined : keyedSha256(salt);
+  }
 
   /** `configs` add to one object. Returns undefined if that has none of `keys`, by default all. */
   digest(configs: readonly Config[], keys: readonly string[] | undefined): Digest | undefined {
@@ -75,7 +78,7 @@ export class Digester {
     // Clusters hold checksums of these forms, and another form would restart their pods.
     const data = isKind(first, CONFIG_MAP) ? { data: values } : values;
     const text = marshal(rest === undefined ? data : [data, rest]);
-    const hash = content.isPlain ? this.salt && hmacSha256(this.salt, text) : sha256(text);
+    const hash = content.isPlain ? this.#salted?.(text) : sha256(text);
     if (!hash) {
       this.unsalted.add(first);
       return undefined;

@@ -1,5 +1,5 @@
 // Which of the objects that a workload reads go into its checksums.
-import { formatPath, listed, own } from "../../../data/mod.ts";
+import { equal, formatPath, listed, own } from "../../../data/mod.ts";
 import type { Context } from "../../../engine/mod.ts";
 import { compareUtf8 } from "../../../go/mod.ts";
 import {
@@ -57,12 +57,13 @@ export class InputFinder {
       this.#findReads(workload, earlier),
       ({ kind, name }) => digestId(kind, name),
     );
-    const copiedPlaces = new Set(copied.map(({ reference }) => formatPath(reference.path)));
     return [...byObject.values()].flatMap((all): ChecksumInput | [] => {
       const [first] = all;
       if (!first) return [];
       // An annotation that lists a copied ConfigMap asks for no more than the copy gives.
-      const isCopied = all.some(({ path }) => copiedPlaces.has(formatPath(path)));
+      const isCopied = all.some(({ path }) =>
+        copied.some(({ reference }) => equal(reference.path, path))
+      );
       const input = isCopied
         ? { kind: first.kind, name: first.name, digest: undefined }
         : this.#toInput(workload, first, keysRead(all), earlier);
@@ -92,13 +93,17 @@ export class InputFinder {
       ...this.#index.names(kind, workload.namespace),
       ...recorded.filter((each) => each.kind === kind).map(({ name }) => name),
     ];
-    const place = ({ access, path }: ConfigRead) => `${access === "api"} ${formatPath(path)}`;
-    const known = findConfigReads(workload, namesOf);
-    const custom = findByFieldSpecs(workload, this.context.settings.references)
-      .map((reference) => wholeRead(reference, "file"))
-      .filter((read) => !known.some((other) => place(other) === place(read)));
-    return [...known, ...custom].filter(({ namespace }) => namespace === workload.namespace)
-      .sort((a, b) => compareUtf8(place(a), place(b)));
+    const custom = findByFieldSpecs(workload, this.context.settings.references);
+    const reads = [
+      ...findConfigReads(workload, namesOf),
+      ...custom.map((reference) => wholeRead(reference, "file")),
+    ].filter(({ namespace }) => namespace === workload.namespace);
+    // The pods' own references come first, and the lists in annotations after them.
+    const byPlace = Map.groupBy(
+      reads,
+      ({ access, path }) => `${access === "api"} ${formatPath(path)}`,
+    );
+    return [...byPlace].sort(([a], [b]) => compareUtf8(a, b)).flatMap(([, reads]) => reads);
   }
 
   #toInput(

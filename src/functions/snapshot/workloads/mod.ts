@@ -22,7 +22,7 @@ import { findReferencedWorkloads, forgetRollouts, recordRollouts } from "./rollo
 export type { EarlierDigests } from "./checksums.ts";
 export { CHECKSUM_INPUTS_RECORD } from "./digests.ts";
 export { findChecksumInputs, listChecksums } from "./explain.ts";
-export { recommendForWorkloads } from "./recommend.ts";
+export { hasConfiguredFlinkJob, recommendForWorkloads } from "./recommend.ts";
 
 /** Takes back all but the pins, which must have been undone already. */
 export function undoWorkloads(context: Context, resources: readonly Resource[]): EarlierDigests {

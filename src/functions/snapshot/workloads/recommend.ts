@@ -1,5 +1,13 @@
 // The settings that `init` writes for workloads.
 import type { RecommendedSetting } from "../../../engine/mod.ts";
+import { ConfigIndex, findPodReads, groupKind, type Resource } from "../../../kube/mod.ts";
+
+/** Returns whether a FlinkJob, which becomes a workload when rendered, reads one of `resources`. */
+export function hasConfiguredFlinkJob(resources: readonly Resource[]): boolean {
+  const index = new ConfigIndex(resources);
+  return resources.filter((resource) => groupKind(resource) === "FlinkJob.precast.dev")
+    .some((job) => findPodReads(job).some((read) => index.find(job, read).length > 0));
+}
 
 export function recommendForWorkloads(randomText: string): RecommendedSetting[] {
   return [
