@@ -17,6 +17,8 @@ export interface WorkloadKind extends Kind {
   readonly lifetime: Lifetime;
   /** Where it can describe its pods. */
   readonly templates: readonly Keys[];
+  /** Whether it runs pods with no template, and so can be given one with only annotations. */
+  readonly isTemplateOptional?: boolean;
   /** Where it keeps their annotations, if not in the `metadata` of each template. */
   readonly podAnnotations?: readonly Keys[];
 }
@@ -66,11 +68,14 @@ export const WORKLOAD_KINDS: readonly WorkloadKind[] = [
     "spec.template.broadcastJobTemplate.spec.template",
     "spec.template.jobTemplate.spec.template",
   ]),
-  define("flink.apache.org/v1beta1", "FlinkDeployment", "lasting", [
-    "spec.podTemplate",
-    "spec.jobManager.podTemplate",
-    "spec.taskManager.podTemplate",
-  ]),
+  {
+    ...define("flink.apache.org/v1beta1", "FlinkDeployment", "lasting", [
+      "spec.podTemplate",
+      "spec.jobManager.podTemplate",
+      "spec.taskManager.podTemplate",
+    ]),
+    isTemplateOptional: true,
+  },
   {
     ...define("flinkoperator.k8s.io/v1beta1", "FlinkCluster", "lasting", ["spec"]),
     podAnnotations: ["spec.jobManager.podAnnotations", "spec.taskManager.podAnnotations"].map(keys),
@@ -94,8 +99,13 @@ export function podTemplatePaths(resource: Resource): Keys[] {
 
 /** Returns the paths of the maps whose entries become the annotations of an object's pods. */
 export function podAnnotationPaths(resource: Resource): readonly Keys[] {
-  return workloadKind(resource)?.podAnnotations ??
-    podTemplatePaths(resource).map((path) => [...path, "metadata", "annotations"]);
+  const known = workloadKind(resource);
+  if (known?.podAnnotations) return known.podAnnotations;
+  const written = podTemplatePaths(resource);
+  const templates = written.length === 0 && known?.isTemplateOptional
+    ? known.templates.slice(0, 1)
+    : written;
+  return templates.map((path) => [...path, "metadata", "annotations"]);
 }
 
 /**

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { annotated, LOCAL, object } from "../workloads/fixtures.ts";
+import { annotated, LOCAL, object, OPTED_OUT } from "../workloads/fixtures.ts";
 import {
   byEnvFrom,
   byMount,
@@ -44,6 +44,7 @@ Deno.test("a variable is stale, and the entry names the workload, the object and
     effect: "stale",
   }, []]);
   assert.match(cure, /workloadSelector/);
+  assert.match(readers([OLD, web], [annotated(NEW, OPTED_OUT), web])[0].cure, /"false"/);
   assert.deepEqual(editPod(byEnvFrom(), conf({ a: "2", c: "1" })), ["stale a,b,c"]);
 });
 
@@ -157,6 +158,8 @@ Deno.test("a CronJob and a hook get it on their next run, and a plain Job never"
   assert.deepEqual(edit(annotated(job, { "helm.sh/hook": "pre-upgrade" })), ["next-run a"]);
   assert.deepEqual(edit(job), ["stale a"]);
   assert.match(cure(job), /runs once/);
+  const forced = annotated(job, { "kustomize.toolkit.fluxcd.io/force": "enabled" });
+  assert.deepEqual([edit(forced), rolled(forced)], [["stale a"], ["next-run a"]]);
   assert.deepEqual(edit(object("v1", "Pod", "bare", { spec: byMount() })), ["refreshed a"]);
 });
 

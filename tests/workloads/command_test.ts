@@ -79,7 +79,7 @@ Deno.test("diff leads with a stale workload and its cure, and --strict fails on 
   using dir = workspace({ "old/app.yaml": app("hunter2"), "new/app.yaml": app("swordfish") });
   const diff = (...flags) => dir.precast("diff", "old", "new", ...flags);
   const [text, json] = [await diff(), await diff("--strict", "-o", "json")];
-  assert.match(text.stdout, /^Stale[^~]*Deployment default\/web[^~]*secretSelector/i);
+  assert.match(text.stdout, /^[^~]*stale[^~]*Deployment default\/web.*secretSelector/);
   const [{ kind, namespace, name, source, keys, effect }] =
     JSON.parse(json.stdout).environments[0].readers;
   assert.deepEqual(

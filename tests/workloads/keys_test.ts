@@ -2,7 +2,16 @@
 import assert from "node:assert/strict";
 import { equal } from "../../src/data/mod.ts";
 import { assertMentions } from "../support/run.ts";
-import { ALL, annotated, checksum, CONFIG_MAPS, COPIES, object, snapshot } from "./fixtures.ts";
+import {
+  ALL,
+  annotated,
+  checksum,
+  CONFIG_MAPS,
+  COPIES,
+  LOCAL,
+  object,
+  snapshot,
+} from "./fixtures.ts";
 import { byEnvFrom, byMount, byVariable, conf, container, volume, workload } from "./pods.ts";
 
 const DB = { secret: "db" };
@@ -58,6 +67,14 @@ Deno.test("a plain Secret needs a salt, which keys all that is written of it", a
   };
   const [a, b] = [await digests("first-salt"), await digests("second-salt")];
   assert.deepEqual([a.length, new Set([...a, ...b]).size], [2, 4]);
+});
+
+Deno.test("settings that would take the salt to the cluster are refused", async () => {
+  const settings = conf({ "snapshot.secretSalt": ALL.secretSalt }, "settings");
+  const { errors } = await snapshot([settings]);
+  assertMentions(errors, "ConfigMap default/settings", "local-config");
+  assert.ok(!errors.join().includes(ALL.secretSalt));
+  assert.deepEqual((await snapshot([annotated(settings, LOCAL)])).errors, []);
 });
 
 Deno.test("ciphertext needs no salt, and a salt does not change its checksum", async () => {

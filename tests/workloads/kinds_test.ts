@@ -70,6 +70,11 @@ const CASES = [
     "refreshed",
     "rolls",
   ],
+  [
+    flinkDeployment({ flinkConfiguration: { "kubernetes.hadoop.conf.config-map.name": "conf" } }),
+    "refreshed",
+    "rolls",
+  ],
   [flinkCluster({ envFrom: POD.spec.containers[0].envFrom }), "stale", "rolls"],
   [flinkCluster({ hadoopConfig: { configMapName: "conf" } }), "refreshed", "rolls"],
 ];
@@ -145,4 +150,15 @@ Deno.test("what flink writes rolls, and init sees that coming", async () => {
   }
   assert.ok(recommend(toItems([conf({ a: "1" }), job]), "salt"));
   assert.equal(recommend(toItems([job]), "salt"), undefined);
+});
+
+Deno.test("a FlinkDeployment reads the Secrets that its options name", () => {
+  const secret = (n) => object("v1", "Secret", "db", { stringData: { a: n, b: n } });
+  const edit = (kubernetes) => {
+    const web = flinkDeployment({ flinkConfiguration: { kubernetes } });
+    return effects([secret("1"), web], [secret("2"), web]);
+  };
+  assert.deepEqual(edit({ secrets: "tls:/tls, db:/db" }), ["refreshed a,b"]);
+  const secretKeyRef = "env:TLS,secret:tls,key:b;env:DB,secret:db,key:a";
+  assert.deepEqual(edit({ env: { secretKeyRef } }), ["stale a"]);
 });

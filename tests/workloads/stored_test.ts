@@ -7,8 +7,7 @@ const read = (name) => Deno.readTextFileSync(`${import.meta.dirname}/stored/${na
 const [SOURCES, RENDERED] = [read("sources"), read("rendered")];
 const UPGRADED = { ...COPIES, references: [ROW] };
 
-const render = async (text, settings) =>
-  sortObjects((await snapshot(text, settings)).items);
+const render = async (text, settings) => sortObjects((await snapshot(text, settings)).items);
 
 Deno.test("with copies and a salt, only what is derived from a Secret changes", async () => {
   const DIGEST = /\b[\da-f]{64}\b|\b[\da-f]{16}\b/g;

@@ -1,14 +1,12 @@
 // The changes of a workload for which its controller replaces pods.
+import { asFields, changedPaths, equal, type Path, type Value } from "../../data/mod.ts";
 import {
-  asFields,
-  changedPaths,
-  equal,
-  isFields,
-  type Path,
-  presentEntries,
-  type Value,
-} from "../../data/mod.ts";
-import { inPlaceUpdates, podTemplatePaths, type Resource, revisionName } from "../../kube/mod.ts";
+  flinkOptions,
+  inPlaceUpdates,
+  podTemplatePaths,
+  type Resource,
+  revisionName,
+} from "../../kube/mod.ts";
 import { readField } from "./immutable.ts";
 import { isSameAmount, isSameWhenStored, type QuantityTest, storedChanges } from "./server.ts";
 
@@ -84,13 +82,10 @@ const DEPLOYMENT_LIVE_FIELDS = [
 ];
 
 function isFlinkUpgrade(before: Resource, after: Resource): boolean {
-  const [old, current] = [before, after].map(({ object }) => {
-    const { flinkConfiguration, ...spec } = asFields(object.spec);
-    return {
-      ...spec,
-      ...Object.fromEntries(flatten(flinkConfiguration ?? {}, ["flinkConfiguration"])),
-    };
-  });
+  const [old, current] = [before, after].map((version) => ({
+    ...asFields(version.object.spec),
+    flinkConfiguration: Object.fromEntries(flinkOptions(version)),
+  }));
   return differsOutside(old, current, DEPLOYMENT_LIVE_FIELDS);
 }
 
@@ -101,10 +96,4 @@ function differsOutside(
 ): boolean {
   return changedPaths(before, after)
     .some((path) => !prefixes.some((prefix) => path.join(".").startsWith(prefix)));
-}
-
-/** Flink's options can be nested, or written with dots. */
-function flatten(value: Value, path: Path): [string, string][] {
-  if (!isFields(value)) return [[path.join("."), String(value)]];
-  return presentEntries(value).flatMap(([key, child]) => flatten(child, [...path, key]));
 }

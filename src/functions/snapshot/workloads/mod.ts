@@ -18,6 +18,7 @@ import { chooseCopies } from "./copies.ts";
 import { takesChecksums } from "./exemptions.ts";
 import { InputFinder } from "./inputs.ts";
 import { findReferencedWorkloads, forgetRollouts, recordRollouts } from "./rollouts.ts";
+import { checkSaltStaysLocal } from "./salt.ts";
 
 export type { EarlierDigests } from "./checksums.ts";
 export { CHECKSUM_INPUTS_RECORD } from "./digests.ts";
@@ -40,6 +41,7 @@ export function freezeWorkloads(
   whyLive: WhyLive,
   argoUses: readonly Use[],
 ): void {
+  checkSaltStaysLocal(context);
   const { settings } = context;
   const selected = context.resources.filter((resource) => isWorkload(resource, settings));
   if (selected.length === 0 && settings.secretSelector && !settings.workloadSelector) {

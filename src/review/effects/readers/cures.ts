@@ -1,5 +1,6 @@
 // What to do about a workload that is stale or broken, in one line.
 import {
+  annotationText,
   type Config,
   CONFIG_MAP,
   inPlaceUpdates,
@@ -11,32 +12,35 @@ import {
 import { type Hold, readPace } from "../rolling.ts";
 import type { Versions } from "./renewal.ts";
 
-export const CURE_FOR_BROKEN = "Put it back, or take the reference out, or mark that optional.";
+export const CURE_FOR_BROKEN = "put it back, or take the reference out, or mark that optional";
 
 const CURES_FOR_HOLDS: Readonly<Record<Hold, string>> = {
-  paused: "Its rollouts are paused: resume them, and restart it.",
-  onDelete: "Its update strategy is OnDelete: delete its pods after the sync.",
-  partition: "Its partition spares some pods: lower that, and restart it.",
-  noTrigger: "It has no ConfigChange trigger: start a rollout after the sync.",
-  noRollouts: "Its kind never replaces pods: delete them after the sync.",
+  paused: "its rollouts are paused: resume them, and restart it",
+  onDelete: "its update strategy is OnDelete: delete its pods after the sync",
+  partition: "its partition spares some pods: lower that, and restart it",
+  noTrigger: "it has no ConfigChange trigger: start a rollout after the sync",
+  noRollouts: "its kind never replaces pods: delete them after the sync",
 };
 
 export function cureForStale({ after: workload, rollout }: Versions, config: Config): string {
   if (workloadKind(workload)?.lifetime === "single") {
-    return "It runs once: give it a new name, or make it a hook, if it is to run again.";
+    return "it runs once: give it a new name, or make it a hook, if it is to run again";
   }
   const { hold } = readPace(rollout ?? workload);
   if (hold) return CURES_FOR_HOLDS[hold];
-  if (revisionName(workload)) return "Give its revision a new name, or none.";
+  if (revisionName(workload)) return "give its revision a new name, or none";
   if (inPlaceUpdates(workload) === "always") {
-    return "It is only updated in place: delete its pods after the sync.";
+    return "it is only updated in place: delete its pods after the sync";
+  }
+  if ([workload, config].some((each) => annotationText(each, "precast.dev/snapshot") === "false")) {
+    return 'precast.dev/snapshot is "false": take that off, or restart it after the sync';
   }
   const rule = reloaderRule(workload, config);
   if (rule === "ignored" || rule === "excluded" || rule === "off") {
-    return "A Reloader annotation opts out: take that off, or restart it after the sync.";
+    return "a Reloader annotation opts out: take that off, or restart it after the sync";
   }
   const settings = isKind(config, CONFIG_MAP)
     ? "snapshot.workloadSelector"
     : "snapshot.workloadSelector and secretSelector";
-  return `Have precast roll it with ${settings}, or restart it after the sync.`;
+  return `have precast roll it with ${settings}, or restart it after the sync`;
 }

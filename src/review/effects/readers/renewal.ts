@@ -13,7 +13,7 @@ import {
   SYNC_OPTIONS,
   workloadKind,
 } from "../../../kube/mod.ts";
-import { readField } from "../immutable.ts";
+import { judgeUpdate, readField } from "../immutable.ts";
 import { judgeRollout, readPace } from "../rolling.ts";
 import type { ChangeFinder, ReadChange } from "./changes.ts";
 
@@ -37,7 +37,7 @@ export function judgeRenewal(
   const [old, current] = [readPace(rollout ?? before), readPace(rollout ?? after)];
   if (old.replicas === 0 || current.replicas === 0) return "none";
   if (!current.hold && judgeRollout(before, after, rollout) === "yes") return "rolls";
-  if (runsAgain(after)) return "next-run";
+  if (runsAgain(before, after)) return "next-run";
   // Reloader and Wave restart pods by changing their template. A Job is made anew.
   if (current.hold && !isKind(after, JOB)) return "kept";
   const isRestarted = findWaveReads(after).flatMap(findChanges).length > 0 ||
@@ -46,12 +46,14 @@ export function judgeRenewal(
   return isRestarted ? "restarted" : "kept";
 }
 
-function runsAgain(workload: Resource): boolean {
+function runsAgain(before: Resource, workload: Resource): boolean {
   const lifetime = workloadKind(workload)?.lifetime;
   if (lifetime !== "single") return lifetime === "repeated";
   const options = annotationText(workload, SYNC_OPTIONS) ?? "";
+  const isForced = annotationText(workload, "kustomize.toolkit.fluxcd.io/force") === "enabled" &&
+    judgeUpdate(before, workload).verdict === "yes";
   // Each of these has a later sync make it anew.
-  return workload.name === "" || hookPhases(workload).length > 0 ||
+  return isForced || workload.name === "" || hookPhases(workload).length > 0 ||
     (options.includes("Replace=true") && options.includes("Force=true")) ||
     readField(workload, "spec.ttlSecondsAfterFinished") !== null;
 }
