@@ -60,6 +60,13 @@ Deno.test("a workload that reads only other keys, or another object, is not list
   assert.deepEqual(edit(annotated(workload(byEnvFrom()), LOCAL)), []);
 });
 
+Deno.test("an edit that its applier skips, or of a hook of the same name, reaches no workload", () => {
+  const skipped = annotated(NEW, { "argocd.argoproj.io/hook": "Skip" });
+  assert.deepEqual(editPod(byEnvFrom(), skipped), []);
+  const [web, hook] = [workload(byEnvFrom()), { "helm.sh/hook": "pre-install" }];
+  assert.deepEqual(effects([OLD, annotated(OLD, hook), web], [OLD, annotated(NEW, hook), web]), []);
+});
+
 Deno.test("an object with no namespace is taken to be applied beside its namesake's reader", () => {
   const web = workload(byEnvFrom());
   delete web.metadata.namespace;

@@ -48,6 +48,40 @@ Deno.test("an empty object is left alone in either mode, and needs no salt", asy
   }
 });
 
+Deno.test("of a hook and an ordinary object of one name, the ordinary one counts", async () => {
+  const [web, hook] = [workload(byEnvFrom()), { "helm.sh/hook": "pre-install" }];
+  assert.ok(await rolls((a) => [ofConf(a), annotated(ofConf("same"), hook)], web));
+  assert.ok(!await rolls((a) => [ofConf("same"), annotated(ofConf(a), hook)], web));
+});
+
+Deno.test("in either mode, an edit rolls if it is applied, even where no copy is made", async () => {
+  const web = workload(byEnvFrom());
+  const marked = (annotations) => (a) => annotated(ofConf(a), annotations);
+  const rules = [{
+    apiGroups: [""],
+    resources: ["configmaps"],
+    resourceNames: ["conf"],
+    verbs: ["update"],
+  }];
+  const writer = object("rbac.authorization.k8s.io/v1", "Role", "writer", { rules });
+  for (const settings of [ALL, COPIES]) {
+    assert.ok(await rolls((a) => [ofConf(a), writer], web, settings));
+    assert.ok(!await rolls(marked({ "argocd.argoproj.io/hook": "Skip" }), web, settings));
+    assert.ok(
+      !await rolls(marked({ "service.beta.openshift.io/inject-cabundle": "true" }), web, settings),
+    );
+  }
+});
+
+Deno.test("a workload that SOPS has encrypted in part is not edited, and that is said", async () => {
+  const web = { ...workload(byEnvFrom()), sops: { version: "3" } };
+  for (const settings of [ALL, COPIES]) {
+    const { items, warnings } = await snapshot([ofConf("1"), web], settings);
+    assert.deepEqual(items, [ofConf("1"), web]);
+    assertMentions(warnings, "SOPS", "[snapshot/cannot-roll]");
+  }
+});
+
 Deno.test("a volume that nothing mounts counts, and so does a CSI volume's Secret", async () => {
   assert.ok(await rolls(ofConf, workload({ containers: [container()], volumes: [volume()] })));
   const csi = { name: "files", csi: { driver: "d", nodePublishSecretRef: { name: "db" } } };

@@ -1,6 +1,7 @@
 // Finds the ConfigMaps and Secrets that a set of manifests holds or makes.
 import { asFields } from "../../data/mod.ts";
 import { compareUtf8 } from "../../go/mod.ts";
+import { hookPhases, isEarlyHook } from "../appliers.ts";
 import { getAnnotations, getLabels } from "../metadata.ts";
 import { ObjectIndex } from "../object-index.ts";
 import { type ObjectRef, objectRef, type Resource } from "../resource.ts";
@@ -34,7 +35,7 @@ export class ConfigIndex {
     const found = this.#index.resolveAll(this.#index.renamedWith(user, ref));
     const candidates = found.length > 0 ? found : this.namesakes(ref);
     const isClear = found.length > 0 || new Set(candidates.map((c) => c.namespace)).size === 1;
-    return isClear ? candidates.toSorted(byMaker) : [];
+    return isClear ? withoutTwins(user, candidates).toSorted(byMaker) : [];
   }
 
   /** Returns what a reference may mean once applied, where it or its target has no namespace yet. */
@@ -84,6 +85,16 @@ function toConfig(maker: Resource, product: Product): Config {
     maker,
     product,
   };
+}
+
+/** A chart can have a hook and an ordinary object of one name. Each is for its own time. */
+function withoutTwins(user: Resource, configs: readonly Config[]): readonly Config[] {
+  if (configs.length < 2) return configs;
+  const isEarly = isEarlyHook(user);
+  const timely = configs.filter(({ maker }) =>
+    isEarly ? isEarlyHook(maker) : hookPhases(maker).length === 0
+  );
+  return timely.length > 0 ? timely : configs;
 }
 
 /** Hosts differ in the order of their objects. */

@@ -7,6 +7,7 @@ import {
   type ConfigRead,
   type Content,
   findPodReads,
+  isSkippedByApplier,
   objectId,
   type Resource,
   SYNC_OPTIONS,
@@ -59,7 +60,10 @@ export function changeFinder(
     const namesakes = indexes.before.find(workload, read);
     const afters = indexes.after.find(workload, read);
     const [config] = [...afters, ...namesakes];
-    if (!config || (afters.length === 0 && namesakes.some(outlivesManifest))) return [];
+    const isUntouched = afters.length > 0
+      ? afters.every(({ maker }) => isSkippedByApplier(maker))
+      : namesakes.some(outlivesManifest);
+    if (!config || isUntouched) return [];
     const befores = findPredecessor(config) ?? namesakes;
     const before = befores.length > 0 ? indexes.before.content(befores) : undefined;
     const after = afters.length > 0 ? indexes.after.content(afters) : undefined;
