@@ -68,7 +68,8 @@ export function collectLiteral(literal: string, collect: Collector): void {
   }
 }
 
-const SETTING = /^(?:- +|export +)?(\\*["']|)([\w./-]+)\1 *(?::(?!\/\/)|=(?!=*$))\s*(.*)$/s;
+const SETTING =
+  /^(?:- +|export +)?(\\*["']|)([\w./-][\w./[\]-]*)\1 *(?::(?!\/\/)|=(?!=*$))\s*(.*)$/s;
 
 /** The two sides of `KEY=value` or `key: value`. */
 export function readSetting(line: string): { key: string; value: string } | undefined {

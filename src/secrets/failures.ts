@@ -65,7 +65,13 @@ function collectFromFiles(files: readonly ToolInput[], collect: Collector): void
     collectFromText(text, collect);
     for (const line of text.split("\n")) {
       const setting = readSetting(line);
-      if (setting && namesCredential(setting.key)) collect(setting.value, setting.key);
+      if (!setting) continue;
+      // Helm's `--set` writes a path with dots.
+      const nested = setting.key.split(".").reduceRight<Value>(
+        (inner, key) => ({ [key]: inner }),
+        setting.value,
+      );
+      collectByName(nested, collect);
     }
   }
 }

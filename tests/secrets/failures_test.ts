@@ -132,3 +132,11 @@ Deno.test("a message that quotes no secret is left as it is", () => {
   const message = `invalid literal source level:verbose in 's.yaml': no "name" for database: true`;
   assert.equal(hideInFailure(message, files), message);
 });
+
+Deno.test("a chart's parameters are judged by their whole path", () => {
+  const text = "users[0].password=swordfish\nsecrets.smtp=tulip-4471\nimage.tag=release-4471\n";
+  assert.equal(
+    hideInFailure("swordfish tulip-4471 release-4471", [{ path: "parameters", text }]),
+    "hidden hidden release-4471",
+  );
+});

@@ -29,11 +29,11 @@ export async function compareSides(pairs: readonly (readonly [Side, Side])[]): P
   // One environment's Secret may be repeated in another.
   const items = rendered.flatMap(({ before, after }) => [before, after])
     .flatMap(({ inputs, items }) => items.length > 0 ? items : inputs);
-  const unrendered = items.length === 0
-    ? []
-    : found.flatMap(({ matches, fs }) =>
-      secretsInFiles(fs, matches.flatMap(({ after, mayDiffer }) => !mayDiffer && after || []))
-    );
+  const built = new Set(rendered.flatMap(({ path, after }) => after.items.length > 0 ? path : []));
+  const unrendered = items.length === 0 ? [] : found.flatMap(({ matches, fs }) => {
+    const sources = matches.flatMap(({ after }) => after ?? []);
+    return secretsInFiles(fs, sources.filter(({ name }) => !built.has(name)));
+  });
   const secrets = new SecretValues([...items, ...unrendered]);
   const review = mergeReviews([
     ...found.map(({ unread, results }) => ({ environments: [], failures: [], unread, results })),
