@@ -141,3 +141,34 @@ testWith(["kustomize"], "no failed build quotes a planted secret", async () => {
     RUNS,
   );
 });
+
+testWith(["helm"], "no failed chart quotes a planted secret", async () => {
+  await fc.assert(
+    fc.asyncProperty(plantings, async (all) => {
+      const values = {
+        auth: all.map((each) => ({ password: each.new })),
+        copies: all.map((each) => ENCODINGS[each.encoding](each.new)),
+      };
+      using dir = scratch({
+        "Chart.yaml": "apiVersion: v2\nname: c\nversion: 0.1.0\n",
+        "values.yaml": writeYaml(values),
+        "templates/a.yaml": "{{ fail (toJson .Values) }}",
+      });
+      await assertHidden(all.map((each) => each.new), dir, ["render", "."], 1);
+    }),
+    RUNS,
+  );
+});
+
+testWith(["kustomize"], "the Secret of a source that fails stays hidden in another", async () => {
+  const version = (side, text) => ({
+    [`${side}/a/kustomization.yaml`]: writeYaml({
+      secretGenerator: [{ name: "a", envs: ["a.env"], literals: [side] }],
+    }),
+    [`${side}/a/a.env`]: "P=tulip-4471\n",
+    [`${side}/b/b.yaml`]: writeYaml(configMap("b", { text })),
+  });
+  using dir = scratch({ ...version("old", "none"), ...version("new", "tulip-4471") });
+  const stdout = await assertHidden(["tulip-4471"], dir, ["diff", "old", "new"], 2);
+  assert.match(stdout, /text: "hidden \(new\)"/);
+});
