@@ -8,7 +8,11 @@ import { precast, ROOT, testWith } from "../support/process.ts";
 import { assertMentions, objects, sortObjects } from "../support/run.ts";
 
 /** With the settings that the changelog tells users to add. */
-const upgraded = (text) => text.replace(/^ {2}snapshot:\n/m, "$&    workloadMode: copy\n");
+const upgraded = (text) =>
+  text.replace(
+    /^ {2}snapshot:\n/m,
+    "$&    workloadMode: copy\n    pin: true\n    pinSources: false\n",
+  );
 
 function fixture(path) {
   const files = Object.entries(readTree(`${ROOT}/tests/fixtures/${path}`));
