@@ -182,8 +182,8 @@ export function dangling(objects) {
     .map(({ from, kind, name }) => `${from.kind} ${from.metadata.name} -> ${kind} ${name}`);
 }
 
-/** What `generatedCounts` gives for the package. */
-export const GENERATED = { step: 1, flink: 1, synthesis: 2, agent: 1, snapshot: 6 };
+/** What `generatedCounts` gives for the package, where a generator makes its ConfigMap. */
+export const GENERATED = { step: 1, flink: 1, synthesis: 2, agent: 1, snapshot: 3 };
 
 /** How many objects each function has generated. */
 export function generatedCounts(objects) {

@@ -49,7 +49,7 @@ for (
           layered(`${base} ${inBase}`, `${overlay} ${inOverlay}`, options),
         );
         const counts = generatedCounts(built);
-        assert.deepEqual({ ...counts, snapshot: Math.min(counts.snapshot, 6) }, GENERATED);
+        assert.deepEqual({ ...counts, snapshot: Math.min(counts.snapshot, 3) }, GENERATED);
         for (const reference of dangling(built)) {
           // With precast in the overlay, only a Synthesizer outside any namespace is out of reach.
           const excuses = inOverlay

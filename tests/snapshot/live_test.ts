@@ -1,5 +1,7 @@
 // ConfigMaps that get no copy, as Git does not hold what the cluster does.
 import assert from "node:assert/strict";
+import { stream } from "../support/kpt.ts";
+import { precast } from "../support/process.ts";
 import { assertMentions } from "../support/run.ts";
 import {
   argo,
@@ -130,6 +132,13 @@ Deno.test("a template that its applier skips is called live", async () => {
   const items = [template("lib", {}, { annotations }), template("t", calling("lib"))];
   const { of, outputsOf } = await renderByDefault(items);
   assert.deepEqual([outputsOf("lib"), of("t").spec], [[], calling("lib")]);
+});
+
+Deno.test("render does not take a hook with the name of an ordinary object for a repeated object", async () => {
+  const hook = marked({ "helm.sh/hook": "pre-install" });
+  const args = ["render", "--strict", "--set=functions=snapshot", "-"];
+  assert.equal((await precast(args, { stdin: stream(state, hook) })).code, 0);
+  assertMentions((await precast(args, { stdin: stream(hook, hook) })).stderr, "repeated-object");
 });
 
 Deno.test("of a hook and an ordinary ConfigMap with one name, the ordinary one is copied", async () => {

@@ -16,6 +16,7 @@ import { planCall } from "../../sources/kpt/mod.ts";
 import { type Answer, writeItems } from "../text.ts";
 import { getPackagePath } from "./annotations.ts";
 import { withFiles } from "./files.ts";
+import { withHashedNames } from "./hashed-names.ts";
 import { checkRenames } from "./renames.ts";
 import { checkComments } from "./text.ts";
 import { detectView } from "./view.ts";
@@ -41,11 +42,12 @@ export async function respond(
   const outcome = await renderList(functions, list, options);
   if (hasErrors(outcome.results)) return refusal(outcome.results, envelope);
 
-  const written = writeItems(withFiles(outcome.items), (item) => writeListItem(item, envelope));
+  const items = withHashedNames(outcome.items);
+  const written = writeItems(withFiles(items), (item) => writeListItem(item, envelope));
   if (hasErrors(written.results)) {
     return refusal([...outcome.results, ...written.results], envelope);
   }
-  const found = [...checkRenames(outcome.items), ...checkComments(outcome.items, written.texts)];
+  const found = [...checkRenames(items), ...checkComments(items, written.texts)];
   const results = orderResults(withResults(outcome, found).results);
   return { output: writeResourceList(envelope, written.texts, results), results };
 }
