@@ -1,7 +1,7 @@
 import { prune, type PruneStatus } from "../cluster/mod.ts";
 import { hasErrors, orderResults } from "../engine/mod.ts";
 import { print, printMessage, printResults } from "../io/mod.ts";
-import { displayName } from "../kube/mod.ts";
+import { displayName, validateQualifiedName } from "../kube/mod.ts";
 import { declareCommand, exitingWith } from "./command.ts";
 import {
   connect,
@@ -27,6 +27,10 @@ export const command = withClusterOptions(declareCommand("prune", {
     const { yes = false, keep, trackingLabel, output: format } = flags;
     const minAgeMs = parseDurationOption("--min-age", flags.minAge);
     if (!/^\d+$/.test(keep)) throw new UsageError(`--keep needs a whole number, not "${keep}"`);
+    const labelFault = trackingLabel !== undefined && validateQualifiedName(trackingLabel);
+    if (labelFault) {
+      throw new UsageError(`--tracking-label needs the key of a label: ${labelFault}`);
+    }
     const settings = readSettings(flags);
     if (!settings) return EXIT.failed;
 

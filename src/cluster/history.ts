@@ -39,8 +39,10 @@ export async function history(
   const meantBy = usageFinder(objects.filter(isTarget));
   const current = findCurrent(objects, meantBy, settings);
 
+  const isInScope = ({ namespace }: InventoryItem) =>
+    scope === undefined || (namespace ?? scope) === scope;
   const users = new Map(
-    objects.filter(({ sourceName }) => sourceName === name).sort(newestFirst)
+    objects.filter((each) => each.sourceName === name && isInScope(each)).sort(newestFirst)
       .map((version) => [version, new Set<InventoryItem>()]),
   );
   for (const user of objects) {
@@ -59,10 +61,16 @@ export async function history(
     usedBy: [...usedBy].map(toNamed),
   }));
 
-  const results = forbidden.map(({ kind, need }) => {
-    const place = need === "outside" ? ` outside namespace ${scope}` : "";
-    const message = `you may not list ${groupKind(kind)}${place}, so those are left out`;
-    return warningResult("history/forbidden-list", message);
+  const byPlace = Map.groupBy(
+    forbidden,
+    ({ need }) => need === "outside" ? ` outside namespace ${scope}` : "",
+  );
+  const results = [...byPlace].map(([place, lists]) => {
+    const kinds = lists.map(({ kind }) => groupKind(kind)).join(", ");
+    return warningResult(
+      "history/forbidden-list",
+      `you may not list ${kinds}${place}, so those are left out`,
+    );
   });
   if (scope !== undefined && versions.some(({ namespace }) => namespace === undefined)) {
     results.push(infoResult(`only users in namespace ${scope} were looked for; -A shows all`));

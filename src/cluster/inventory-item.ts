@@ -83,16 +83,18 @@ export function isVersion({ sourceName }: InventoryItem): boolean {
   return sourceName !== undefined;
 }
 
+/** Staging and production have versions of the same names, so a name in text means the nearest. */
+export function nearestVersions(target: NamedTarget, meantBy: TargetLookUp): InventoryItem[] {
+  const near = meantBy({ ...target, isAnyNamespace: false });
+  return (near.length > 0 ? near : meantBy(target)).filter(isVersion);
+}
+
 /** Returns the versions that `targets` name, with all that those name in turn. */
 export function versionsReachedFrom(
   targets: readonly NamedTarget[],
   meantBy: TargetLookUp,
 ): Set<InventoryItem> {
-  // Staging and production have versions of the same names, so a name in text means the nearest.
-  const versionsOf = (target: NamedTarget) => {
-    const near = meantBy({ ...target, isAnyNamespace: false });
-    return (near.length > 0 ? near : meantBy(target)).filter(isVersion);
-  };
+  const versionsOf = (target: NamedTarget) => nearestVersions(target, meantBy);
   const reached = new Set(targets.flatMap(versionsOf));
   // This loop also visits what it adds.
   for (const version of reached) {

@@ -21,6 +21,7 @@ import {
 import {
   annotationText,
   apiGroup,
+  ARGO,
   type GroupKind,
   groupKind,
   isAnyOf,
@@ -30,6 +31,7 @@ import {
   parseGroupKind,
   REPLICATION_CONTROLLER,
   toGroupKind,
+  WORKFLOW_TEMPLATE,
 } from "../kube/mod.ts";
 import {
   type InventoryItem,
@@ -68,6 +70,9 @@ const USER_KINDS = [...LISTED_WORKLOADS, ...REFERRERS]
 
 const USUAL_KINDS = [...RUN_KINDS, ...TARGET_KINDS, ...USER_KINDS];
 
+/** A step of these can start a child Workflow in another namespace, from that one's snapshots. */
+const PARENT_KINDS = [WORKFLOW_TEMPLATE, WORKFLOW, { apiVersion: ARGO, kind: "CronWorkflow" }];
+
 /** The kinds in which a workload keeps its earlier revisions, which name earlier copies. */
 const REVISION_KINDS = new Map([
   ["Service.serving.knative.dev", "Revision.serving.knative.dev"],
@@ -100,9 +105,12 @@ export function inventoryReader(
         const collection = ALWAYS_SERVED.find((known) => isKind(kind, known)) ??
           await api.discovery.find(kind);
         const place = need === "outside" ? undefined : scope;
-        if (collection) {
-          lists.push(await api.list(collection, place, (live) => toInventoryItem(live, settings)));
-        }
+        if (!collection) return true;
+        const items = await api.list(collection, place, (live) => {
+          const item = toInventoryItem(live, settings);
+          return isAnyOf(kind, PARENT_KINDS) && !concerns(item, scope) ? [] : item;
+        });
+        lists.push(items.flat());
         return true;
       } catch (error) {
         if (!hasStatus(error, STATUS.forbidden)) throw error;
@@ -115,7 +123,7 @@ export function inventoryReader(
     const stages = isEnough ? [TARGET_KINDS, USER_KINDS, RUN_KINDS] : [USUAL_KINDS];
     for (const kinds of stages) {
       for (const kind of kinds.map(toGroupKind)) {
-        const isWide = scope !== undefined && isAnyOf(kind, OUTSIDERS);
+        const isWide = scope !== undefined && isAnyOf(kind, [...OUTSIDERS, ...PARENT_KINDS]);
         if (isWide && (await read(kind, "outside") || isClusterScoped(kind))) continue;
         await read(kind, "usual");
       }
@@ -135,6 +143,11 @@ export function inventoryReader(
     }
     return { objects: lists.flat(), forbidden, hasBlindSpots: search?.isComplete === false };
   };
+}
+
+function concerns({ namespace, targets }: InventoryItem, scope: NamespaceScope): boolean {
+  return scope === undefined || namespace === scope ||
+    targets.some((target) => target.namespace === scope);
 }
 
 /** Returns the kinds, besides the usual ones, that are known to use a copy. Each is `Kind.group`. */

@@ -16,6 +16,7 @@ import {
   type InventoryItem,
   isSharedCopy,
   isVersion,
+  nearestVersions,
   type TargetLookUp,
 } from "./inventory-item.ts";
 import { releaseTime } from "./tracking.ts";
@@ -103,7 +104,8 @@ export function findCurrent(
   // This loop also visits what it adds.
   const holders = new Set([...pinned, ...current]);
   for (const holder of holders) {
-    for (const version of holder.targets.flatMap(meantBy).filter(isUndeclared)) {
+    const named = holder.targets.flatMap((target) => nearestVersions(target, meantBy));
+    for (const version of named.filter(isUndeclared)) {
       current.add(version);
       holders.add(version);
     }

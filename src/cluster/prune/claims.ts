@@ -70,10 +70,11 @@ export function findClaims(
     // After a rollback, and until a manual sync, what is deployed is not what the source has.
     if (isApplied(version)) return { state: "wanted", application };
 
-    const isPossible = status && now < status.unsettledUntil ||
-      !isExtraneous && (hasLocalSource(version) && doubted.has(version) ||
-          !looksSuperseded(version, series, isInUse, evidence));
-    return isPossible ? { state: "possible", application } : { state: "superseded", tracking };
+    if (status && now < status.unsettledUntil) return { state: "possible", application };
+    const mayHaveUnseenUser = hasLocalSource(version) && doubted.has(version);
+    return isExtraneous || !mayHaveUnseenUser && looksSuperseded(version, series, isInUse, evidence)
+      ? { state: "superseded", tracking }
+      : { state: "possible", application };
   }
 
   const claims = new Map<InventoryItem, Claim>();

@@ -35,6 +35,7 @@ export interface Look {
 }
 
 const FORBIDDEN_LIST = "prune/forbidden-list";
+const USED_FROM_OUTSIDE = "may be used from outside its namespace";
 
 export function isUnused({ reason }: Decision): boolean {
   return reason === undefined;
@@ -75,32 +76,27 @@ export class Survey {
 
   async #judge(inventory: Inventory, planned?: ReadonlySet<string>): Promise<Look> {
     const { scope, ignored } = this.options;
-    const results: Result[] = [];
-    const unseen: string[] = [];
-    for (const { kind, need, error } of inventory.forbidden) {
-      if (need === "usual") throw error;
-      if (need === "outside") unseen.push(`${kind.kind}s`);
-      else {
-        const message = `you may not list ${
-          groupKind(kind)
-        }, so the copies that were pinned into that kind stay`;
-        results.push(warningResult(FORBIDDEN_LIST, message));
-      }
-    }
-    const outsiders = `${unseen.join(" or ")} outside namespace ${scope}`;
-    const blindness = unseen.length > 0 && !ignored.includes(FORBIDDEN_LIST)
-      ? `may be used by ${outsiders}`
-      : undefined;
-    const look = await this.#decide(
-      inventory,
-      ({ uid }) =>
-        blindness ?? (planned?.has(uid) === false ? "unused only since the first look" : undefined),
+    const { usual = [], outside = [], other = [] } = Object.groupBy(
+      inventory.forbidden,
+      ({ need }) => need,
     );
-
-    if (blindness && look.decisions.some(({ reason }) => reason === blindness)) {
+    if (usual[0]) throw usual[0].error;
+    const results = other.map(({ kind }) => groupKind(kind)).map((kind) =>
+      warningResult(
+        FORBIDDEN_LIST,
+        `you may not list ${kind}, so the copies that were pinned into that kind stay`,
+      )
+    );
+    const unseen = outside.length > 0 && !ignored.includes(FORBIDDEN_LIST);
+    const look = await this.#decide(inventory, ({ uid }) => {
+      if (unseen) return USED_FROM_OUTSIDE;
+      return planned?.has(uid) === false ? "unused only since the first look" : undefined;
+    });
+    if (look.decisions.some(({ reason }) => reason === USED_FROM_OUTSIDE)) {
+      const kinds = outside.map(({ kind }) => `${kind.kind}s`).join(", ");
       const message =
-        `you may not list ${outsiders}, so nothing is deleted; if none of those uses ` +
-        `its versions, add --set ignore=${FORBIDDEN_LIST}`;
+        `you may not list ${kinds} outside namespace ${scope}, so nothing is deleted; ` +
+        `if none of those uses its versions, add --set ignore=${FORBIDDEN_LIST}`;
       results.push(toResult(ignorableError(FORBIDDEN_LIST, message)));
     }
     return { decisions: look.decisions, results: [...results, ...look.results] };
