@@ -66,7 +66,7 @@ async function time(
 ): Promise<number> {
   const start = performance.now();
   const { stdout } = await new Deno.Command(PRECAST, {
-    args: [...args, "--output=json", "--set=configMapSelector={}", "--set=templateQuiet=0s"],
+    args: [...args, "--output=json", "--set=templateQuiet=0s"],
     env: { KUBECONFIG: kubeconfig },
     stderr: "inherit",
   }).output();

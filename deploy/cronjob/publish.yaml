@@ -57,6 +57,7 @@ spec:
             args:
             - publish
             - --all-namespaces
+            # Add the settings that you render with, as in --set=snapshot.naming=source
             resources:
               requests:
                 cpu: 100m

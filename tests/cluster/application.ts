@@ -1,6 +1,6 @@
 // Plays Argo CD's part: it marks and applies a render, and writes an Application's status as 3.5 does.
 import { isLocalConfig } from "../../src/kube/metadata.ts";
-import { argo, note, render } from "../snapshot/fixtures.ts";
+import { argo, note, renderByDefault } from "../snapshot/fixtures.ts";
 
 const TRACKING_ID = "argocd.argoproj.io/tracking-id";
 export const INSTANCE = "app.kubernetes.io/instance";
@@ -11,9 +11,9 @@ export const isVersion = (item) => note(item, "snapshot-of") !== undefined;
 
 /** The objects that the plugin would print. */
 export async function manifests(items, settings = {}, appliedBy = "argocd") {
-  const rendered = await render(items, {
-    settings: { naming: "source", pinSources: true, pin: false, ...settings },
-    appliedBy,
+  const rendered = await renderByDefault(items, {
+    settings: { naming: "source", ...settings },
+    spec: { appliedBy },
   });
   return rendered.items.filter((item) => !isLocalConfig(item));
 }

@@ -8,6 +8,7 @@ import { adminClient } from "./proxy.ts";
 import { ACCESS, WITHOUT_ARGO } from "./scenarios/access.ts";
 import { ARGO_CD } from "./scenarios/argocd.ts";
 import { COMMANDS } from "./scenarios/commands.ts";
+import { COPIES } from "./scenarios/copies.ts";
 import { EVIDENCE } from "./scenarios/evidence.ts";
 import { FAULTS } from "./scenarios/faults.ts";
 import { HISTORY } from "./scenarios/history.ts";
@@ -44,6 +45,7 @@ testWith(
       ...FAULTS,
       ...PRUNE,
       ...ARGO_CD,
+      ...COPIES,
       ...COMMANDS,
       ...ACCESS,
       ...EVIDENCE,

@@ -17,6 +17,7 @@ for (
     ["prune build --yes", 2, "too many arguments"],
     ["prune --keep all", 2, "whole number"],
     ["prune --min-age 7d", 2, "--min-age: cannot parse duration"],
+    ["prune --tracking-label app=shop", 2, "the key of a label"],
     ["history", 2, "missing required argument 'name'"],
     ["history a b", 2, "too many arguments"],
     ["prune", 1, "no cluster is configured"],

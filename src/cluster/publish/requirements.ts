@@ -1,6 +1,6 @@
 // What must exist in the cluster before a template is published.
-import { nonEmpty, orElse } from "../../data/mod.ts";
-import { error, type Finding, info, readRecord, warning } from "../../engine/mod.ts";
+import { orElse } from "../../data/mod.ts";
+import { error, type Finding, readRecord, warning } from "../../engine/mod.ts";
 import { freeze, type Snapshot } from "../../functions/snapshot/argo/mod.ts";
 import {
   checkChoice,
@@ -15,7 +15,6 @@ import {
   isTemplate,
   isToConfigMap,
   liveReasonFinder,
-  PINS,
   PINS_RECORD,
   type Settings,
   SNAPSHOT_OF,
@@ -38,8 +37,6 @@ export interface Requirements {
   readonly awaited: readonly string[];
   readonly findings: readonly Finding[];
 }
-
-const NOT_PINNED = "its own references stay live, as only a render carries out pinSources";
 
 /** Returns a look-up of the requirements of each of `covered`. `index` holds all of `targets`. */
 export function requirementsFinder(
@@ -67,9 +64,6 @@ export function requirementsFinder(
   });
   const snapshotBySource = new Map(frozen.map((snapshot) => [snapshot.source, snapshot]));
 
-  const isLeftLive = (source: Resource) =>
-    nonEmpty(snapshotBySource.get(source)?.pins) && annotationText(source, PINS) === undefined;
-
   return (source) => {
     const reached = new Set([source]);
     for (const template of reached) {
@@ -87,7 +81,6 @@ export function requirementsFinder(
       awaited: absentAmong(applied.map(({ snapshot }) => snapshot), index, settings),
       findings: [
         ...checkChoice(source),
-        ...settings.pinSources && isLeftLive(source) ? [info(NOT_PINNED, [], source)] : [],
         ...snapshots.flatMap((snapshot) => snapshotFindings(snapshot, settings)),
         ...applied.flatMap(({ template, snapshot }) =>
           checkOrigin(index.get(snapshot), template, settings)

@@ -126,7 +126,7 @@ export const ACCESS = {
     await untilAllowed(world, KUBECONFIG, "list", "jobs", "-n", namespace);
     const api = await apiFor({ kubeconfig: KUBECONFIG });
     assert.deepEqual((await prune({ api, keep: 1 })).messages, []);
-    assertMentions((await prune({ api })).messages, "error", "Sensors outside", "ignore=prune/");
+    assertMentions((await prune({ api })).messages, "error", /Sensors.* outside/, "ignore=prune/");
     assert.equal((await frozen()).length, 1);
     assert.deepEqual(await prune({ api, ignored: ["prune/forbidden-list"] }), {
       entries: { old: "deleted" },

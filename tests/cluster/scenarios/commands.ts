@@ -12,7 +12,7 @@ export const COMMANDS = {
     await put(template("build", mounting("scripts")), configMap("scripts"));
     const config = precastConfig({
       step: {},
-      snapshot: { configMapSelector: {}, annotationPrefix: "a.b" },
+      snapshot: { annotationPrefix: "a.b" },
     });
     dir.write({ "precast.yaml": JSON.stringify(config) });
     const args = ["publish", "-n", namespace, "--config", `${dir.path}/precast.yaml`];

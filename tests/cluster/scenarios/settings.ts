@@ -12,7 +12,6 @@ import {
   render,
   template,
 } from "../../snapshot/fixtures.ts";
-import { assertMentions } from "../../support/run.ts";
 import { cronJob } from "./evidence.ts";
 import { syncVersions } from "./history.ts";
 import { copy } from "./prune.ts";
@@ -23,7 +22,7 @@ const sources = (version, metadata?) => [
   template("build", { ...calling("lib"), podSpecPatch: "configMap: {name: patched}" }, metadata),
   template("lib", mounting("scripts"), metadata),
   configMap("scripts", { version }, metadata),
-  configMap("patched", {}, metadata),
+  configMap("patched", undefined, metadata),
 ];
 
 const delivery = (name) =>
@@ -54,11 +53,6 @@ export const SETTINGS = {
       byName(rendered.items.filter((item) => note(item, "snapshot-of"))),
     );
     assert.deepEqual((await publish({ settings })).build, build);
-    assertMentions(
-      (await publish({ settings: { ...settings, ...RECOMMENDED } })).build.messages,
-      "info",
-      "only a render",
-    );
   },
 
   async "settings: publish gives a pinned source the name that its render did"(
@@ -138,9 +132,9 @@ export const SETTINGS = {
     ]);
 
     // Now only the pins say what the sources need.
-    for (const name of ["build", "lib"]) {
+    for (const source of sources("3")) {
       const annotations = { "precast.dev/snapshot-name": null };
-      await world.patch(template(name), { metadata: { annotations } });
+      await world.patch(source, { metadata: { annotations } });
     }
     const { entries } = await world.prune();
     assert.deepEqual(
