@@ -17,15 +17,16 @@ import {
 import { isOutput, PINS } from "./annotations.ts";
 import { isTemplate, REFERRERS } from "./kinds.ts";
 import { findAllTargets } from "./references/targets.ts";
+import type { Settings } from "./settings.ts";
 
 /**
  * Moves each of `generated` before all that name it, but not before its Namespace or its CRD. Other
- * appliers ignore waves, so if the applier is unknown this still moves what has to be moved.
+ * appliers ignore waves, so if the applier is unknown this still moves what `pinSources` needs moved.
  */
-export function arrangeWaves(context: Context, generated: readonly Resource[]): void {
-  const { readOnly, visible, appliedBy } = context;
+export function arrangeWaves(context: Context<Settings>, generated: readonly Resource[]): void {
+  const { readOnly, visible, appliedBy, settings } = context;
   const isArgoCd = appliedBy === "argocd";
-  if (appliedBy && !isArgoCd) return;
+  if (!isArgoCd && (appliedBy || !settings.pinSources)) return;
   const outputs = generated.filter((output) => !readOnly.has(output));
   if (outputs.length === 0) return;
   const applied = visible.filter(({ object }) => !isLocalConfig(object));
