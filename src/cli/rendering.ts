@@ -28,7 +28,7 @@ export type RenderFlags = {
   allowExec?: true;
 };
 
-export type PathFlags = RenderFlags & ChartFlags & { kustomize?: true };
+export type PathFlags = RenderFlags & ChartFlags & { kustomize?: true; enableHelm?: true };
 
 export const PATHS =
   "Files, directories, kustomizations, charts, or - for stdin; by default, the current directory";
@@ -57,7 +57,8 @@ export function withRenderOptions(command: Command): Command<[], RenderFlags> {
 export function withPathOptions(command: Command): Command<[], PathFlags> {
   return withChartOptions(
     withRenderOptions(command)
-      .option("--kustomize", "Build a directory's kustomization even if it also has a Kptfile"),
+      .option("--kustomize", "Build a directory's kustomization even if it also has a Kptfile")
+      .option("--enable-helm", "Let kustomizations have helmCharts"),
   );
 }
 
@@ -68,6 +69,7 @@ export function renderOptions(flags: PathFlags): RenderOptions {
     overrides: set,
     namespace: namespace || undefined,
     exec: allowExec && runProgram,
+    enableHelm: flags.enableHelm,
     chart: chartOptions(flags),
   };
 }
@@ -76,7 +78,7 @@ export function renderOptions(flags: PathFlags): RenderOptions {
 export function sourcesIn(paths: readonly string[], flags: PathFlags): readonly Source[] {
   const sources = findSources(DISK, paths.length > 0 ? paths : ["."], flags.kustomize);
   // To a user of kubectl, -f names the manifests.
-  if (chartOptions(flags) && !sources.some(({ type }) => type === "chart")) {
+  if (chartOptions(flags) && !flags.enableHelm && !sources.some(({ type }) => type === "chart")) {
     throw new UsageError(
       "there are options for a chart, but no path is a directory with a Chart.yaml",
     );

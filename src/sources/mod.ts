@@ -3,7 +3,7 @@ export { type Assignment, type ChartOptions, chartSource, isChart } from "./char
 export { Checkout } from "./checkout.ts";
 export { loadConfig } from "./files/load.ts";
 export { filesSource } from "./files/source.ts";
-export { findFiles, type FoundFiles } from "./files/walk.ts";
+export { findFiles, type FoundFiles, isKustomizationFile } from "./files/walk.ts";
 export { findSources } from "./find.ts";
 export { kustomizationFiles } from "./kustomize/layers.ts";
 export { kustomizationSource } from "./kustomize/source.ts";

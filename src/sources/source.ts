@@ -26,6 +26,8 @@ export interface RenderOptions
   readonly config?: Outcome;
   /** Whether to take kpt packages for whole, as kpt does, and so remove what deleted objects made. */
   readonly isInPlace?: boolean;
+  /** Whether a kustomization may have `helmCharts`. Of `chart`, they see only the versions. */
+  readonly enableHelm?: boolean;
   /** How to build a chart. */
   readonly chart?: ChartOptions;
 }

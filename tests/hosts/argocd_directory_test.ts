@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { scratch } from "../support/files.ts";
 import { kptfile } from "../support/kpt.ts";
 import { testWith } from "../support/process.ts";
+import { objects } from "../support/run.ts";
 import {
   assertRefused,
   configMap,
@@ -15,6 +16,7 @@ import { settings } from "./kustomize_package.ts";
 
 const STEP = settings({ functions: ["step"] });
 const SKIP = "# +argocd:skip-file-rendering\n";
+const recurse = (string, ...more) => ({ parameters: [{ name: "recurse", string }, ...more] });
 
 Deno.test("what Argo CD would apply is emitted, and what it would skip is not", async () => {
   using repo = scratch({
@@ -31,6 +33,10 @@ Deno.test("what Argo CD would apply is emitted, and what it would skip is not", 
     "app/example.yaml": SKIP + settings({ functions: ["flink"] }),
     "app/UPPER.YAML": configMap("upper"),
     "app/line\nbreak.yaml": configMap("break"),
+    "app/grafana.yaml": "apiVersion: 1\nproviders: []\n",
+    "app/template.yaml": "{{ if .Values.a }}: [",
+    "app/latin-1.yaml": new Uint8Array([97, 58, 32, 0xe9, 10]),
+    "app/after-foreign.yaml": `a: 1\n---\n${JSON.stringify(objects(configMap("after"))[0])}`,
     "app/library.libsonnet": "{}",
     "app/.vscode/settings.json": "{ // not JSON\n: [",
     "elsewhere/a.yaml": configMap("elsewhere"),
@@ -38,20 +44,53 @@ Deno.test("what Argo CD would apply is emitted, and what it would skip is not", 
   Deno.symlinkSync("../shared/linked.yaml", `${repo.path}/app/linked.yaml`);
   Deno.symlinkSync("../elsewhere", `${repo.path}/app/directory`);
   assert.deepEqual(
-    titles(await generated(repo.path, "app")).sort(),
+    titles(await generated(repo.path, "app", recurse("true"))).sort(),
     ["dotted", "hidden", "linked", "plain"].map((name) => `ConfigMap/${name}`),
   );
 });
 
-Deno.test("what only Argo CD can render is an error", async () => {
+Deno.test("subdirectories are read only if the Application says so, and it must say", async () => {
+  using repo = scratch({
+    "precast.yaml": STEP,
+    "top.yaml": configMap("top"),
+    "live/a.yaml": configMap("live"),
+    "old/deep/a.yml": configMap("old"),
+    "old/deep/kustomization.yaml": "resources: [a.yml]",
+    "docs/values.yaml": "replicas: 1",
+  });
+  const names = async (application?) =>
+    (await generated(repo.path, ".", application)).map(({ metadata }) => metadata.name).sort();
+  const pattern = (name, string) => recurse("true", { name, string });
+
+  await assertRefused(repo.path, ".", ["live/a.yaml", '"recurse"']);
+  assert.deepEqual(await names(recurse("false")), ["top"]);
+  await assertRefused(repo.path, ".", ["old/deep", "kustomization"], recurse("true"));
+  assert.deepEqual(await names(pattern("exclude", "old/*")), ["live", "top"]);
+  assert.deepEqual(await names(pattern("include", "{top.y?ml,*.yml}")), ["old", "top"]);
+  await assertRefused(repo.path, ".", ["malformed"], pattern("exclude", "{old/*"));
+  repo.write({ ".krmignore": "live/\nold/\n" });
+  assert.deepEqual(await names(), ["top"]);
+});
+
+Deno.test("a manifest that Argo CD would fail on is not skipped", async () => {
+  using repo = scratch({ "precast.yaml": STEP, "a.yaml": `${configMap("a")}\t: [` });
+  await assertRefused(repo.path, ".", ["a.yaml", "line"]);
+});
+
+Deno.test("Jsonnet, or a chart further down, is an error", async () => {
   using repo = scratch({
     "jsonnet/precast.yaml": STEP,
     "jsonnet/deep/a.jsonnet": "{}",
     "chart/precast.yaml": STEP,
-    "chart/Chart.yaml": "{apiVersion: v2, name: shop}",
+    "chart/shop/Chart.yaml": "{apiVersion: v2, name: shop}",
   });
-  await assertRefused(repo.path, "jsonnet", ["deep/a.jsonnet", "cannot run Jsonnet"]);
-  await assertRefused(repo.path, "chart", ["Chart.yaml", "Helm chart"]);
+  await assertRefused(
+    repo.path,
+    "jsonnet",
+    ["deep/a.jsonnet", "cannot run Jsonnet"],
+    recurse("true"),
+  );
+  await assertRefused(repo.path, "chart", ["shop", "Helm chart"], recurse("true"));
 });
 
 Deno.test("settings count wherever generate finds them, and a cleared parameter does not", async () => {
@@ -66,7 +105,8 @@ Deno.test("settings count wherever generate finds them, and a cleared parameter 
   const parameters = [{ name: "functions", array: [] }, { name: "defaultNamespace", string: "" }];
   for (const path of ["below", "marked", "packages"]) {
     assert.ok(await isDiscovered(repo.path, path), path);
-    assert.deepEqual(titles(await generated(repo.path, path, { parameters })), [
+    const application = path === "packages" ? recurse("true", ...parameters) : { parameters };
+    assert.deepEqual(titles(await generated(repo.path, path, application)), [
       "Pod/clicks-main-0",
     ]);
   }

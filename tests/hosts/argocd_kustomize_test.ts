@@ -163,15 +163,14 @@ test("when kustomize fails the plugin fails, and leaves no copy behind", async (
 test("any other plugin is refused, wherever it stands", async () => {
   const disguised = STEP.replace("path: precast", "path: ./stamp");
   for (
-    const [kustomization, word = "plugins disabled"] of [
-      [{ transformers: ["stamp.yaml", "precast.yaml"] }],
-      [{ transformers: [`${STAMP}---\n${STEP}`] }],
-      [{ transformers: [disguised] }],
-      [{ generators: ["stamp.yaml"] }],
-      [{ validators: [STAMP] }],
-      [{ resources: ["../base"] }],
-      [{ components: ["../part"] }],
-      [{ helmCharts: [{ name: "chart" }] }, "--enable-helm"],
+    const kustomization of [
+      { transformers: ["stamp.yaml", "precast.yaml"] },
+      { transformers: [`${STAMP}---\n${STEP}`] },
+      { transformers: [disguised] },
+      { generators: ["stamp.yaml"] },
+      { validators: [STAMP] },
+      { resources: ["../base"] },
+      { components: ["../part"] },
     ]
   ) {
     using dir = appWith(kustomization, {
@@ -179,7 +178,7 @@ test("any other plugin is refused, wherever it stands", async () => {
       "repo/base/kustomization.yaml": writeYaml({ transformers: [STAMP] }),
       "repo/part/kustomization.yaml": writeYaml({ kind: "Component", transformers: [STAMP] }),
     });
-    await assertRefused(dir.repo, "app", ["kustomize build failed", word]);
+    await assertRefused(dir.repo, "app", ["kustomize build failed", "plugins disabled"]);
   }
 });
 

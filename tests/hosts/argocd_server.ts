@@ -7,8 +7,13 @@ import { assertMentions, objects } from "../support/run.ts";
 
 export const PLUGIN = parseYaml(Deno.readTextFileSync(`${ROOT}/deploy/argocd/plugin.yaml`));
 
-function call({ command: [program, ...args] }, checkout, path, { parameters, env } = {}) {
-  return spawn(program, args, {
+function call(
+  { command: [program, ...args] },
+  checkout,
+  path,
+  { parameters, env, flags = [] } = {},
+) {
+  return spawn(program, [...args, ...flags], {
     cwd: `${checkout}/${path}`,
     env: {
       ARGOCD_APP_NAME: "test",
@@ -20,8 +25,13 @@ function call({ command: [program, ...args] }, checkout, path, { parameters, env
   });
 }
 
-export async function isDiscovered(checkout, path) {
-  const { code, stdout, stderr } = await call(PLUGIN.spec.discover.find, checkout, path);
+export async function isDiscovered(checkout, path, application?) {
+  const { code, stdout, stderr } = await call(
+    PLUGIN.spec.discover.find,
+    checkout,
+    path,
+    application,
+  );
   assert.equal(code, 0, stderr);
   return stdout.trim() !== "";
 }

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { parseYaml } from "../../src/yaml/read.ts";
 import { CRDS } from "../cluster/crds.ts";
 import { startHttpProxy } from "../cluster/http_proxy.ts";
+import { checksumOf, find, metadata, ROLLS, SHOP, smallChart, under } from "../sources/charts.ts";
 import { CLUSTER_PROGRAMS, startCluster } from "../support/cluster.ts";
 import { readTree, scratch } from "../support/files.ts";
 import { output, PATH, PRECAST, ROOT, spawn, testWith } from "../support/process.ts";
@@ -105,6 +106,20 @@ testImage(["kustomize"], "the image is a container function for kustomize", asyn
 testImage([], "the sidecar renders a plain directory", async () => {
   const { "kustomization.yaml": _, Kptfile: __, ...files } = readTree(`${ROOT}/examples/snapshot`);
   assertHasSnapshot(await generateInSidecar(files));
+});
+
+testImage(["helm"], "the sidecar renders a chart, and packages its dependency", async () => {
+  const dependencies = [{ name: "db", version: "1.0.0", repository: "file://db" }];
+  const found = await generateInSidecar({
+    ...SHOP,
+    "Chart.yaml": metadata("shop", { dependencies }),
+    // The two programs may be built for different versions of Kubernetes.
+    "templates/config.yaml": SHOP["templates/config.yaml"].replace(/ {2}kube:.*\n/, ""),
+    "precast.yaml": ROLLS,
+    ...under("db", smallChart("db")),
+  });
+  assert.ok(checksumOf(found));
+  assert.ok(find(found, "ConfigMap", "db"));
 });
 
 testImage(["kustomize"], "the sidecar renders a kustomization", async () => {

@@ -22,16 +22,24 @@ export async function unpack(
   try {
     const tar = streamOf(archive).pipeThrough(new DecompressionStream("gzip")).pipeThrough(meter);
     const entries = await unpackTar(await new Response(tar).bytes(), { strict: true });
-    // helm also takes the separator of Windows.
     return new Map(
       entries.filter(({ header }) => header.type === "file").map(({ header, data }) => [
-        joinPaths(header.name.replaceAll("\\", "/")),
+        cleanName(header.name),
         data ?? new Uint8Array(),
       ]),
     );
   } catch (error) {
     throw new InputError(`${name} cannot be unpacked: ${errorMessage(error)}`);
   }
+}
+
+/** helm also takes the separator of Windows. */
+function cleanName(name: string): string {
+  const path = name.replaceAll("\\", "/");
+  if (path.startsWith("/") || path.split("/").includes("..")) {
+    throw new InputError("it has a path that leads out of it");
+  }
+  return joinPaths(path);
 }
 
 export async function pack(files: ChartFiles): Promise<Uint8Array> {

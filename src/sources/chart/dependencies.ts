@@ -7,12 +7,11 @@ import {
   InputError,
   joinPaths,
   orElse,
-  presentEntries,
-  type Value,
 } from "../../data/mod.ts";
 import { decodeText, DISK } from "../../io/mod.ts";
 import { parseYaml, writeYaml } from "../../yaml/mod.ts";
 import type { Checkout } from "../checkout.ts";
+import { withFoldedKeys } from "../go-keys.ts";
 import { CHART_FILE, type ChartFiles, readChart, under } from "./files.ts";
 import type { Helm } from "./helm.ts";
 import { addRepositories } from "./repositories.ts";
@@ -105,11 +104,4 @@ function dependenciesOf({ dependencies }: Fields): Fields[] {
 function parseMetadata(text: string): Fields {
   const fields = withFoldedKeys(parseYaml(text));
   return { ...fields, dependencies: asList(fields.dependencies).map(withFoldedKeys) };
-}
-
-/** Go matches keys in any case, and takes two signs from outside ASCII for `k` and `s`. */
-function withFoldedKeys(value: Value): Fields {
-  return Object.fromEntries(
-    presentEntries(asFields(value)).map(([key, child]) => [key.toUpperCase().toLowerCase(), child]),
-  );
 }

@@ -17,12 +17,15 @@ export function listInputs(fs: FileSystem, checkout: Checkout, options: ChartOpt
   const given = [...valueFiles, ...fileParameters.map(([, name]) => name)]
     .flatMap((name) => orElse(() => findValuesFile(fs, checkout, name), () => []));
   const dirs = [checkout.appDir, ...findLocalDependencies(checkout, checkout.appDir)];
-  const own = dirs.flatMap((dir) => listLoaded(checkout, dir));
+  const own = dirs.flatMap((dir) => listChartInputs(checkout, dir));
   return [...own.map((path) => joinPaths(checkout.root, path)), ...given];
 }
 
-/** Other YAML is most likely an environment's values, unless a template reads files. */
-function listLoaded(checkout: Checkout, dir: string): string[] {
+/**
+ * Returns the paths in the checkout of the files that helm loads from a chart. Other YAML is most
+ * likely an environment's values, so it counts only if a template reads files.
+ */
+export function listChartInputs(checkout: Checkout, dir: string): string[] {
   const files = [...listChart(checkout, dir).targets];
   const { loaded = [], other = [] } = Object.groupBy(
     files,

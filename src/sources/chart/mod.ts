@@ -1,5 +1,9 @@
 // Helm charts, built by `helm template`.
 export { findLocalDependencies, isLibraryChart } from "./dependencies.ts";
-export { CHART_FILE, isChart } from "./files.ts";
+export { CHART_FILE, type ChartFiles, isChart, readChart, under } from "./files.ts";
+export { helmEnv } from "./helm.ts";
+export { listChartInputs } from "./inputs.ts";
 export type { Assignment, ChartOptions } from "./options.ts";
+export { pullChart } from "./pull.ts";
+export { withoutOpenSchemas } from "./schemas.ts";
 export { chartSource } from "./source.ts";

@@ -1,23 +1,32 @@
-// Runs kustomize, with no flag, on a copy of the layers.
+// Runs kustomize, with no plugin, on a copy of the layers.
 import { InputError, joinPaths, LIMITS, TOO_MUCH_INPUT } from "../../data/mod.ts";
 import { decodeText, getEnv, inTempDir, startTool, writeFile } from "../../io/mod.ts";
 import { hideInFailure, type ToolInput } from "../../secrets/mod.ts";
+import { type ChartOptions, helmEnv } from "../chart/mod.ts";
 import { type Manifests, readManifests } from "../manifests.ts";
 import { type Copy, OUTSIDE } from "./copy.ts";
 
 /** `file` would reach any repository on this machine, and lets a ref name a program to run. */
 const GIT_PROTOCOLS = "https:http:ssh";
 
-/** Returns the objects that `dir` builds to. Throws an InputError with kustomize's message if it fails. */
-export async function build(copy: Copy, dir: string): Promise<Manifests> {
+/**
+ * Returns the objects that `dir` builds to. Throws an InputError with kustomize's message if it fails.
+ * With `helm`, kustomize may run that, so all charts must have come from `readCharts`.
+ */
+export async function build(copy: Copy, dir: string, helm?: ChartOptions): Promise<Manifests> {
   const built = await inTempDir(async (scratch) => {
     const root = `${scratch}/repository`;
     for (const [path, bytes] of copy) writeFile(`${root}/${path}`, bytes);
-    const output = await startTool("kustomize", ["build", joinPaths(root, dir)], {
-      GIT_ALLOW_PROTOCOL: getEnv("GIT_ALLOW_PROTOCOL") ?? GIT_PROTOCOLS,
-      GIT_TERMINAL_PROMPT: "0",
-      TMPDIR: scratch,
-    });
+    const output = await startTool(
+      "kustomize",
+      ["build", joinPaths(root, dir), ...helmFlags(helm)],
+      {
+        ...helm && helmEnv(scratch),
+        GIT_ALLOW_PROTOCOL: helm ? "none" : getEnv("GIT_ALLOW_PROTOCOL") ?? GIT_PROTOCOLS,
+        GIT_TERMINAL_PROMPT: "0",
+        TMPDIR: scratch,
+      },
+    );
     if (!output) {
       throw new InputError(
         'this directory has a kustomization, but "kustomize" is not on the PATH',
@@ -30,11 +39,31 @@ export async function build(copy: Copy, dir: string): Promise<Manifests> {
     const said = hideInFailure(new TextDecoder().decode(stderr), textsOf(copy, root))
       .replaceAll(`${root}/`, "").replace(new RegExp(`[^\\s'"]*\\${OUTSIDE}/`, "g"), "");
     const reason = said.replace(/^(Error: |# Warning: .*)/gm, "").replace(/\s+/g, " ");
-    throw new InputError(`kustomize build failed: ${reason.trim()}`);
+    throw new InputError(`kustomize build failed: ${reason.trim()}${hint(reason, helm)}`);
   });
   const read = readManifests(built, "kustomize build", LIMITS.inputBytes);
   if (read.size > LIMITS.inputBytes) throw new InputError(TOO_MUCH_INPUT);
   return read;
+}
+
+function helmFlags(helm: ChartOptions | undefined): string[] {
+  if (!helm) return [];
+  const { kubeVersion, apiVersions = [] } = helm;
+  return [
+    "--enable-helm",
+    ...kubeVersion ? [`--helm-kube-version=${kubeVersion}`] : [],
+    ...apiVersions.map((version) => `--helm-api-versions=${version}`),
+  ];
+}
+
+/** Returns what to add to a message of kustomize's that would mislead. */
+function hint(reason: string, helm: ChartOptions | undefined): string {
+  if (reason.includes("must specify --enable-helm")) {
+    return "; precast runs helm only for the helmCharts of a kustomization in the repository";
+  }
+  return helm && /transport '\w+' not allowed/.test(reason)
+    ? "; a build with helmCharts can have no base from Git, which could name charts of its own"
+    : "";
 }
 
 /** Bytes that are not UTF-8 read as they do in kustomize's message. */

@@ -65,6 +65,7 @@ function isInside(path: string, dir: string): boolean {
 /** The keys under which a kustomization has paths. Any other text is data, and must not change. */
 const PATH_KEYS = new Set([
   ...PLUGIN_KEYS,
+  "additionalvaluesfiles",
   "bases",
   "configurations",
   "crds",
@@ -74,6 +75,7 @@ const PATH_KEYS = new Set([
   "patchesstrategicmerge",
   "path",
   "resources",
+  "valuesfile",
 ]);
 
 /** The keys whose maps hold the user's own keys. */

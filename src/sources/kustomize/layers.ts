@@ -18,6 +18,7 @@ import {
 import { errorResult, hasErrors, type Result } from "../../engine/mod.ts";
 import { parseYaml, writeYaml } from "../../yaml/mod.ts";
 import type { Checkout } from "../checkout.ts";
+import { withFoldedKeys } from "../go-keys.ts";
 import { readManifests } from "../manifests.ts";
 import { readObjects } from "../settings.ts";
 import { toPass, type Transformer } from "./transformers.ts";
@@ -172,13 +173,10 @@ function hasOptionForRef(url: string): boolean {
   return ["ref", "version"].some((key) => query.get(key)?.startsWith("-"));
 }
 
-/** Go matches these keys in any case, and takes two signs from outside ASCII for `k` and `s`. */
 function readKustomization(checkout: Checkout, file: string): Fields {
   const { type, path } = checkout.find(".", file);
   if (type !== "file") throw new InputError("must be a file inside the repository");
   const value = parseYaml(checkout.read(path));
   if (!isFields(value)) throw new InputError("must be a map");
-  return Object.fromEntries(
-    presentEntries(value).map(([key, child]) => [key.toUpperCase().toLowerCase(), child]),
-  );
+  return withFoldedKeys(value);
 }

@@ -15,6 +15,7 @@ import { renderManifests } from "../render.ts";
 import { findSettingsBeside, type FoundSettings } from "../settings.ts";
 import type { RenderOptions, Source } from "../source.ts";
 import { build } from "./build.ts";
+import { hasCharts, listChartFiles, readCharts, withChartHome, withCharts } from "./charts.ts";
 import { copyLayers } from "./copy.ts";
 import { findNamedFiles } from "./files.ts";
 import { type Layer, readLayers } from "./layers.ts";
@@ -50,6 +51,7 @@ function listFiles(checkout: Checkout): string[] {
     ...results.flatMap(({ file }) => file?.path ?? []),
     ...findSettingsOf(checkout, layers).items.flatMap(({ file }) => file ?? []),
     ...findNamedFiles(checkout, layers).map(({ target }) => target),
+    ...listChartFiles(checkout, layers),
   ];
   return [...new Set(paths)].map((path) => joinPaths(checkout.root, path));
 }
@@ -57,7 +59,7 @@ function listFiles(checkout: Checkout): string[] {
 /** Throws an InputError if kustomize fails. */
 async function renderBuild(
   checkout: Checkout,
-  { config, isInPlace: _, ...options }: RenderOptions,
+  { config, enableHelm, chart = {}, isInPlace: _, ...options }: RenderOptions,
 ): Promise<Outcome> {
   const { layers, results: ofLayers } = readLayers(checkout);
   const top = layers.at(-1);
@@ -67,14 +69,30 @@ async function renderBuild(
     : ownPasses(checkout, top, layers, options);
   if (hasErrors(ofSettings)) return { items: [], results: ofSettings };
 
-  // Argo CD keeps kustomize's restriction, unless its owner lifts it.
-  const copyOf = (layers: readonly Layer[]) =>
-    copyLayers(checkout, layers, options.isUnattended ?? false);
+  const withHelm = layers.find(hasCharts);
+  if (withHelm && !enableHelm) {
+    const cure = options.isUnattended
+      ? "the owner of the sidecar must add --enable-helm to the command in plugin.yaml"
+      : "give --enable-helm";
+    const message = `to build these, ${cure}`;
+    return {
+      items: [],
+      results: [errorResult(message, { file: withHelm.file, path: ["helmCharts"] })],
+    };
+  }
+  const charts = withHelm && await readCharts(checkout, layers);
+  const helm = withHelm && chart;
+
+  const copyOf = (layers: readonly Layer[]) => {
+    // Argo CD keeps kustomize's restriction, unless its owner lifts it.
+    const copy = copyLayers(checkout, layers.map(withChartHome), options.isUnattended ?? false);
+    return charts ? withCharts(copy, charts) : copy;
+  };
   const copy = copyOf(layers);
-  const read = await build(copy, checkout.appDir);
+  const read = await build(copy, checkout.appDir, helm);
   if (hasErrors(read.results)) return { items: [], results: read.results };
   const probed = passes.length > 0 && needsProbes(read.items, copy)
-    ? await build(copyOf(withProbes(layers)), checkout.appDir)
+    ? await build(copyOf(withProbes(layers)), checkout.appDir, helm)
     : undefined;
   if (probed && hasErrors(probed.results)) return { items: [], results: probed.results };
 
@@ -100,11 +118,11 @@ function ownPasses(
   const subject = { file: top.file };
   const passes = chosen.passes.map((pass) => ({ ...options, ...pass, baseDir: checkout.root }));
   if (passes.length > 0) return { passes, results: [] };
+  if (options.overrides?.length) return { passes: [options], results: [] };
   if (options.isUnattended) {
     const message = "there are no settings; put a Precast in this directory";
     return { passes, results: [errorResult(message, subject)] };
   }
-  if (options.overrides?.length) return { passes: [options], results: [] };
   // The plugin does not claim such a directory, so it is deployed as kustomize builds it.
   const message = "there are no settings for precast, so no function runs";
   return { passes, results: options.isReview ? [] : [infoResult(message, subject)] };
