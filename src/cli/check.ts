@@ -39,10 +39,10 @@ async function check(
   paths: readonly string[],
   flags: PathFlags & { strict?: true },
 ): Promise<number> {
-  const { sources, unread } = surveyPaths(DISK, paths.length > 0 ? paths : ["."], (dir) => (
-    { prefersKustomize: flags.kustomize, isUnversioned: findUnversioned(dir) }
-  ));
   const options = { ...renderOptions(flags), isInPlace: true, isReview: true };
+  const { sources, unread } = surveyPaths(DISK, paths.length > 0 ? paths : ["."], (dir) => (
+    { prefersKustomize: flags.kustomize, chart: options.chart, isUnversioned: findUnversioned(dir) }
+  ));
   const checked = await mapConcurrently(sources, (source) => checkSource(source, options));
   const results = hideInResults(
     [...checked.flatMap(({ results }) => results), ...unread],

@@ -43,7 +43,7 @@ test("a source is found under a kustomization that does not build on it", async 
   for (const result of [await repo.diff(), await repo.precast("diff", old.path, ".")]) {
     assert.equal(result.code, 1);
     assert.deepEqual(headlines(result), [
-      `~ ConfigMap ci/hidden, ConfigMap ci/db, ConfigMap ci/web ${places}`,
+      `~ ConfigMap ci/hidden, ci/db, ci/web ${places}`,
     ]);
   }
   assertMentions((await repo.precast("check", "--strict")).stderr, "checked 4 sources");
@@ -175,9 +175,10 @@ test("each kpt package stands alone, and another function's settings are unread"
   });
   using repo = await repository({ ...pkg("a"), ...pkg("b"), ...pkg("c") });
   for (const file of ["a/cm.yaml", "b/set.yaml", "c/Kptfile"]) repo.edit(file, "old", "new");
+  repo.edit("c/cm.yaml", "old", "old # kpt-set: ${a}");
   const result = await repo.diff();
   assert.deepEqual(headlines(result), ["~ ConfigMap ci/same in a/cm.yaml"]);
-  assert.deepEqual(unread(result), ["b/set.yaml", "c/Kptfile"]);
+  assert.deepEqual([unread(result), result.stderr], [["b/set.yaml", "c/Kptfile", "c/cm.yaml"], ""]);
   assertMentions((await repo.precast("check")).stderr, "ok:", "checked 3 sources");
 });
 

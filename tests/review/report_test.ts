@@ -12,7 +12,7 @@ const inNamespace = (namespace) => (each) => setIn(each, ["metadata", "namespace
 
 Deno.test("a chart's version bump is one edit, and a real edit beside it stands out", () => {
   const version = (number, replicas) =>
-    Array.from({ length: 20 }, (_, i) => {
+    Array.from({ length: 30 }, (_, i) => {
       const labels = { version: number };
       const metadata = { labels, annotations: { "checksum/cm": `sum-${number}-${i}` } };
       const web = workload("Deployment", `web-${i}`, {}, { replicas: i === 7 ? replicas : 1 });
@@ -28,8 +28,8 @@ Deno.test("a chart's version bump is one edit, and a real edit beside it stands 
   const result = single(version("v1", 1), version("v2", 3));
   assert.deepEqual(headlines(result), [
     "~ Deployment ci/web-7",
-    "~ 20 objects (20 Deployment)",
-    "~ 40 objects (20 Service, 20 Deployment)",
+    "~ 30 objects (30 Deployment)",
+    "~ 60 objects (30 Service, 30 Deployment)",
   ]);
   assert.deepEqual(edits(result), [
     "-  replicas: 1",
@@ -64,6 +64,18 @@ Deno.test("an object that a base adds is shown whole once", () => {
     "+ ConfigMap c/a in c (like ConfigMap a/a in a, but for these lines)",
   ]);
   assert.deepEqual(edits(result).slice(-2), ["-  level: low", "+  level: high"]);
+});
+
+Deno.test("a new definition is shown without its schema", () => {
+  const versions = [{ name: "v1", schema: { openAPIV3Schema: { type: "object" } }, served: true }];
+  const definition = object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "a", {
+    spec: { versions },
+  });
+  assert.deepEqual(edits(single([], [definition])).slice(-3), [
+    "+  - name: v1",
+    "+    schema: (left out here; JSON has it)",
+    "+    served: true",
+  ]);
 });
 
 Deno.test("broken and stale workloads lead every report", () => {

@@ -56,7 +56,8 @@ export function matchSources(old: Side, current: Side): Matches {
 const PASSED_OVER = "only kustomize reads this; if kustomize is what deploys it, add --kustomize";
 
 function matchTrees(old: Side, current: Side): Matches {
-  const survey = (side: Side) => new Survey(side.fs, side.paths[0], side);
+  const survey = (side: Side) =>
+    new Survey(side.fs, side.paths[0], { ...side, chart: side.options.chart });
   const [before, after] = [survey(old), survey(current)];
   const roots = before.roots.union(after.roots);
   const befores = before.sources(roots, strays(after, before, roots));

@@ -1,5 +1,5 @@
 // What a controller or another kpt function turns into other objects. A diff takes it as written.
-import { equal, getIn } from "../../data/mod.ts";
+import { equal, getIn, type Value } from "../../data/mod.ts";
 import type { Item } from "../../engine/mod.ts";
 import { FUNCTION_NAMES } from "../../functions/mod.ts";
 import { groupKind } from "../../kube/mod.ts";
@@ -25,13 +25,19 @@ export function findUnexpanded(items: readonly Item[]): string[] {
 /** Returns the files in which the settings of a kpt function that precast cannot run may have changed. */
 export function findFunctionInputs(before: readonly Item[], after: readonly Item[]): string[] {
   if (![...before, ...after].some(runsOtherFunctions)) return [];
-  const unapplied = (items: readonly Item[]) => items.filter((item) => !isApplied(item));
-  const content = (item: Item | undefined) =>
-    item && (isKptfile(item) ? item.object.pipeline : comparedContent(item));
-  const files = pairUp(unapplied(before), unapplied(after))
-    .filter((pair) => !equal(content(pair.before), content(pair.after)))
+  const files = pairUp(before, after)
+    .filter((pair) => !equal(functionInput(pair.before), functionInput(pair.after)))
     .flatMap((pair) => latest(pair).file ?? []);
   return [...new Set(files)];
+}
+
+/** Returns what other functions may read of an object, and a comparison of renders cannot show. */
+function functionInput(item: Item | undefined): Value {
+  if (!item) return null;
+  if (isKptfile(item)) return item.object.pipeline ?? null;
+  return isApplied(item)
+    ? item.fragment?.text?.match(/# *kpt-set:.*/g) ?? null
+    : comparedContent(item);
 }
 
 function runsOtherFunctions(item: Item): boolean {

@@ -20,11 +20,15 @@ interface Remark extends Placed {
 /** Returns the worst first. No section is without lines. */
 export function listEffects(
   { environments, failures, unread }: Review,
-  placeOf: (environment: Environment) => string | undefined,
+  placeOf: (environment: Environment, file?: string) => string | undefined,
   quote: Quote,
 ): Section[] {
   const changes = environments.flatMap((environment) =>
-    environment.changes.map((change) => ({ ...change, place: placeOf(environment) }))
+    environment.changes.map((change) => {
+      // The plain manifests at the top of a repository may lie anywhere in it.
+      const file = environment.path === "." && environments.length > 1 ? change.file : undefined;
+      return { ...change, place: placeOf(environment, file) };
+    })
   );
   const readers = environments.flatMap((environment) =>
     environment.readers.map((reader) => ({ ...reader, place: placeOf(environment) }))

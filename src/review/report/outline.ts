@@ -77,6 +77,7 @@ function toBlock(
   const changes = targets.map(({ change }) => change);
   const [first] = changes;
   const only = changes.length === 1 ? first : undefined;
+  const isDefinition = first?.kind === "CustomResourceDefinition" && hunks[0]?.field === "";
   const remarks = [
     only?.previousName &&
     `new version ${quote(only.name)}, in place of ${quote(only.previousName)}`,
@@ -87,9 +88,19 @@ function toBlock(
     action: first && first.action !== "renamed" ? first.action : "changed",
     headline: describeObjects(targets.map(place), quote) +
       (remarks.length > 0 ? ` (${remarks.join("; ")})` : ""),
-    lines: hunkLines(hunks),
+    lines: isDefinition ? withoutSchema(hunkLines(hunks)) : hunkLines(hunks),
     consequences: consequenceLines(consequences, quote),
   };
+}
+
+/** A whole definition may have thousands of lines of schema, which a program has written. */
+function withoutSchema(lines: readonly string[]): string[] {
+  let isInside = false;
+  return lines.flatMap((line) => {
+    if (isInside && /^. {6}/.test(line)) return [];
+    isInside = /^. {4}schema:$/.test(line);
+    return isInside ? `${line} (left out here; JSON has it)` : line;
+  });
 }
 
 function hunkLines(hunks: readonly Hunk[]): string[] {

@@ -14,16 +14,13 @@ export interface Placed {
   readonly place: string | undefined;
 }
 
-/** Past these, objects and places are only counted. JSON has them all. */
-const MOST_NAMED = 8;
-const MOST_PLACES = 20;
+/** Past this, objects and places are only counted. JSON has them all. */
+const MOST_NAMED = 20;
 
 export function describePlaces(objects: readonly Placed[], quote: Quote): string {
   const places = [...new Set(objects.flatMap(({ place }) => place ?? []))];
-  const rest = places.length > MOST_PLACES ? ` and ${places.length - MOST_PLACES} more` : "";
-  return places.length > 0
-    ? ` in ${places.slice(0, MOST_PLACES).map(quote).join(", ")}${rest}`
-    : "";
+  const rest = places.length > MOST_NAMED ? ` and ${places.length - MOST_NAMED} more` : "";
+  return places.length > 0 ? ` in ${places.slice(0, MOST_NAMED).map(quote).join(", ")}${rest}` : "";
 }
 
 /** Gathers the copies that several environments have of one object, whatever their namespaces. */
@@ -37,18 +34,24 @@ export function groupCopies<T extends Placed>(objects: readonly T[]): T[][] {
 }
 
 /** The name of one such group, with its namespace if all have the same. */
-export function nameCopies(copies: readonly Placed[], quote: Quote): string {
+export function nameCopies(copies: readonly Placed[], quote: Quote, hasKind = true): string {
   const [first = { kind: "", name: "", namespace: undefined }] = copies;
   const isShared = copies.every(({ namespace }) => namespace === first.namespace);
-  return quote(displayName({ ...first, namespace: isShared ? first.namespace : undefined }));
+  const name = displayName({ ...first, namespace: isShared ? first.namespace : undefined });
+  return quote(hasKind ? name : name.slice(first.kind.length + 1));
 }
 
-/** `Deployment ci/web, Service ci/web in deploy`, or `43 objects in chart: 7 ConfigMap, ...`. */
+/** `Deployment ci/web, ci/api, Service ci/web in app`, or `43 objects (7 Service, ...) in app`. */
 export function describeObjects(objects: readonly Placed[], quote: Quote): string {
   const groups = groupCopies(objects);
   const where = describePlaces(objects, quote);
   if (groups.length <= MOST_NAMED) {
-    return groups.map((copies) => nameCopies(copies, quote)).join(", ") + where;
+    const byKind = Map.groupBy(groups, ([first]) => first?.kind);
+    // Only the first of each kind has that before its name.
+    const names = [...byKind.values()].flatMap((ofKind) =>
+      ofKind.map((copies, i) => nameCopies(copies, quote, i === 0))
+    );
+    return names.join(", ") + where;
   }
   const kinds = [...Map.groupBy(objects, ({ kind }) => kind)]
     .map(([kind, { length }]) => `${length} ${quote(kind)}`);

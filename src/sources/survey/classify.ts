@@ -8,7 +8,7 @@ import { MANIFEST } from "../files/walk.ts";
 export type FileRole = "manifest" | "input" | "unrelated";
 
 /** The languages in which people write manifests. */
-const PROGRAM = /\.(jsonnet|libsonnet|cue|k|pkl|dhall|star|gotmpl)$|^jsonnetfile\b/i;
+const PROGRAM = /\.(jsonnet|libsonnet|cue|k|pkl|dhall|star)$|(?<!\.md)\.gotmpl$|^jsonnetfile\b/i;
 const TEMPLATE = /\.(j2|jinja2?|tpl|tmpl|template|tftpl|erb|in|envsubst)$/i;
 const TERRAFORM = /\.(tf|tofu)$/;
 const TERRAFORM_RESOURCE = /^resource\s+"(kubernetes_|kubectl_|helm_|kustomization_|argocd_)/m;

@@ -2,6 +2,7 @@
 import { relative } from "node:path";
 import { isWithin, joinPaths, memoized } from "../../data/mod.ts";
 import { cachedFiles, type FileSystem, findRepository, type PathTest } from "../../io/mod.ts";
+import type { ChartOptions } from "../chart/mod.ts";
 import { loadFile } from "../files/load.ts";
 import { filesSource } from "../files/source.ts";
 import { findFiles, type FoundFiles, isKustomizationFile } from "../files/walk.ts";
@@ -12,6 +13,7 @@ import { findRoots, rootOf } from "./roots.ts";
 
 export interface SurveyOptions {
   readonly prefersKustomize?: boolean;
+  readonly chart?: ChartOptions;
   /** Whether a real path is no part of the repository, as what Git ignores is not. */
   readonly isUnversioned?: PathTest;
 }
@@ -22,7 +24,7 @@ export class Survey {
   readonly realTop: string;
   /** By place: the charts, and the kustomizations that no other builds on. */
   readonly built: ReadonlyMap<string, Source>;
-  /** By place: the kustomizations that others build on. */
+  /** By place: those that a kustomization builds on. */
   readonly parts: ReadonlyMap<string, Source>;
   /** The places of the manifests that none of those reads. */
   readonly manifests: readonly string[];
@@ -57,7 +59,7 @@ export class Survey {
     );
     this.#present = new Set(found.files.map(placeOf));
 
-    const { built, parts, unused } = findBuilt(fs, top ?? ".", found);
+    const { built, parts, unused } = findBuilt(fs, top ?? ".", found, options.chart);
     const byPlace = (sources: ReadonlyMap<string, Source>) =>
       new Map([...sources].map(([dir, source]) => [placeOf(dir), source]));
     [this.built, this.parts] = [byPlace(built), byPlace(parts)];

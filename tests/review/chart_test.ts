@@ -1,0 +1,71 @@
+// diff of a repository of charts, with real git and helm.
+import assert from "node:assert/strict";
+import { testWith } from "../support/process.ts";
+import { assertMentions } from "../support/run.ts";
+import { edits, headlines, repository, section, stream, workload } from "./support.ts";
+
+const test = (name, fn) => testWith(["git", "helm"], name, fn);
+const chart = (name, rest = "") => `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n${rest}`;
+
+const SECRET = `apiVersion: v1
+kind: Secret
+metadata: {name: login, namespace: ci}
+data:
+  url: {{ printf "db://%s@%s" (randAlphaNum 16) .Values.host | b64enc }}
+  ca: {{ (genCA "ca" 1).Cert | b64enc }}
+`;
+
+const CONFIG = `apiVersion: v1
+kind: ConfigMap
+metadata: {name: "run-{{ randAlphaNum 8 | lower }}", namespace: ci}
+data:
+  file: |
+    id={{ uuidv4 }}
+    level={{ .Values.level }}
+`;
+
+const WEB = stream(workload("Deployment", "web", {
+  containers: [{ name: "a", envFrom: [{ secretRef: { name: "login" } }] }],
+})).replace(
+  /^ {4}metadata:\n/m,
+  `$&      annotations:\n        checksum/secret: {{ include "shop/templates/secret.yaml" . | sha256sum }}\n`,
+);
+
+const CHARTS = {
+  "charts/shop/Chart.yaml": chart("shop"),
+  "charts/shop/values.yaml": "host: db\nlevel: low\n",
+  "charts/shop/values-prod.yaml": "level: high\n",
+  "charts/shop/templates/secret.yaml": SECRET,
+  "charts/shop/templates/config.yaml": CONFIG,
+  "charts/shop/templates/web.yaml": WEB,
+  "charts/shop/charts/sub/Chart.yaml": chart("sub"),
+  "charts/common/Chart.yaml": chart("common", "type: library\n"),
+  "charts/common/templates/_names.tpl": '{{ define "name" }}a{{ end }}\n',
+};
+
+test("what a chart draws at random is no change, and an edit beside it is", async () => {
+  using repo = await repository(CHARTS);
+  repo.edit("charts/shop/values.yaml", /^/, "# a comment\n");
+  assert.deepEqual(await repo.diff(), { code: 0, stdout: "", stderr: "" });
+
+  repo.edit("charts/shop/values.yaml", "low", "mid");
+  assert.deepEqual(edits(await repo.diff()).slice(0, 2), ["-    level=low", "+    level=mid"]);
+
+  repo.write({ "charts/shop/values.yaml": "host: other\nlevel: low\n" });
+  const result = await repo.diff("--strict");
+  assert.deepEqual([result.code, headlines(result)], [1, ["~ Secret ci/login"]]);
+  assert.deepEqual(section(result, "Will roll"), ["Deployment ci/web"]);
+});
+
+test("values that are not given, and a library that nothing uses, are unread", async () => {
+  using repo = await repository(CHARTS);
+  repo.edit("charts/shop/values-prod.yaml", "high", "top");
+  repo.edit("charts/common/templates/_names.tpl", "}}a", "}}b");
+  assert.deepEqual(section(await repo.diff(), "Changed, but not read"), [
+    "charts/common/templates/_names.tpl",
+    "charts/shop/values-prod.yaml",
+  ]);
+  const given = await repo.diff("--values", "charts/shop/values-prod.yaml", "charts/shop");
+  assert.deepEqual(edits(given).slice(0, 2), ["-    level=high", "+    level=top"]);
+  assertMentions((await repo.precast("check")).stderr, "ok: 3 objects", "checked 1 source,");
+});
