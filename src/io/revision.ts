@@ -11,8 +11,7 @@ interface Stored extends TreeEntry {
   readonly position: number;
 }
 
-/** Starting git costs more than reading a file, so the files around it in the tree come along. */
-const READ_AHEAD = { entries: 500, fileBytes: 1 << 16 };
+const READ_AHEAD = { entries: 500, smallBytes: 1 << 16, largeFiles: 16, largeBytes: 1 << 21 };
 
 /** As in Linux. */
 const MOST_LINKS = 40;
@@ -132,15 +131,26 @@ export class Revision implements FileSystem {
 
   #content(entry: Stored): Uint8Array {
     return this.#blobs.getOrInsertComputed(entry.id, () => {
-      const { repository, listing, position } = entry;
-      const start = position - position % READ_AHEAD.entries;
-      const ahead = listing.slice(start, start + READ_AHEAD.entries).filter((next) =>
-        (next.type === "file" || next.type === "link") && next.size <= READ_AHEAD.fileBytes &&
-        !this.#blobs.has(next.id)
-      );
-      const blobs = repository.readBlobs([entry, ...ahead]);
+      const unread = neighbours(entry).filter(({ id }) => !this.#blobs.has(id));
+      const blobs = entry.repository.readBlobs([entry, ...unread]);
       for (const [id, bytes] of blobs) this.#blobs.set(id, bytes);
       return blobs.get(entry.id) ?? new Uint8Array();
     });
   }
+}
+
+/** Starting git costs more than reading a file, so the like of it nearby in the tree come along. */
+function neighbours({ listing, position, size, path }: Stored): TreeEntry[] {
+  const { entries, smallBytes, largeFiles, largeBytes } = READ_AHEAD;
+  if (size > smallBytes) {
+    const extension = path.slice(path.lastIndexOf("."));
+    return listing.slice(position, position + entries)
+      .filter((next) =>
+        next.size > smallBytes && next.size <= largeBytes && next.path.endsWith(extension)
+      )
+      .slice(0, largeFiles);
+  }
+  const start = position - position % entries;
+  return listing.slice(start, start + entries)
+    .filter(({ type, size }) => (type === "file" || type === "link") && size <= smallBytes);
 }

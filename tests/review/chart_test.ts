@@ -46,7 +46,8 @@ const CHARTS = {
 test("what a chart draws at random is no change, and an edit beside it is", async () => {
   using repo = await repository(CHARTS);
   repo.edit("charts/shop/values.yaml", /^/, "# a comment\n");
-  assert.deepEqual(await repo.diff(), { code: 0, stdout: "", stderr: "" });
+  const stderr = "info: charts/shop: has changed, but renders the same with these values\n";
+  assert.deepEqual(await repo.diff(), { code: 0, stdout: "", stderr });
 
   repo.edit("charts/shop/values.yaml", "low", "mid");
   assert.deepEqual(edits(await repo.diff()).slice(0, 2), ["-    level=low", "+    level=mid"]);

@@ -1,13 +1,13 @@
 // Renders both versions of each source that may differ, and compares them.
 import { type Fields, LIMITS } from "../../data/mod.ts";
-import { hasErrors, type Result } from "../../engine/mod.ts";
+import { hasErrors, infoResult, type Result } from "../../engine/mod.ts";
 import { type FileSystem, mapConcurrently } from "../../io/mod.ts";
 import { hideInResults, readSecrets, SecretValues } from "../../secrets/mod.ts";
 import type { Rendering, Source } from "../../sources/mod.ts";
 import { diffRenders } from "../diff.ts";
 import { mergeReviews, type Review } from "../review.ts";
 import { type Match, matchSources, type Side } from "./match.ts";
-import { withoutRandomValues } from "./random.ts";
+import { haveSameObjects, withoutRandomValues } from "./random.ts";
 import { findFunctionInputs, findUnexpanded } from "./unexpanded.ts";
 
 const NOTHING: Rendering = { inputs: [], items: [], results: [] };
@@ -68,7 +68,9 @@ async function renderBoth(match: Match, old: Side, current: Side): Promise<Rende
   const first = await render();
   const isChart = match.before?.type === "chart" && match.after?.type === "chart";
   const [before, after] = isChart ? await withoutRandomValues(first, render) : first;
-  return { path, before, after };
+  if (!isChart || !haveSameObjects(before, after)) return { path, before, after };
+  const note = infoResult("has changed, but renders the same with these values", { file: path });
+  return { path, before, after: { ...after, results: [...after.results, note] } };
 }
 
 function compareRendered({ path, before, after }: Rendered, secrets: SecretValues): Review {

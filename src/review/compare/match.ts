@@ -59,11 +59,12 @@ function matchTrees(old: Side, current: Side): Matches {
   const survey = (side: Side) =>
     new Survey(side.fs, side.paths[0], { ...side, chart: side.options.chart });
   const [before, after] = [survey(old), survey(current)];
-  const roots = before.roots.union(after.roots);
+  const isSameFile = fileComparer(before, after);
+  const changed = [...before.manifests, ...after.manifests].filter((place) => !isSameFile(place));
+  const roots = before.findRoots(changed).union(after.findRoots(changed));
   const befores = before.sources(roots, strays(after, before, roots));
   const afters = after.sources(roots, strays(before, after, roots));
 
-  const isSameFile = fileComparer(before, after);
   const hasSameConfig = equal(configOf(old), configOf(current));
   const matches = [...new Set([...afters.keys(), ...befores.keys()])].sort().map((place) => {
     // A kustomization that another builds on in only one version has not been added or removed.

@@ -17,10 +17,9 @@ export async function withoutRandomValues(
   [before, after]: Versions,
   renderAgain: () => Promise<Versions>,
 ): Promise<Versions> {
-  const objectsOf = ({ items }: Rendering) => items.map(({ object }) => object);
-  const isSettled = hasErrors([...before.results, ...after.results]) ||
-    equal(objectsOf(before), objectsOf(after));
-  if (isSettled) return [before, after];
+  if (hasErrors([...before.results, ...after.results]) || haveSameObjects(before, after)) {
+    return [before, after];
+  }
   const [beforeAgain, afterAgain] = await renderAgain();
   const [old, current] = [steadyRendering(before, beforeAgain), steadyRendering(after, afterAgain)];
 
@@ -31,6 +30,13 @@ export async function withoutRandomValues(
   return equal(configOf(old), configOf(current))
     ? [old, current]
     : [withPodAnnotations(old, before), withPodAnnotations(current, after)];
+}
+
+/** Returns false if either has failed. */
+export function haveSameObjects(before: Rendering, after: Rendering): boolean {
+  const objectsOf = ({ items }: Rendering) => items.map(({ object }) => object);
+  return !hasErrors([...before.results, ...after.results]) &&
+    equal(objectsOf(before), objectsOf(after));
 }
 
 const POD_ANNOTATIONS = ["spec", "template", "metadata", "annotations"];

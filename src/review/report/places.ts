@@ -16,6 +16,8 @@ export interface Placed {
 
 /** Past this, objects and places are only counted. JSON has them all. */
 const MOST_NAMED = 20;
+/** What reaches more kinds is a label or the like, and then the names tell little. */
+const MOST_KINDS = 4;
 
 export function describePlaces(objects: readonly Placed[], quote: Quote): string {
   const places = [...new Set(objects.flatMap(({ place }) => place ?? []))];
@@ -45,8 +47,8 @@ export function nameCopies(copies: readonly Placed[], quote: Quote, hasKind = tr
 export function describeObjects(objects: readonly Placed[], quote: Quote): string {
   const groups = groupCopies(objects);
   const where = describePlaces(objects, quote);
-  if (groups.length <= MOST_NAMED) {
-    const byKind = Map.groupBy(groups, ([first]) => first?.kind);
+  const byKind = Map.groupBy(groups, ([first]) => first?.kind);
+  if (groups.length <= MOST_NAMED && byKind.size <= MOST_KINDS) {
     // Only the first of each kind has that before its name.
     const names = [...byKind.values()].flatMap((ofKind) =>
       ofKind.map((copies, i) => nameCopies(copies, quote, i === 0))

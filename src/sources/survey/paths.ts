@@ -29,10 +29,11 @@ export function surveyPaths(
     return { sources: [...surveys[0].sources().values()], unread };
   }
 
-  const atTop = surveys.flatMap((survey) =>
-    survey.manifests.filter((place) => rootOf(place, survey.roots) === ".")
-      .map((place) => survey.pathTo(place))
-  );
+  const atTop = surveys.flatMap((survey) => {
+    const roots = survey.findRoots();
+    return survey.manifests.filter((place) => rootOf(place, roots) === ".")
+      .map((place) => survey.pathTo(place));
+  });
   const others = surveys.flatMap((survey) =>
     [...survey.sources()].flatMap(([place, source]) =>
       place === "." && source.type === "files" ? [] : source

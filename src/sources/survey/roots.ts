@@ -3,8 +3,8 @@
 // They stay together as far as they can, since a workload and its ConfigMap may lie far apart. Two
 // directories that have the same object are two environments.
 import { findAncestor, parentDir } from "../../data/mod.ts";
-import { hasErrors, type Outcome, PRECAST } from "../../engine/mod.ts";
-import { isKind, objectId } from "../../kube/mod.ts";
+import { hasErrors, type Outcome } from "../../engine/mod.ts";
+import { objectId } from "../../kube/mod.ts";
 import { isApplied } from "../manifests.ts";
 
 /** Every path here starts at the directory that the user named. */
@@ -12,46 +12,52 @@ export interface Layout {
   readonly manifests: readonly string[];
   /** The directories with a kustomization or a chart. What those leave lying there stands alone. */
   readonly toolDirs: ReadonlySet<string>;
+  readonly hasSettings: (file: string) => boolean;
   readonly read: (file: string) => Outcome;
 }
 
-/** Returns the directories and files at which a source starts. Each manifest goes by the nearest. */
-export function findRoots({ manifests, toolDirs, read }: Layout): Set<string> {
+/**
+ * Returns the directories and files at which a source starts. Each manifest goes by the nearest. To
+ * tell environments apart their files must be parsed, so that is done only around `changed`.
+ */
+export function findRoots(layout: Layout, changed: readonly string[]): Set<string> {
+  const { manifests, toolDirs, read } = layout;
+  const standsApart = (file: string) => (path: string) =>
+    toolDirs.has(parentDir(path)) || (path !== file && /(^|\/)\.[^/]+$/.test(path));
+  const apart = manifests.flatMap((file) => findAncestor(file, standsApart(file)) ?? []);
+  const roots = new Set([".", ...toolDirs, ...apart]);
+
   const packages = new Set(manifests.filter((file) => /(^|\/)Kptfile$/.test(file)).map(parentDir));
-  const loose = manifests.filter((file) => !findAncestor(file, (dir) => packages.has(dir)));
-
-  const roots = new Set(["."]);
-  for (const file of manifests) {
-    const apart = findAncestor(
-      file,
-      (path) => toolDirs.has(parentDir(path)) || (path !== file && /(^|\/)\.[^/]+$/.test(path)),
-    );
-    roots.add(apart ?? ".");
-  }
-
-  // Settings cover all below them. In a directory of their own, they are for the one above.
-  const governed = new Set<string>();
-  for (
-    const file of loose.filter((file) => read(file).items.some((item) => isKind(item, PRECAST)))
-  ) {
-    const hasObjects = (dir: string) =>
-      manifests.some((other) => other.startsWith(`${dir}/`) && read(other).items.some(isApplied));
-    governed.add(findAncestor(file, (path) => roots.has(path) || hasObjects(path)) ?? ".");
-  }
-  const isGoverned = (path: string) => findAncestor(path, (dir) => governed.has(dir)) !== undefined;
+  const loose = manifests.filter((file) => !isUnder(file, packages));
+  const governed = findGoverned(layout, loose, roots);
   for (const dir of packages) {
-    const isInner = dir !== "." && findAncestor(parentDir(dir), (outer) => packages.has(outer));
-    if (!isInner && !isGoverned(dir)) roots.add(dir);
+    const isInner = dir !== "." && isUnder(parentDir(dir), packages);
+    if (!isInner && !isUnder(dir, governed)) roots.add(dir);
   }
 
-  const free = loose.filter((file) => !isGoverned(file));
+  const touched = new Set(changed.map((file) => rootOf(file, roots)));
+  const free = loose.filter((file) => !isUnder(file, governed) && touched.has(rootOf(file, roots)));
   for (const file of free) if (hasErrors(read(file).results)) roots.add(file);
   const idsIn = (file: string) =>
-    read(file).items.filter((item) => item.name !== "" && isApplied(item)).map((item) =>
-      objectId(item)
-    );
+    read(file).items.flatMap((item) => item.name !== "" && isApplied(item) ? objectId(item) : []);
   splitAtRepeats(free, 0, idsIn, roots);
   return roots.union(governed);
+}
+
+/** Settings cover all below them. In a directory with no objects, they are for the one above. */
+function findGoverned(
+  { manifests, hasSettings, read }: Layout,
+  loose: readonly string[],
+  roots: ReadonlySet<string>,
+): Set<string> {
+  const hasObjects = (dir: string) =>
+    manifests.some((file) => file.startsWith(`${dir}/`) && read(file).items.some(isApplied));
+  const dirOf = (file: string) => findAncestor(file, (path) => roots.has(path) || hasObjects(path));
+  return new Set(loose.filter(hasSettings).map((file) => dirOf(file) ?? "."));
+}
+
+function isUnder(path: string, dirs: ReadonlySet<string>): boolean {
+  return findAncestor(path, (dir) => dirs.has(dir)) !== undefined;
 }
 
 export function rootOf(file: string, roots: ReadonlySet<string>): string {

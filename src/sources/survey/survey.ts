@@ -3,9 +3,11 @@ import { relative } from "node:path";
 import { isWithin, joinPaths, memoized } from "../../data/mod.ts";
 import { cachedFiles, type FileSystem, findRepository, type PathTest } from "../../io/mod.ts";
 import type { ChartOptions } from "../chart/mod.ts";
+import { Checkout } from "../checkout.ts";
 import { loadFile } from "../files/load.ts";
 import { filesSource } from "../files/source.ts";
 import { findFiles, type FoundFiles, isKustomizationFile } from "../files/walk.ts";
+import { findSettings } from "../settings.ts";
 import type { Source } from "../source.ts";
 import { findBuilt } from "./built.ts";
 import { classifyFile } from "./classify.ts";
@@ -32,8 +34,6 @@ export class Survey {
   readonly inputs: readonly string[];
   /** The places of the files that only a kustomization that was passed over would read. */
   readonly passedOver: ReadonlySet<string>;
-  /** The places at which a source starts. */
-  readonly roots: ReadonlySet<string>;
   /** By place: why it could not be looked at. */
   readonly faults: ReadonlyMap<string, string>;
   /** By place: where each link leads. */
@@ -87,10 +87,21 @@ export class Survey {
       !isBuilt && unused.get(dir) || []
     );
     this.passedOver = filesOf(skipped);
+  }
 
-    const toolDirs = new Set([...this.built.keys(), ...this.parts.keys()]);
-    const load = (place: string) => this.#load(this.pathTo(place));
-    this.roots = findRoots({ manifests: manifest, toolDirs, read: load }).union(toolDirs);
+  /** Returns the places at which a source starts. They are exact around the `changed` files. */
+  findRoots(changed = this.manifests): Set<string> {
+    const checkout = new Checkout(this.fs, "/", this.realTop);
+    const hasSettings = (place: string) => {
+      const { items, errors } = findSettings(checkout, [joinPaths(checkout.appDir, place)]);
+      return items.length + errors.length > 0;
+    };
+    return findRoots({
+      manifests: this.manifests,
+      toolDirs: new Set([...this.built.keys(), ...this.parts.keys()]),
+      hasSettings,
+      read: (place) => this.#load(this.pathTo(place)),
+    }, changed);
   }
 
   /** Returns the path by which the user would name a place. */
@@ -111,7 +122,10 @@ export class Survey {
    * Returns all sources by place. Two versions of a directory must divide their plain manifests in
    * the same way, so the caller may give more roots, and more files to take for manifests.
    */
-  sources(roots = this.roots, more: readonly string[] = []): Map<string, Source> {
+  sources(
+    roots: ReadonlySet<string> = this.findRoots(),
+    more: readonly string[] = [],
+  ): Map<string, Source> {
     const groups = Map.groupBy(
       [...new Set([...this.manifests, ...more])].sort(),
       (place) => rootOf(place, roots),
