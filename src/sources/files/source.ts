@@ -30,7 +30,9 @@ export function filesSource(
   const kptfiles = found.files.filter((file) => /(^|\/)Kptfile$/.test(file));
   const files = () =>
     [...found.files, ...listConfigFiles(loadFiles(kptfiles, load).items)]
-      .filter((file) => file !== "-" && exists(fs, file)).map((file) => fs.realPath(file));
+      .filter((file) => file !== "-" && exists(fs, file) && fs.stat(file).isFile).map((file) =>
+        fs.realPath(file)
+      );
   return {
     type: "files",
     name: paths.map((path) => joinPaths(path)).join(" "),
