@@ -119,6 +119,7 @@ Deno.test("a security default yields to the pod, and what the Agent says does no
       [{}, undefined, { runAsUser: 1001, runAsNonRoot: false }],
       [{}, { runAsNonRoot: true }, { runAsUser: 1001 }],
       [{}, nonRoot, {}],
+      [{}, { runAsUser: "${UID}" }, { runAsNonRoot: false }],
       [{ runAsUser: 7, runAsNonRoot: false }, nonRoot, { runAsUser: 7, runAsNonRoot: false }],
       [{ runAsNonRoot: true }, { runAsUser: 0 }, { runAsUser: 1001, runAsNonRoot: true }],
     ]

@@ -73,6 +73,7 @@ const IN_USE = [
     { ASPNETCORE_URLS: "http://+:8080" },
     { JAVA_OPTS: "-Xmx1g -Dserver.port=8080" },
   ].map((variables) => ["env[0]", withEnv(variables)]),
+  ["env[0]", withEnv({ CART_WORKER_PORT: "8080" }, { name: "cart-worker" })],
   ["envFrom[0]", running({ envFrom: [{ configMapRef: { name: "web" } }] }), config],
   [
     "env[0]",
@@ -122,6 +123,11 @@ const FREE = [
   [running({ args: ["--port=8080"], ports: [{ containerPort: 8080, protocol: "UDP" }] })],
   [withEnv({ APERTURE_AGENT_ADDRESS: "localhost:8080", APERTURE_AGENT_PORT: "8080" })],
   [withEnv({ CART_ADDR: "cart:8080", CART_PORT: "8080", API_URL: "http://localhost:8080" })],
+  [withEnv({ CART_PORT: "8080" }, { name: "cart-worker" })],
+  [running({
+    env: [{ name: "DB", valueFrom: { secretKeyRef: { name: "db", key: "host" } } }],
+    args: ["--db=$(DB):8080"],
+  })],
   [withEnv({ SERVER_HOST: "cart", SERVER_PORT: "8080" })],
   [withEnv({ PORT: "3000" }, { envFrom: [{ configMapRef: { name: "web" } }] }), config],
   [running({ envFrom: [{ prefix: "DB_", configMapRef: { name: "web" } }] }), config],

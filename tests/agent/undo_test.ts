@@ -94,6 +94,22 @@ Deno.test("rendered output is left as it is, whichever other Agents it has", asy
   }
 });
 
+Deno.test("so is rendered output in which no generated ConfigMap names the Agent", async () => {
+  const own = {
+    apiVersion: "v1",
+    kind: "ConfigMap",
+    metadata: { name: STUB.name, namespace: "shop" },
+  };
+  for (const [more, settings] of [[[own]], [[], { configMap: false }]]) {
+    const output = applied(
+      (await render([agent(), daemonSetAgent, workload(), ...more], settings)).items,
+    );
+    const { items, warnings } = await render(output, settings);
+    assert.deepEqual(items, output);
+    assertMentions(warnings, "[agent/hidden-agent]");
+  }
+});
+
 Deno.test("in a full view, deleting the Agent undoes its work", async () => {
   const { items } = await render([agent(), workload()]);
   const result = await render(applied(items), {}, "full");

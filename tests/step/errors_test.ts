@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { setIn } from "../../src/data/path.ts";
 import { parseYaml } from "../../src/yaml/read.ts";
+import { testWith } from "../support/process.ts";
+import { encrypt, SOPS_PROGRAMS } from "../support/sops.ts";
 import { assertMentions, run } from "../support/run.ts";
 import { assertRefused, container, copy, D, pipeline, render, stepObject } from "./support.ts";
 
@@ -155,4 +157,9 @@ Deno.test("a field of a later Dataflow release is told from a mistake", async ()
   const delayed = { ...pipeline([]), spec: { deletionDelay: "1h" } };
   await assertRefused([delayed], {}, "deletionDelay", "reads Dataflow v0.0.30");
   await assertRefused([pipeline([copy({ replicas: "2" })])], {}, /not a string$/);
+});
+
+testWith(SOPS_PROGRAMS, "a Pipeline that SOPS has encrypted is refused", async () => {
+  const source = pipeline([container({ env: [{ name: "TOKEN", value: "hunter2" }] })]);
+  await assertRefused([await encrypt(source, "^value$")], {}, "shop/orders", "SOPS has encrypted");
 });

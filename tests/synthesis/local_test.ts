@@ -145,6 +145,7 @@ const BAD_OUTPUTS = {
   "a nameless item": [giving({ ...patch, metadata: {} }), "items[0].metadata.name", "required"],
   "an item with no kind": [giving({ ...patch, kind: undefined }), "items[0].kind", "required"],
   "a Patch": [giving(patch), 'Patch "p"', "reconciler"],
+  "an encrypted object": [giving({ ...configMap("a"), sops: { version: "3" } }), "SOPS"],
   "one object twice": [giving(configMap("a"), configMap("a")), "ConfigMap shop/a", "also"],
 };
 

@@ -1,5 +1,5 @@
-// The labels and annotations that users keep in Git. One of them records what was injected into a
-// workload, so that it can be taken out again.
+// The names, labels and annotations that users keep in Git. One annotation records what was
+// injected into a workload, so that it can be taken out again.
 import * as z from "zod/mini";
 import type { JsonRecord } from "../../engine/mod.ts";
 
@@ -7,6 +7,9 @@ export const FUNCTION_NAME = "agent";
 
 /** The agent's container. One of this name that the user wrote is a stub. */
 export const CONTAINER = "aperture-agent";
+
+/** The volume of the agent's ConfigMap. */
+export const CONFIG_VOLUME = "aperture-agent-config";
 
 /** On a Namespace: `enabled` selects its workloads. */
 export const NAMESPACE_LABEL = "aperture-injection";

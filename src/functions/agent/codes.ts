@@ -3,6 +3,7 @@ import type { Code } from "../../engine/mod.ts";
 export const CODES: readonly Code[] = [
   "agent/autoscaler",
   "agent/blocks-completion",
+  "agent/encrypted",
   "agent/hidden-agent",
   "agent/hidden-namespace",
   "agent/hook",

@@ -12,6 +12,7 @@ import { CODES } from "./codes.ts";
 import { checksums } from "./explain.ts";
 import { emitConfigMaps } from "./injection/config-map.ts";
 import { checkEdits } from "./injection/edits.ts";
+import { keepEncryptedSidecars } from "./injection/encrypted.ts";
 import { makeInjector } from "./injection/inject.ts";
 import { undoInjections, type Undone } from "./injection/undo.ts";
 import { recommend } from "./recommend.ts";
@@ -54,6 +55,7 @@ function run(context: Context<Settings>, undone = undo(context)): void {
     }
   }
   checkEdits(context, undone);
+  keepEncryptedSidecars(context);
 }
 
 function injectAll(context: Context<Settings>, source: Resource, undone: Undone): void {

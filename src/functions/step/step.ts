@@ -19,6 +19,7 @@ import {
   validate,
   validateDnsLabel,
 } from "../../kube/mod.ts";
+import { isEncrypted } from "../snapshot/core/mod.ts";
 import { PIPELINE, PIPELINE_LABEL } from "./dataflow.ts";
 import { DEFAULT_NAME, type StepSpec, stepSpec } from "./schema/spec.ts";
 import { NO_STATUS, type StepStatus, stepStatus } from "./schema/status.ts";
@@ -93,6 +94,12 @@ const pipelineObject = z.extend(stepObject, {
 
 /** Returns the steps that are well formed. The faults of the others are reported. */
 export function readSteps(source: Resource, context: Context): Step[] {
+  if (isEncrypted(source)) {
+    const message = "cannot be turned into Pods, as SOPS has encrypted it; decrypt it, and take " +
+      "its secret values from a Secret with secretKeyRef";
+    context.error(source, message);
+    return [];
+  }
   return source.kind === PIPELINE.kind ? readPipeline(source, context) : readStep(source, context);
 }
 

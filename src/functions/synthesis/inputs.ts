@@ -1,61 +1,11 @@
-// What a Composition refers to: its Synthesizer, and the objects bound to that Synthesizer's refs.
-import { equal, memoized, type Path } from "../../data/mod.ts";
+// The objects that a Composition binds to the refs of its Synthesizer.
+import type { Path } from "../../data/mod.ts";
 import type { Context } from "../../engine/mod.ts";
-import {
-  displayName,
-  getAnnotation,
-  isKind,
-  type ObjectIndex,
-  objectRef,
-  type Resource,
-  SYNTHESIZER,
-} from "../../kube/mod.ts";
-import {
-  type Binding,
-  ENO_PREFIX,
-  type EnvVar,
-  type Ref,
-  type SynthesizerSpec,
-  synthesizerSpecSchema,
-} from "./api.ts";
+import { displayName, getAnnotation, type ObjectIndex, type Resource } from "../../kube/mod.ts";
+import { type Binding, ENO_PREFIX, type EnvVar, type Ref } from "./api.ts";
+import { checkReadable } from "./encrypted.ts";
 import type { Settings } from "./settings.ts";
-
-export interface Synthesizer {
-  readonly resource: Resource;
-  readonly spec: SynthesizerSpec;
-  /** Its definitions in this package: none if it is a subpackage's, several if it is repeated. */
-  readonly copies: readonly Resource[];
-}
-
-/** Returns the Synthesizer of that name. If there is no valid one, it reports an error. */
-export type SynthesizerFinder = (composition: Resource, name: string) => Synthesizer | undefined;
-
-/** Checks this package's Synthesizers, used or not. A subpackage's are checked when used. */
-export function synthesizerFinder(index: ObjectIndex, context: Context): SynthesizerFinder {
-  const readSpec = memoized((resource: Resource) =>
-    context.parse(resource, synthesizerSpecSchema, ["spec"])
-  );
-  const own = new Set(context.resources.filter((resource) => isKind(resource, SYNTHESIZER)));
-  for (const resource of own) readSpec(resource);
-
-  return (composition, name) => {
-    const path = ["spec", "synthesizer", "name"];
-    const named = index.resolveAll(objectRef(SYNTHESIZER, undefined, name));
-    const copies = named.filter((resource) => own.has(resource));
-    const [resource, ...others] = copies.length > 0 ? copies : named;
-    if (!resource) {
-      context.error(composition, `Synthesizer "${name}" is not among the inputs`, path);
-      return undefined;
-    }
-    if (others.some(({ object }) => !equal(object.spec, resource.object.spec))) {
-      const message = `there are different Synthesizers named "${name}", and a cluster holds one`;
-      context.error(composition, message, path);
-      return undefined;
-    }
-    const spec = readSpec(resource);
-    return spec && { resource, spec, copies };
-  };
-}
+import type { Synthesizer } from "./synthesizers.ts";
 
 /** A ref, and the object that it stands for in one Composition. */
 export interface Input {
@@ -127,6 +77,12 @@ export function resolveInputs(
           path,
         );
       } else fail(absence + (cure ?? ", and a local run cannot read the cluster"), path);
+    }
+    // A Pod holds nothing of its inputs, but a local program would be given the ciphertext.
+    if (
+      resource && context.settings.run === "local" && !checkReadable(context, composition, resource)
+    ) {
+      isValid = false;
     }
     return [{ ref, name, namespace, resource, path }];
   });

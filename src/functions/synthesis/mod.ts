@@ -10,14 +10,15 @@ import {
 } from "../../kube/mod.ts";
 import { SYMPHONY } from "./api.ts";
 import { CODES } from "./codes.ts";
+import { checkReadable } from "./encrypted.ts";
 import { inputs, lineage } from "./explain.ts";
-import { synthesizerFinder } from "./inputs.ts";
 import { planSynthesis } from "./plan.ts";
 import { recommend } from "./recommend.ts";
 import { runLocally } from "./run-local.ts";
 import { emitWorkloads } from "./run-pod.ts";
 import { type Settings, settings } from "./settings.ts";
 import { expandSymphony } from "./symphony.ts";
+import { synthesizerFinder } from "./synthesizers.ts";
 
 /** Turns Eno's Compositions and Symphonies into synthesis Pods, or into what those would make. */
 export const synthesis: KrmFunction<Settings> = {
@@ -32,7 +33,8 @@ export const synthesis: KrmFunction<Settings> = {
 
   async run(context) {
     const sources = (kind: Kind) =>
-      context.resources.filter((resource) => isKind(resource, kind) && !isSynthesized(resource));
+      context.resources.filter((resource) => isKind(resource, kind) && !isSynthesized(resource))
+        .filter((source) => checkReadable(context, source));
 
     const generated = sources(SYMPHONY).flatMap((symphony) => expandSymphony(symphony, context));
     const index = new ObjectIndex([...context.visible, ...generated]);

@@ -3,13 +3,9 @@ import type { Context } from "../../engine/mod.ts";
 import type { ObjectIndex, Resource } from "../../kube/mod.ts";
 import { compositionSchema } from "./api.ts";
 import { ownEnv } from "./env.ts";
-import {
-  assumedNamespace,
-  resolveInputs,
-  type Synthesis,
-  type SynthesizerFinder,
-} from "./inputs.ts";
+import { assumedNamespace, resolveInputs, type Synthesis } from "./inputs.ts";
 import type { Settings } from "./settings.ts";
+import type { SynthesizerFinder } from "./synthesizers.ts";
 
 /** Returns undefined, having said why, if the Composition is not to be synthesized. */
 export function planSynthesis(

@@ -3,8 +3,8 @@ import { equal, own, resolvePath, suggestion } from "../../data/mod.ts";
 import { type Context, error, type ExecRequest, type Finding, warning } from "../../engine/mod.ts";
 import { isKind, type Resource, SYNTHESIZER } from "../../kube/mod.ts";
 import { DEFAULT_COMMAND } from "./api.ts";
-import type { Synthesizer } from "./inputs.ts";
 import type { Settings } from "./settings.ts";
+import type { Synthesizer } from "./synthesizers.ts";
 
 export type Program = Pick<ExecRequest, "command" | "directory">;
 

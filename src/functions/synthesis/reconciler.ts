@@ -1,23 +1,11 @@
 // Eno's reconciler applies what a Synthesizer gives. A local run has none, so this does the part of
 // its work that a manifest can hold, and reports the rest.
-import {
-  asFields,
-  asList,
-  type Fields,
-  getIn,
-  own,
-  type Path,
-  presentEntries,
-  presentKeys,
-  type StringMap,
-  unsetIn,
-} from "../../data/mod.ts";
-import { error, type Finding, ignorableError, info, warning } from "../../engine/mod.ts";
+import { asFields, type Fields, getIn, presentKeys, unsetIn } from "../../data/mod.ts";
+import { error, type Finding, info } from "../../engine/mod.ts";
 import {
   type Applier,
   CUSTOM_RESOURCE_DEFINITION,
   getAnnotation,
-  getAnnotations,
   groupKind,
   integerAnnotation,
   isAnyOf,
@@ -31,34 +19,11 @@ import {
   withoutAnnotation,
   withSourceWave,
 } from "../../kube/mod.ts";
+import { isEncrypted } from "../snapshot/core/mod.ts";
+import { checkAnnotations } from "./annotations.ts";
 import { ENO_PREFIX, PATCH } from "./api.ts";
 
 const READINESS_GROUP = `${ENO_PREFIX}readiness-group`;
-
-/** Annotations that Eno reads from an object or, failing that, from its Composition. */
-const INHERITED: StringMap = {
-  "deletion-strategy": "chooses how objects are deleted",
-  "disable-reconciliation": "keeps objects from being applied",
-  "disable-updates": "keeps objects from being updated",
-  "reconcile-interval": "has objects applied again at intervals",
-  "replace": "has objects replaced rather than patched",
-  "use-default-reconcile-interval": "has objects applied again at intervals",
-};
-
-const ON_OBJECTS: StringMap = {
-  ...INHERITED,
-  "deletion-group": "orders the deletion of objects",
-  "fail-open": "decides whether a failure holds up other objects",
-  "overrides": "changes fields according to the live object",
-  "readiness": "holds up later objects until this one is ready",
-  "readiness-group": 'orders objects; with "appliedBy: argocd", a whole number becomes the sync ' +
-    "wave of an object that has none",
-};
-
-const ON_COMPOSITIONS: StringMap = {
-  ...INHERITED,
-  "ignore-side-effects": "keeps objects as they are when an input or the Synthesizer changes",
-};
 
 /** The kinds that Eno puts in the readiness group `SUPPORTING_GROUP` if they name none. */
 const SUPPORTING_KINDS = [
@@ -133,25 +98,20 @@ function withoutEnoFields(item: Fields): Fields {
   return [["status"], ["metadata", "creationTimestamp"], ...marks].reduce(unsetIn, item);
 }
 
-/** Without these, the applier would create, overwrite or delete what Eno leaves alone. */
-const SAFEGUARDS = [
-  "deletion-strategy=orphan",
-  "disable-reconciliation=true",
-  "disable-updates=true",
-];
-
 function checkObject(item: Fields): Finding[] {
   const header = readHeader(item);
   const title = `${header.kind} "${header.name}"`;
   if (isKind(header, PATCH)) {
     return [error(`it gave ${title}, which only Eno's reconciler can apply`)];
   }
-  return findRequests(item, ON_OBJECTS).map(({ key, effect, report }) =>
-    report(
-      "synthesis/reconciler-only",
-      `${title} loses the annotation ${key}, as only Eno's reconciler acts on it; it ${effect}`,
-    )
-  );
+  if (isEncrypted({ ...header, object: item, formerNames: [] })) {
+    return [
+      error(
+        `it gave ${title} encrypted, and SOPS could not decrypt that once precast has marked it`,
+      ),
+    ];
+  }
+  return checkAnnotations(item, title);
 }
 
 /** No order helps here: kubectl looks up every kind before it applies anything. */
@@ -165,41 +125,4 @@ function noteOwnKinds(items: readonly Fields[]): Finding[] {
         `it gave the CRD of ${kind} and an object of that kind, so until a cluster has that CRD, "kubectl apply" must be run twice`,
       )
     );
-}
-
-export function checkComposition({ object }: Resource): Finding[] {
-  const ignored = (effect: string, path: Path, report = warning) =>
-    report(
-      "synthesis/reconciler-only",
-      `has no effect on a local run; under Eno it ${effect}`,
-      path,
-    );
-  const dependsOn = ["spec", "dependsOn"];
-  return [
-    ...findRequests(object, ON_COMPOSITIONS).map(({ key, effect, report }) =>
-      ignored(effect, ["metadata", "annotations", key], report)
-    ),
-    ...asList(getIn(object, dependsOn)).length > 0
-      ? [ignored("holds up these objects until those of other Compositions are ready", dependsOn)]
-      : [],
-  ];
-}
-
-/** An annotation that asks Eno for something, and the severity of going without that. */
-interface Request {
-  readonly key: string;
-  readonly effect: string;
-  readonly report: typeof warning;
-}
-
-function findRequests(object: Fields, effects: StringMap): Request[] {
-  return presentEntries(getAnnotations(object)).flatMap(([key, value]) => {
-    if (!key.startsWith(ENO_PREFIX) || value === "false" || value === "") return [];
-    const name = key.slice(ENO_PREFIX.length);
-    // An object may have several readiness checks, each with a suffix of its author's choice.
-    const effect = own(effects, name) ??
-      (name.startsWith("readiness") ? effects.readiness : undefined);
-    const report = SAFEGUARDS.includes(`${name}=${value}`) ? ignorableError : warning;
-    return effect === undefined ? [] : { key, effect, report };
-  });
 }

@@ -9,12 +9,13 @@ import {
   info,
   warning,
 } from "../../engine/mod.ts";
+import { checkComposition } from "./annotations.ts";
 import { derivedUuid, synthesisDigest } from "./digest.ts";
 import { containerEnv, expandEnv } from "./env.ts";
 import type { Synthesis } from "./inputs.ts";
 import { checkDefaultCommands, checkProgramNames, chooseProgram } from "./programs.ts";
 import { isSecret, maskSecrets, readResponse, type Response, writeRequest } from "./protocol.ts";
-import { asApplied, checkComposition } from "./reconciler.ts";
+import { asApplied } from "./reconciler.ts";
 import type { Settings } from "./settings.ts";
 
 export async function runLocally(

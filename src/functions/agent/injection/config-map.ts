@@ -26,11 +26,12 @@ import {
   withSyncWave,
 } from "../../../kube/mod.ts";
 import { writeJson } from "../../../yaml/mod.ts";
-import type { Agent } from "../spec/agent.ts";
 import { FUNCTION_NAME } from "../annotations.ts";
 import { mayUse } from "../checks/order.ts";
 import type { Target } from "../selection/pod.ts";
 import type { Settings } from "../settings.ts";
+import type { Agent } from "../spec/agent.ts";
+import { isInjectedAndEncrypted } from "./encrypted.ts";
 import { CERTS_DIRECTORY, mountsCa } from "./sidecar.ts";
 
 const INSTANCE_LABEL = "app.kubernetes.io/instance";
@@ -47,16 +48,21 @@ export function emitConfigMaps(
   if (!configMap) return () => undefined;
 
   const name = agent.spec.name_override;
+  const namespaceOf = ({ namespace }: Resource) => namespace ?? context.defaultNamespace;
   const namespacesWith = (resources: readonly Resource[], generator: string | undefined) =>
     new Set(
       resources.filter((resource) =>
         (resource.name === name || resource.formerNames.includes(name)) &&
         isKind(resource, CONFIG_MAP) && generatedBy(resource.object) === generator
-      ).map(({ namespace }) => namespace ?? context.defaultNamespace),
+      ).map(namespaceOf),
     );
-  // Under a selector the earlier ConfigMaps stay, for the workloads out of sight. Update those too.
   const injected = Map.groupBy(targets, ({ namespace }) => namespace);
-  const needed = new Set(injected.keys()).union(namespacesWith(context.resources, FUNCTION_NAME));
+  const needed = new Set([
+    ...injected.keys(),
+    // Under a selector the earlier ConfigMaps stay, for the workloads out of sight.
+    ...namespacesWith(context.resources, FUNCTION_NAME),
+    ...context.resources.filter(isInjectedAndEncrypted).map(namespaceOf),
+  ]);
   const handWritten = namespacesWith(context.visible, undefined);
   const emitted = needed.difference(handWritten);
 

@@ -1,14 +1,13 @@
 // The container and the volumes that an Agent adds to a pod. Workloads share these values.
 import type { V1EnvVar, V1Probe, V1SecurityContext } from "@kubernetes/client-node";
 import { type Fields, nonEmpty, type Value } from "../../../data/mod.ts";
+import { CONFIG_VOLUME, type SingleField } from "../annotations.ts";
 import { type Agent, API_KEY_VARIABLE } from "../spec/agent.ts";
-import { lacking, type ListName } from "./lists.ts";
-import type { SingleField } from "../annotations.ts";
 import type { AgentSpec } from "../spec/schema.ts";
+import { lacking, type ListName } from "./lists.ts";
 
 export const CERTS_DIRECTORY = "/etc/aperture/aperture-agent/certs";
 const CONFIG_DIRECTORY = "/etc/aperture/aperture-agent/config";
-const CONFIG_VOLUME = "aperture-agent-config";
 const DEFAULT_USER = 1001;
 
 export interface Sidecar {
@@ -22,7 +21,10 @@ export interface Variant {
   readonly group?: string;
   readonly isNative?: boolean;
   /** The pod's own `securityContext`. */
-  readonly security?: { readonly runAsUser?: number; readonly runAsNonRoot?: boolean };
+  readonly security?: {
+    readonly runAsUser?: number | string;
+    readonly runAsNonRoot?: boolean | string;
+  };
 }
 
 export function buildSidecar(agent: Agent, { group, isNative, security }: Variant = {}): Sidecar {

@@ -9,9 +9,10 @@ import {
   type Workload,
   workloadsIn,
 } from "../../../kube/mod.ts";
-import { CONTAINER_LISTS, POD_LISTS, withoutEntries } from "./lists.ts";
+import { isEncrypted } from "../../snapshot/core/mod.ts";
 import { CHECKSUM, INJECTION_RECORD, type InjectionRecord, RECORD } from "../annotations.ts";
 import { findStub, type Stub } from "../workload.ts";
+import { CONTAINER_LISTS, POD_LISTS, withoutEntries } from "./lists.ts";
 
 /** What a workload held before its injection was undone. */
 export interface EarlierInjection {
@@ -30,7 +31,7 @@ export function undoInjections(context: Context): Undone {
   for (const workload of workloadsIn(context.resources)) {
     const { resource } = workload;
     const record = readInjection(resource);
-    if (!record) continue;
+    if (!record || isEncrypted(resource)) continue;
     context.attempt(resource, () => {
       const { object, additions } = withoutInjection(workload, record);
       undone.set(resource, { workload, record, spec: getPodSpec(workload), additions });

@@ -26,7 +26,11 @@ const template = z.object({
     hostNetwork: z.optional(z.boolean()),
     restartPolicy: text,
     securityContext: z.optional(
-      z.object({ runAsUser: z.optional(z.int()), runAsNonRoot: z.optional(z.boolean()) }),
+      // Either may be a variable that Flux fills in later.
+      z.object({
+        runAsUser: z.optional(z.union([z.int(), z.string()])),
+        runAsNonRoot: z.optional(z.union([z.boolean(), z.string()])),
+      }),
     ),
     serviceAccountName: text,
     serviceAccount: text,

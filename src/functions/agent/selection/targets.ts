@@ -12,16 +12,18 @@ import {
   type Workload,
   workloadsIn,
 } from "../../../kube/mod.ts";
-import type { Agent } from "../spec/agent.ts";
-import { checkContainers, checkNode, isWindows } from "./fit.ts";
-import { AGENT_GROUP, CONTAINER, INJECTION, RECORD } from "../annotations.ts";
+import { isEncrypted } from "../../snapshot/core/mod.ts";
+import { AGENT_GROUP, CONTAINER, INJECTION, OPT_OUT, RECORD } from "../annotations.ts";
 import { checkHook, type DependencyFinder } from "../checks/order.ts";
 import type { PortChecker } from "../checks/ports/conflicts.ts";
-import { readPod, type Target } from "./pod.ts";
-import { type Verdict, workloadSelector } from "./namespaces.ts";
-import type { Settings } from "../settings.ts";
+import { isInjectedAndEncrypted } from "../injection/encrypted.ts";
 import type { Undone } from "../injection/undo.ts";
+import type { Settings } from "../settings.ts";
+import type { Agent } from "../spec/agent.ts";
 import { containerPath, findStubs, lacksImage, runsPods, type Stub } from "../workload.ts";
+import { checkContainers, checkNode, isWindows } from "./fit.ts";
+import { type Verdict, workloadSelector } from "./namespaces.ts";
+import { readPod, type Target } from "./pod.ts";
 
 const optIn = z.optional(z.string());
 
@@ -37,6 +39,10 @@ export function selectTargets(
 
   return workloadsIn(context.resources).flatMap((workload) => {
     const { resource } = workload;
+    if (isEncrypted(resource)) {
+      if (select(workload) === "yes") warnOfEncryption(context, workload);
+      return [];
+    }
     const additions = undone.get(resource)?.additions;
     if (isSelected(context, workload, select(workload), undone.has(resource))) {
       const pod = readPod(context, workload, additions);
@@ -79,6 +85,13 @@ export function reportNotInjected(
     const path = containerPath(workload, stub);
     context.report([report("agent/stub-without-image", message, path)], resource);
   }
+}
+
+function warnOfEncryption(context: Context, workload: Workload): void {
+  if (!runsPods(workload) || isInjectedAndEncrypted(workload.resource)) return;
+  const message = "not injected, as SOPS could not decrypt it after an edit; " +
+    `keep its secret values in a Secret and decrypt it, or ${OPT_OUT}`;
+  context.warn(workload.resource, "agent/encrypted", message);
 }
 
 function isSelected(

@@ -1,25 +1,32 @@
 // Which Agent is in use, and whether the input holds enough to say.
 import * as z from "zod/mini";
-import { getIn, suggestion } from "../../../data/mod.ts";
+import { asFields, asList, asText, getIn, suggestion } from "../../../data/mod.ts";
 import { CONSUMED_BY, type Context, findSource, generatedBy, SOURCE } from "../../../engine/mod.ts";
 import {
+  CONFIG_MAP,
   displayName,
   getAnnotation,
+  getPodSpec,
   isKind,
   type Kind,
   ObjectIndex,
   type Resource,
+  type Workload,
+  workloadsIn,
 } from "../../../kube/mod.ts";
-import { FUNCTION_NAME, RECORD } from "../annotations.ts";
+import { isEncrypted } from "../../snapshot/core/mod.ts";
+import { CONFIG_VOLUME, FUNCTION_NAME, RECORD } from "../annotations.ts";
+import { entryName } from "../injection/lists.ts";
 import type { Settings } from "../settings.ts";
 
 export const AGENT: Kind = { apiVersion: "fluxninja.com/v1alpha1", kind: "Agent" };
 
+const ENABLED = ["spec", "sidecar", "enabled"];
 const mode = z.optional(z.object({
   sidecar: z.optional(z.object({ enabled: z.optional(z.boolean()) })),
 }));
 
-/** The Agent to inject, if there is one. */
+/** Returns the Agent to inject, if there is one. */
 export function chooseAgent(context: Context<Settings>): Resource | undefined {
   const { name, uninject } = context.settings;
   if (uninject) return undefined;
@@ -30,8 +37,19 @@ export function chooseAgent(context: Context<Settings>): Resource | undefined {
   }
 
   const [chosen, ...rivals] = candidates.filter((agent) =>
-    context.parse(agent, mode, ["spec"])?.sidecar?.enabled
+    isEncrypted(agent)
+      ? isInSidecarMode(agent)
+      : context.parse(agent, mode, ["spec"])?.sidecar?.enabled
   );
+  // An Agent whose mode is ciphertext may be the one that is meant, if there is no other.
+  const meant = chosen ??
+    candidates.find((agent) => isEncrypted(agent) && asText(getIn(agent.object, ENABLED)));
+  if (meant && isEncrypted(meant)) {
+    const message = "cannot be injected, as SOPS has encrypted it; decrypt it, and take its " +
+      "secret values from a Secret with spec.extraEnvVars";
+    context.error(meant, message);
+    return undefined;
+  }
   if (!chosen || rivals.length === 0) return chosen;
   const cure = name === undefined ? 'pick one with the setting "name"' : "rename one of them";
   context.error(
@@ -39,7 +57,7 @@ export function chooseAgent(context: Context<Settings>): Resource | undefined {
     `only one Agent can be injected, and sidecar mode is also on in ${
       rivals.map(displayName).join(", ")
     }; ${cure}`,
-    ["spec", "sidecar", "enabled"],
+    ENABLED,
   );
   return undefined;
 }
@@ -62,8 +80,11 @@ export function mayHideAgent(context: Context<Settings>): boolean {
   );
   const index = new ObjectIndex(agents);
   if (configMaps.length > 0) return !configMaps.some((configMap) => findSource(configMap, index));
-  const hasInjection = resources.some(({ object }) => getAnnotation(object, RECORD) !== undefined);
-  if (!mayLack("applied") || !hasInjection) return false;
+  const injected = workloadsIn(resources)
+    .filter(({ resource }) => getAnnotation(resource.object, RECORD) !== undefined);
+  const mayLackAgent = (workload: Workload) =>
+    mayLack("applied") || !settings.configMap || hasOwnConfigMap(workload, context);
+  if (!injected.some(mayLackAgent)) return false;
   context.warn(
     otherAgent,
     "agent/hidden-agent",
@@ -71,6 +92,15 @@ export function mayHideAgent(context: Context<Settings>): boolean {
       "from; include every Agent, or render the whole package",
   );
   return true;
+}
+
+/** For such a workload no ConfigMap is generated, so nothing in the output names its Agent. */
+function hasOwnConfigMap(workload: Workload, context: Context): boolean {
+  const volume = asList(getPodSpec(workload).volumes).find((each) =>
+    entryName(each) === CONFIG_VOLUME
+  );
+  const name = entryName(asFields(volume).configMap) ?? "";
+  return context.find(CONFIG_MAP, workload.resource.namespace, name) !== undefined;
 }
 
 function agentsIn(
@@ -84,7 +114,7 @@ function agentsIn(
 }
 
 export function isInSidecarMode({ object }: Resource): boolean {
-  return getIn(object, ["spec", "sidecar", "enabled"]) === true;
+  return getIn(object, ENABLED) === true;
 }
 
 function isConsumed({ object }: Resource): boolean {

@@ -25,7 +25,7 @@ export function checkAdmission(
 ): void {
   const needsVolume = mountsPodVolume(agent);
   const admit = (targets: readonly Target[], check: AdmissionCheck) =>
-    targets.filter((target) => !admitPod(context, target, check)).length === 0;
+    targets.map((target) => admitPod(context, target, check)).every(Boolean);
 
   for (const [namespace, targets] of Map.groupBy(injected, ({ namespace }) => namespace)) {
     const all = (kind: Kind) => findApplied(kind).get(namespace) ?? [];
@@ -45,6 +45,7 @@ export function checkAdmission(
     }
     for (const range of all(LIMIT_RANGE)) admit(targets, limitRangeCheck(range, defaults));
     for (const quota of all(RESOURCE_QUOTA)) {
+      // One pod that is refused says it all, and is where the user can overrule the error.
       if (!admit(targets, quotaCheck(quota, defaults))) continue;
       const workloads = workloadsIn(WORKLOADS.flatMap(all));
       context.report(checkTotalUsage(quota, defaults, workloads, targets));

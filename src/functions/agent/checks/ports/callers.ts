@@ -10,7 +10,7 @@ import {
   type Value,
 } from "../../../../data/mod.ts";
 import {
-  getAnnotations,
+  annotationText,
   getLabels,
   type Kind,
   matches,
@@ -77,17 +77,20 @@ export function callerFinder(
   ]);
 }
 
-/** Saves trying every Service on every pod. */
+/** Files each caller under the rarest label that it requires, so that no pod is tried against all. */
 function indexByLabel(callers: readonly Caller[]): CallerFinder {
   if (callers.length === 0) return () => [];
-  const keyOf = (label: readonly [string, Value] | undefined) => label?.join("=");
+  const pairs = (labels: Fields = {}) =>
+    presentEntries(labels).map(([key, value]) => `${key}=${asText(value)}`);
+  const uses = Map.groupBy(callers.flatMap(({ pods }) => pairs(pods.matchLabels)), (pair) => pair);
+  const count = (pair: string) => uses.get(pair)?.length ?? 0;
   const byLabel = Map.groupBy(
     callers,
-    ({ pods }) => keyOf(Object.entries(pods.matchLabels ?? {})[0]),
+    ({ pods }) => pairs(pods.matchLabels).sort((a, b) => count(a) - count(b)).at(0),
   );
   return (labels) =>
-    [undefined, ...presentEntries(labels).map(keyOf)]
-      .flatMap((key) => byLabel.get(key) ?? [])
+    [undefined, ...pairs(labels)]
+      .flatMap((pair) => byLabel.get(pair) ?? [])
       .filter(({ pods }) => matches(pods, labels));
 }
 
@@ -101,7 +104,7 @@ function targetPorts(service: Resource): (Value | undefined)[] {
   return [
     ...asList(getSpec(service).ports).map(asFields).filter(isForApp)
       .map(({ port, targetPort }) => targetPort || port),
-    Number(getAnnotations(service.object)[SCRAPED_PORT]),
+    Number(annotationText(service, SCRAPED_PORT)),
   ];
 }
 

@@ -47,7 +47,7 @@ export function portChecker(
 ): PortChecker {
   const { portConflict } = context.settings;
   const numbers = agent.ports.map(({ number }) => number);
-  const mentionsPort = new RegExp(numbers.join("|"));
+  const agentPorts = new RegExp(`\\b(${numbers.join("|")})\\b`);
   const inNamespace = memoized((namespace: string | undefined) => ({
     findCallers: callerFinder(findApplied, namespace, [
       ...numbers,
@@ -63,9 +63,7 @@ export function portChecker(
     const neighbours = findNeighbours(agent, target);
     const callers = findCallers(getLabels(asFields(getIn(resource.object, pod))));
     const uses = [
-      ...neighbours.flatMap((each) =>
-        usesInContainer(each, target, readConfig, numbers, mentionsPort)
-      ),
+      ...neighbours.flatMap((each) => usesInContainer(each, target, readConfig, agentPorts)),
       ...usesFromOutside(callers, target),
     ];
     const conflicts = uses.length > 0 ? describeConflicts(agent, uses, portConflict) : [];
@@ -97,8 +95,7 @@ function usesInContainer(
   neighbour: PlacedContainer,
   { workload }: Target,
   readConfig: ConfigReader,
-  numbers: readonly number[],
-  mentionsPort: RegExp,
+  agentPorts: RegExp,
 ): PortUse[] {
   const { container } = neighbour;
   const name = asText(container.name) ?? "";
@@ -107,14 +104,14 @@ function usesInContainer(
     isTcp: (protocol || "TCP") === "TCP",
     path: ["ports", i],
   }));
-  const options = readOptions(container, readConfig, mentionsPort);
+  const options = readOptions(container, readConfig, agentPorts);
   const configured = options.length > 0 ? configuredPorts(options, name) : [];
   return [
     ...declared.filter(({ isTcp }) => isTcp),
     ...probedPorts(container),
     // An option does not tell the protocol, and a declaration does.
     ...configured.filter(({ port }) => !declared.some((other) => other.port === port)),
-  ].filter(({ port }) => numbers.includes(port)).map(({ port, path }) => ({
+  ].filter(({ port }) => agentPorts.test(String(port))).map(({ port, path }) => ({
     port,
     sign: `container "${name}" and the agent both listen on port ${port}`,
     path: [...containerPath(workload, neighbour), ...path],
@@ -122,7 +119,7 @@ function usesInContainer(
 }
 
 function usesFromOutside(callers: readonly Caller[], { workload, pod }: Target): PortUse[] {
-  const scraped = getPodAnnotations(workload)[SCRAPED_PORT];
+  const scraped = asText(getPodAnnotations(workload)[SCRAPED_PORT]);
   const use = (caller: string, port: number | string, path: Path) => ({
     port,
     sign: `${caller} calls port ${port} of the pod, and the agent would take that port`,

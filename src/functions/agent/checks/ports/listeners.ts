@@ -1,6 +1,14 @@
 // A container need not declare the ports that it listens on. This reads them from its probes, its
 // arguments and its variables, and passes over whatever may as well be a port that it calls.
-import { asFields, asList, asText, type Fields, getIn, type Path } from "../../../../data/mod.ts";
+import {
+  asFields,
+  asList,
+  asText,
+  equal,
+  type Fields,
+  getIn,
+  type Path,
+} from "../../../../data/mod.ts";
 import { type Option, shellWords } from "./options.ts";
 
 /** A port that a container listens on, and the field of the container that shows it. */
@@ -32,7 +40,7 @@ export function probedPorts(container: Fields): Listener[] {
     if (!handler) return [];
     const { httpGet, tcpSocket, grpc, exec } = asFields(handler);
     const { port, host, path: urlPath } = asFields(httpGet ?? tcpSocket ?? grpc);
-    const words = asList(asFields(exec).command).flatMap((text) => shellWords(String(text)));
+    const words = asList(asFields(exec).command).flatMap((text) => shellWords(asText(text) ?? ""));
     if ([asText(urlPath), ...words].some((text) => text?.includes(AGENT_STATUS))) return [];
     const addresses = typeof port === "number"
       ? [`${asText(host) ?? ""}:${port}`]
@@ -54,15 +62,20 @@ const OWN_PORT_WORDS = (
 const OTHER_PORT_WORDS = "advertise agent aperture backend connect remote target udp upstream"
   .split(" ");
 
-/** Returns the ports that options tell a program to listen on. `ownName` may be part of their names. */
+/** Returns the ports that options tell a program to listen on. Their names may start with `ownName`. */
 export function configuredPorts(options: readonly Option[], ownName: string): Listener[] {
-  const ownWords = [...OWN_PORT_WORDS, ...nameWords(ownName), "port", "ports"];
+  const own = nameWords(ownName);
+  const namesOwnPort = (words: readonly string[]) =>
+    /^ports?$/.test(words.at(-1) ?? "") &&
+    words.slice(own.every((word, i) => words[i] === word) ? own.length : 0, -1)
+      .every((word) => OWN_PORT_WORDS.includes(word));
   // Beside `--host db`, `--port` is that of db.
   const hasRemoteHost = (words: readonly string[]) =>
-    options.some(({ name, value }) =>
-      !LOCAL_HOSTS.includes(value) &&
-      nameWords(name).join() === words.join().replace(/\bport\b/, "host")
-    );
+    options.some(({ name, value }) => {
+      const other = nameWords(name);
+      return /^(host|hostname|addr|address)$/.test(other.at(-1) ?? "") &&
+        equal(other.slice(0, -1), words.slice(0, -1)) && !LOCAL_HOSTS.includes(value);
+    });
 
   return options.flatMap(({ name, value, path }) => {
     const { scheme, host, port } = ADDRESS.exec(value)?.groups ?? {};
@@ -71,8 +84,7 @@ export function configuredPorts(options: readonly Option[], ownName: string): Li
     if (words.some((word) => OTHER_PORT_WORDS.includes(word))) return [];
     const isListening = /\b(listen|bind)(,(addr|address|port|ports))?$/.test(words.join()) ||
       (host === undefined
-        ? /\bports?$/.test(words.join()) && words.every((word) => ownWords.includes(word)) &&
-          !hasRemoteHost(words)
+        ? namesOwnPort(words) && !hasRemoteHost(words)
         : WILDCARD_HOSTS.includes(host) && (!scheme || words.includes("urls")));
     return isListening ? { port: Number(port), path } : [];
   });

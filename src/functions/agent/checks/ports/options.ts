@@ -24,7 +24,7 @@ export type ConfigReader = (name: string) => Fields;
 /** Returns none unless one of them matches `wanted`, which spares most containers the parsing. */
 export function readOptions(container: Fields, readConfig: ConfigReader, wanted: RegExp): Option[] {
   const variables = readVariables(container, readConfig);
-  const isWanted = (text: Value) => wanted.test(String(text));
+  const isWanted = (text: Value) => wanted.test(asText(text) ?? "");
   if (
     !variables.values().some(({ value }) => isWanted(value)) &&
     !asList(container.command).some(isWanted) && !asList(container.args).some(isWanted)
@@ -33,7 +33,10 @@ export function readOptions(container: Fields, readConfig: ConfigReader, wanted:
   const expand = (text: string) =>
     text.replace(/\$[({]?(\w+)[)}]?/g, (written, name) => variables.get(name)?.value ?? written);
   const commandLine = ["command", "args"].flatMap((list) =>
-    asList(container[list]).map((text, i) => ({ value: expand(String(text)), path: [list, i] }))
+    asList(container[list]).map((text, i) => ({
+      value: expand(asText(text) ?? ""),
+      path: [list, i],
+    }))
   );
   // As in JAVA_OPTS.
   const flagLists = variables.values().filter(({ value }) => value.startsWith("-"));
@@ -42,8 +45,9 @@ export function readOptions(container: Fields, readConfig: ConfigReader, wanted:
 
 function readVariables({ env, envFrom }: Fields, readConfig: ConfigReader): Map<string, Option> {
   const variables = new Map<string, Option>();
+  // One that the input has no value for stands for itself, and so is taken for no address.
   const define = (name: string, value: Value | undefined, path: Path) =>
-    variables.set(name, { name, value: asText(value) ?? "", path });
+    variables.set(name, { name, value: asText(value) ?? `$(${name})`, path });
   const dataOf = (ref: Value | undefined) =>
     ref ? readConfig(asText(asFields(ref).name) ?? "") : {};
 
