@@ -14,12 +14,12 @@ import type { Context } from "../../engine/mod.ts";
 import {
   anyValue,
   checkedText,
+  isEncrypted,
   nonEmptyText,
   type Resource,
   validate,
   validateDnsLabel,
 } from "../../kube/mod.ts";
-import { isEncrypted } from "../snapshot/core/mod.ts";
 import { PIPELINE, PIPELINE_LABEL } from "./dataflow.ts";
 import { DEFAULT_NAME, type StepSpec, stepSpec } from "./schema/spec.ts";
 import { NO_STATUS, type StepStatus, stepStatus } from "./schema/status.ts";

@@ -9,6 +9,7 @@ import {
   groupKind,
   integerAnnotation,
   isAnyOf,
+  isEncrypted,
   isKind,
   NAMESPACE,
   readHeader,
@@ -19,7 +20,6 @@ import {
   withoutAnnotation,
   withSourceWave,
 } from "../../kube/mod.ts";
-import { isEncrypted } from "../snapshot/core/mod.ts";
 import { checkAnnotations } from "./annotations.ts";
 import { ENO_PREFIX, PATCH } from "./api.ts";
 
@@ -104,7 +104,7 @@ function checkObject(item: Fields): Finding[] {
   if (isKind(header, PATCH)) {
     return [error(`it gave ${title}, which only Eno's reconciler can apply`)];
   }
-  if (isEncrypted({ ...header, object: item, formerNames: [] })) {
+  if (isEncrypted({ object: item })) {
     return [
       error(
         `it gave ${title} encrypted, and SOPS could not decrypt that once precast has marked it`,

@@ -3,13 +3,13 @@ import { asList, type Fields, presentKeys, setIn, unsetIn } from "../../../data/
 import { type Context, recordReader } from "../../../engine/mod.ts";
 import {
   getPodSpec,
+  isEncrypted,
   podAnnotationPath,
   type Resource,
   withoutAnnotation,
   type Workload,
   workloadsIn,
 } from "../../../kube/mod.ts";
-import { isEncrypted } from "../../snapshot/core/mod.ts";
 import { CHECKSUM, INJECTION_RECORD, type InjectionRecord, RECORD } from "../annotations.ts";
 import { findStub, type Stub } from "../workload.ts";
 import { CONTAINER_LISTS, POD_LISTS, withoutEntries } from "./lists.ts";

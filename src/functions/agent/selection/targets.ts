@@ -7,12 +7,12 @@ import {
   getAnnotations,
   getPodAnnotations,
   getPodSpec,
+  isEncrypted,
   mayRunWithoutRelease,
   podAnnotationPath,
   type Workload,
   workloadsIn,
 } from "../../../kube/mod.ts";
-import { isEncrypted } from "../../snapshot/core/mod.ts";
 import { AGENT_GROUP, CONTAINER, INJECTION, OPT_OUT, RECORD } from "../annotations.ts";
 import { checkHook, type DependencyFinder } from "../checks/order.ts";
 import type { PortChecker } from "../checks/ports/conflicts.ts";

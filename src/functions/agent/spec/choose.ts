@@ -7,6 +7,7 @@ import {
   displayName,
   getAnnotation,
   getPodSpec,
+  isEncrypted,
   isKind,
   type Kind,
   ObjectIndex,
@@ -14,7 +15,6 @@ import {
   type Workload,
   workloadsIn,
 } from "../../../kube/mod.ts";
-import { isEncrypted } from "../../snapshot/core/mod.ts";
 import { CONFIG_VOLUME, FUNCTION_NAME, RECORD } from "../annotations.ts";
 import { entryName } from "../injection/lists.ts";
 import type { Settings } from "../settings.ts";
