@@ -79,7 +79,11 @@ Deno.test("a later function's edit of an input does not change the name", async 
     undo: setting("1"),
     run: setting("2"),
   };
-  const options = { functions: [synthesis, later], command: undefined };
+  const options = {
+    functions: [synthesis, later],
+    command: undefined,
+    spec: { functions: ["synthesis", "later"] },
+  };
   const first = await render(boundTo([configMap("a")]), {}, options);
   assert.equal(first.one("ConfigMap").data.size, "2");
   assert.deepEqual(await podOf(first.items, {}, options), first.one("Pod"));

@@ -36,7 +36,11 @@ const LARGE = [configMap("large", { text: "x".repeat(200_000) })];
 Deno.test("without --allow-exec nothing runs, and the error names the flag", async () => {
   using dir = scratch();
   const stdin = listOf(sh("touch ran"));
-  await assertFails(spawn(PRECAST, [], { stdin, cwd: dir.path }), "synthesis.run", "--allow-exec");
+  await assertFails(
+    spawn(PRECAST, ["synthesis"], { stdin, cwd: dir.path }),
+    "synthesis.run",
+    "--allow-exec",
+  );
   assert.deepEqual(dir.files(), {});
 });
 

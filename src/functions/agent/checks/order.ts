@@ -24,15 +24,16 @@ import {
   type ObjectRef,
   REFERENCE_FIELDS,
   referenceFinder,
+  type Resource,
   syncWave,
   type Workload,
 } from "../../../kube/mod.ts";
-import type { Agent } from "../spec/agent.ts";
-import { lacking } from "../injection/lists.ts";
 import { FUNCTION_NAME, OPT_OUT } from "../annotations.ts";
+import { lacking } from "../injection/lists.ts";
+import { buildSidecar } from "../injection/sidecar.ts";
 import type { Target } from "../selection/pod.ts";
 import type { Settings } from "../settings.ts";
-import { buildSidecar } from "../injection/sidecar.ts";
+import type { Agent } from "../spec/agent.ts";
 
 /** Whether the output may go to this applier. Argo CD has hooks and waves, and Helm has hooks. */
 export function mayUse(applier: Applier, { appliedBy }: Context): boolean {
@@ -77,6 +78,12 @@ export function dependencyFinder(context: Context<Settings>, agent: Agent): Depe
   };
 }
 
+/** A hook that precedes a deletion may meet objects of another version, and those serve the agent. */
+export function mayRunAlone(resource: Resource): boolean {
+  return mayRunWithoutRelease(resource) &&
+    !hookPhases(resource).every((phase) => phase === "PreDelete" || phase === "pre-delete");
+}
+
 /** Warns, and returns false, if the workload is a hook that would run without one of its dependencies. */
 export function checkHook(
   context: Context,
@@ -85,7 +92,7 @@ export function checkHook(
   findDependencies: DependencyFinder,
 ): boolean {
   const { resource } = workload;
-  if (!mayRunWithoutRelease(resource) || !(mayUse("argocd", context) || mayUse("helm", context))) {
+  if (!mayRunAlone(resource) || !(mayUse("argocd", context) || mayUse("helm", context))) {
     return true;
   }
   const phases = hookPhases(resource);

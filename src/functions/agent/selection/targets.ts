@@ -8,13 +8,12 @@ import {
   getPodAnnotations,
   getPodSpec,
   isEncrypted,
-  mayRunWithoutRelease,
   podAnnotationPath,
   type Workload,
   workloadsIn,
 } from "../../../kube/mod.ts";
 import { AGENT_GROUP, CONTAINER, INJECTION, OPT_OUT, RECORD } from "../annotations.ts";
-import { checkHook, type DependencyFinder } from "../checks/order.ts";
+import { checkHook, type DependencyFinder, mayRunAlone } from "../checks/order.ts";
 import type { PortChecker } from "../checks/ports/conflicts.ts";
 import { isInjectedAndEncrypted } from "../injection/encrypted.ts";
 import type { Undone } from "../injection/undo.ts";
@@ -137,7 +136,7 @@ function warnOfSubpackages(
   for (const workload of workloadsIn(context.readOnly)) {
     const { resource } = workload;
     const spec = getPodSpec(workload);
-    const wouldBeSkipped = isWindows(spec) || mayRunWithoutRelease(resource) ||
+    const wouldBeSkipped = isWindows(spec) || mayRunAlone(resource) ||
       (spec.hostNetwork === true && context.settings.hostNetwork === "skip");
     const isSettled = wouldBeSkipped || getAnnotation(resource.object, RECORD) !== undefined;
     if (isSettled || !runsPods(workload) || select(workload) !== "yes") continue;
