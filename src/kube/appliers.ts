@@ -29,6 +29,11 @@ export function hookPhases(resource: { readonly object: Fields }): string[] {
   );
 }
 
+export function isHook({ object }: { readonly object: Fields }): boolean {
+  const annotations = getAnnotations(object);
+  return Boolean(annotations[ARGO_CD_HOOK] || annotations[HELM_HOOK]);
+}
+
 /** Whether it runs before the ordinary objects are applied, whatever its wave or weight. */
 export function isEarlyHook(resource: Resource): boolean {
   return hookPhases(resource).some((phase) => EARLY_PHASES.includes(phase));

@@ -211,6 +211,6 @@ Deno.test("diff follows a change through names of the source style", async () =>
   using before = scratch(tree(items));
   using after = scratch(tree(replacing(items, configMap("act", { k: "new" }))));
   const { stdout } = await precast(["diff", before.path, after.path]);
-  assertMentions(stdout, "Renames", "ci/act to act-", "ci/build to build-");
-  assertMentions(stdout, "3 objects: 1 changed, 2 renamed");
+  assertMentions(stdout, "new version", "ci/act (act-", "ci/build (build-");
+  assertMentions(stdout, "3 objects: 1 changed, 2 new versions");
 });

@@ -125,7 +125,7 @@ Deno.test("render, diff and graph follow the references of a child", async () =>
   assert.ok(order.indexOf("lib@") < Math.min(order.indexOf("parent"), order.indexOf("parent@")));
 
   const report = await run("diff", "old.yaml", "new.yaml");
-  assertMentions(report, "Renames", "ci/lib", "ci/parent");
+  assertMentions(report, "new version", "ci/lib", "ci/parent");
   assert.doesNotMatch(report, /workflowTemplateRef/);
 
   using live = scratch({ "old.yaml": stream(template("parent", starting("")), scripts, lib) });

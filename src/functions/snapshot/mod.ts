@@ -111,8 +111,10 @@ export const snapshot: KrmFunction<Settings, Undone> = {
     const index = indexTargets([...discarded, ...visible], defaultNamespace);
     const outputs = new Outputs(context, index);
 
-    context.report(resources.flatMap(checkChoice));
-    context.report(resources.flatMap((resource) => checkLeftOut(resource, settings)));
+    for (const resource of resources) {
+      context.report(checkChoice(resource));
+      context.report(checkLeftOut(resource, settings));
+    }
     const whyLive = liveReasonFinder(visible, defaultNamespace);
     const { names, uses } = freezeTemplates(context, index, outputs, whyLive, undone);
     const argoUses = [...uses, ...pinReferrers(context, index, names, whyLive)];

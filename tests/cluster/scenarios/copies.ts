@@ -1,5 +1,6 @@
 // Copies that templates share, those that belong to one user, and the users that are no templates.
 import assert from "node:assert/strict";
+import { copyName } from "../../../src/functions/snapshot/core/names.ts";
 import {
   argo,
   calling,
@@ -79,6 +80,21 @@ export const COPIES = {
     await world.remove(run);
     await world.prune(later);
     assert.deepEqual(await left(world, "scripts"), [shared]);
+  },
+
+  async "publish leaves a snapshot the copy that it once had to itself"(world) {
+    const place = { namespace: world.namespace };
+    const sources = [
+      template("a", mounting("scripts"), place),
+      configMap("scripts", undefined, place),
+    ];
+    const items = await manifests(sources);
+    const [[name], [shared]] = ["a", "scripts"].map((source) => versionsOf(items, source));
+    const own = copyName(name, "scripts", "source");
+    const earlier = JSON.parse(JSON.stringify(items).replaceAll(shared, own));
+    await world.put(...sources, ...earlier.filter(isVersion));
+    const { a } = await world.publish({ settings: { naming: "source" } });
+    assert.deepEqual([a.published, await left(world, "scripts")], [name, [own]]);
   },
 
   async "publish makes a shared copy once, and it outlives the snapshot that it was made for"(

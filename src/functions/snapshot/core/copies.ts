@@ -4,8 +4,8 @@ import {
   displayName,
   groupKind,
   hashedName,
-  hookPhases,
   isAnyOf,
+  isHook,
   isLocalConfig,
   mayRunWithoutRelease,
   type ObjectIndex,
@@ -90,7 +90,7 @@ function addCopy(
   const kinds = unlistedKinds(users, context.mayLack("local-config") ? namesake : undefined);
   let manifest = copyManifest(configMap, name, context);
   if (kinds.length > 0) manifest = withAnnotation(manifest, USED_BY, kinds.join());
-  if (isLocalConfig(configMap.object) && users.some((user) => hookPhases(user).length > 0)) {
+  if (isLocalConfig(configMap.object) && users.some(isHook)) {
     manifest = withAnnotation(manifest, USED_BY_HOOK, "true");
   }
   if (!users.some(mayRunWithoutRelease)) manifest = withoutHook(manifest);

@@ -4,7 +4,7 @@ import {
   CLUSTER_WORKFLOW_TEMPLATE,
   CONFIG_MAP,
   type GroupKind,
-  hookPhases,
+  isHook,
   isKind,
   isLocalConfig,
   type Kind,
@@ -58,11 +58,11 @@ export function indexTargets<T extends Resource>(
     isTarget(each) && !(isTemplate(each) && isLocalConfig(each.object))
   );
   // A hook can have the name of an ordinary object, which then replaces it. Of two, the later counts.
-  const { hook = [], ordinary = [] } = Object.groupBy(
-    targets,
-    (target) => hookPhases(target).length > 0 ? "hook" : "ordinary",
-  );
-  return new ObjectIndex([...hook, ...ordinary], defaultNamespace);
+  const hooks = new Set(targets.filter(isHook));
+  const ordered = hooks.size === 0
+    ? targets
+    : [...hooks, ...targets.filter((each) => !hooks.has(each))];
+  return new ObjectIndex(ordered, defaultNamespace);
 }
 
 /** The part of an object that holds its references. */

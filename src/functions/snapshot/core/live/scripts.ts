@@ -1,5 +1,5 @@
 // The ConfigMaps that a step writes to, as far as its text names them.
-import { asList, asText, type Fields } from "../../../../data/mod.ts";
+import { asList, asText, type Fields, type Value } from "../../../../data/mod.ts";
 
 /** A sign that something writes to a ConfigMap. */
 export interface Write {
@@ -22,9 +22,13 @@ const ARGUMENT =
   /(?:^| )(?:cm|configmaps?)(?:\/| +(?:(?:-n|--namespace) +[^\s-]\S* +|-\S+ +)*)["']?([a-z\d][a-z\d.-]*)/i;
 const NAMESPACE_FLAG = / (?:-n|--namespace)[ =]?["']?([^\s"']+)/;
 
+export function runsKubectl(script: Value | undefined): boolean {
+  return typeof script === "string" && /\b(kubectl|oc) /.test(script);
+}
+
 /** Finds `kubectl patch configmap state`, and a manifest that a script pipes to `kubectl apply`. */
 export function writtenByScript(script: string, namespace: string | undefined): Write[] {
-  if (!/\b(kubectl|oc) /.test(script)) return [];
+  if (!runsKubectl(script)) return [];
   const commands = script.replace(/\\\r?\n/g, " ").match(COMMAND) ?? [];
   return [
     ...commands.flatMap((command) => inArguments(command, namespace)),

@@ -1,29 +1,24 @@
 // What the input shows of ConfigMaps that change in the cluster.
-import { asFields, asList, asText, type Fields, findEntries, getIn } from "../../../../data/mod.ts";
 import {
-  ARGO,
-  CONFIG_MAP,
-  getPodSpec,
-  isKind,
-  type Resource,
-  workloadsIn,
-} from "../../../../kube/mod.ts";
+  asFields,
+  asList,
+  asText,
+  type Fields,
+  findEntries,
+  getIn,
+  isList,
+} from "../../../../data/mod.ts";
+import { ARGO, CONFIG_MAP, type Resource } from "../../../../kube/mod.ts";
 import { findTargets } from "../references/targets.ts";
-import { type Write, writtenByManifest, writtenByScript } from "./scripts.ts";
+import { runsKubectl, type Write, writtenByManifest, writtenByScript } from "./scripts.ts";
 
 /** Returns a function that finds the writes of `resources` to one ConfigMap. */
 export function writeFinder(
   resources: readonly Resource[],
   defaultNamespace: string | undefined,
 ): (configMap: Resource) => Write[] {
-  const writes = [
-    ...resources.flatMap(findWrites),
-    ...workloadsIn(resources).flatMap((workload) => {
-      const { initContainers, containers } = getPodSpec(workload);
-      return [...asList(initContainers), ...asList(containers)]
-        .flatMap((container) => byContainer(asFields(container), workload.resource));
-    }),
-  ];
+  const writes: Write[] = [];
+  for (const resource of resources) for (const write of findWrites(resource)) writes.push(write);
   const byName = Map.groupBy(writes, ({ name }) => name);
   return ({ name, formerNames, namespace = defaultNamespace, object }) =>
     [undefined, name, ...formerNames].flatMap((name) => byName.get(name) ?? []).filter((write) =>
@@ -32,24 +27,25 @@ export function writeFinder(
     );
 }
 
-function findWrites(resource: Resource): Write[] {
-  const { group, kind, apiVersion, object, namespace } = resource;
-  if (group === "rbac.authorization.k8s.io") return byRole(resource);
+function findWrites(resource: Resource): readonly Write[] {
+  const { kind, apiVersion, object, namespace } = resource;
+  if (kind === "Role" || kind === "ClusterRole") return byRole(resource);
+  if (kind === "Job" || kind === "CronJob" || kind === "Pod") return byStep(resource);
   if (apiVersion === ARGO) {
-    return kind.startsWith("Application") ? byApplication(resource) : byArgo(resource);
+    return kind.startsWith("Application") ? byApplication(resource) : byStep(resource);
   }
-  if (!isKind(resource, CONFIG_MAP)) return [];
   // Steps and Jobs often keep their scripts in one.
-  return Object.values(asFields(object.data))
-    .flatMap((text) => writtenByScript(asText(text) ?? "", namespace));
+  const scripts = kind === CONFIG_MAP.kind ? Object.values(asFields(object.data)) : [];
+  return scripts.some(runsKubectl) ? writtenByScript(scripts.join("\n---\n"), namespace) : [];
 }
 
 const WRITE_VERBS = ["*", "create", "patch", "update"];
 
 /** Only a rule that names a ConfigMap says anything about it. */
 function byRole({ kind, namespace, object }: Resource): Write[] {
-  return asList(object.rules).map(asFields).flatMap(({ resources, resourceNames, verbs }) => {
-    if (!resourceNames) return [];
+  const rules = asList(object.rules).filter((rule) => asFields(rule).resourceNames);
+  if (rules.length === 0) return [];
+  return rules.map(asFields).flatMap(({ resources, resourceNames, verbs }) => {
     const isWriter = asList(resources).some((each) => each === "configmaps" || each === "*") &&
       WRITE_VERBS.some((verb) => asList(verbs).includes(verb));
     return (isWriter ? asList(resourceNames) : [])
@@ -72,19 +68,23 @@ function byApplication({ kind, object }: Resource): Write[] {
   });
 }
 
-const ARGO_KEYS = new Set(["memoize", "persistence", "resource", "script", "container"]);
+const CONTAINER_KEYS = ["container", "containers", "initContainers", "script"];
+const STEP_KEYS = new Set([...CONTAINER_KEYS, "memoize", "persistence", "resource"]);
 
-function byArgo(writer: Resource): Write[] {
-  return findEntries(writer.object.spec, ARGO_KEYS, ["spec"]).flatMap(({ key, value, path }) => {
+function byStep(writer: Resource): Write[] {
+  return findEntries(writer.object.spec, STEP_KEYS, ["spec"]).flatMap(({ key, value, path }) => {
     if (key === "resource") return writtenByManifest(asFields(value), writer.namespace);
-    if (key === "script" || key === "container") return byContainer(asFields(value), writer);
+    if (CONTAINER_KEYS.includes(key)) {
+      return (isList(value) ? value : [value]).flatMap((each) =>
+        byContainer(asFields(each), writer)
+      );
+    }
     return findTargets(writer, path).filter(({ isWritten }) => isWritten)
       .map(({ name, namespace }): Write => ({ name, namespace, isByArgo: true }));
   });
 }
 
 function byContainer({ image, command, args, source }: Fields, { namespace }: Resource): Write[] {
-  if (!command && !args && !source) return [];
   // An image of kubectl needs no command.
   const program = !command && asText(image)?.includes("kubectl") ? ["kubectl"] : asList(command);
   return writtenByScript([...program, ...asList(args), source ?? ""].join(" "), namespace);
