@@ -134,6 +134,15 @@ Deno.test("a template that its applier skips is called live", async () => {
   assert.deepEqual([outputsOf("lib"), of("t").spec], [[], calling("lib")]);
 });
 
+Deno.test("a referrer that its applier never updates is not pinned", async () => {
+  const annotations = { "kustomize.toolkit.fluxcd.io/ssa": "IfNotPresent" };
+  const items = [
+    state,
+    argo("CronWorkflow", "c", { workflowSpec: mounting("state") }, { annotations }),
+  ];
+  assert.deepEqual((await renderByDefault(items)).items, items);
+});
+
 Deno.test("render does not take a hook with the name of an ordinary object for a repeated object", async () => {
   const hook = marked({ "helm.sh/hook": "pre-install" });
   const args = ["render", "--strict", "--set=functions=snapshot", "-"];

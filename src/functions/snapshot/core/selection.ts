@@ -41,8 +41,9 @@ export function isFrozenWithTemplates(configMap: Resource, settings: Settings): 
   return mayChange(configMap) && isChosen(configMap, settings.configMapSelector);
 }
 
+/** One that its applier never updates would stay on its first pins for good. */
 export function isReferrer(resource: Resource): boolean {
-  return isAnyOf(resource, REFERRERS) && mayEdit(resource);
+  return isAnyOf(resource, REFERRERS) && mayEdit(resource) && !isSkippedByApplier(resource);
 }
 
 export function isWorkload(resource: Resource, settings: Settings): boolean {
