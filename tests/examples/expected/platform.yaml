@@ -30,28 +30,6 @@ data:
     set -eu
     wget -q -O /dev/null http://checkout.shop:3000/healthz
 ---
-apiVersion: argoproj.io/v1alpha1
-kind: WorkflowTemplate
-metadata:
-  name: smoke-test
-  namespace: ci
-  annotations:
-    precast.dev/snapshot-name: tpl-lfanwanfwbph4zf4
-spec:
-  entrypoint: main
-  volumes:
-  - name: scripts
-    configMap:
-      name: scripts
-      defaultMode: 0555
-  templates:
-  - name: main
-    container:
-      image: alpine:3.20
-      command: [sh, /scripts/smoke.sh]
-      volumeMounts:
-      - {name: scripts, mountPath: /scripts}
----
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -70,6 +48,29 @@ data:
   smoke.sh: |
     set -eu
     wget -q -O /dev/null http://checkout.shop:3000/healthz
+---
+apiVersion: argoproj.io/v1alpha1
+kind: WorkflowTemplate
+metadata:
+  name: smoke-test
+  namespace: ci
+  annotations:
+    precast.dev/pins: '{"act-am5ggkijkybwsfuy":"scripts"}'
+    precast.dev/snapshot-name: tpl-lfanwanfwbph4zf4
+spec:
+  entrypoint: main
+  volumes:
+  - name: scripts
+    configMap:
+      name: act-am5ggkijkybwsfuy
+      defaultMode: 0555
+  templates:
+  - name: main
+    container:
+      image: alpine:3.20
+      command: [sh, /scripts/smoke.sh]
+      volumeMounts:
+      - {name: scripts, mountPath: /scripts}
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: WorkflowTemplate
@@ -108,13 +109,11 @@ kind: CronWorkflow
 metadata:
   name: hourly
   namespace: ci
-  annotations:
-    precast.dev/pins: '{"tpl-lfanwanfwbph4zf4":"smoke-test"}'
 spec:
   schedules: ["0 * * * *"]
   workflowSpec:
     workflowTemplateRef:
-      name: tpl-lfanwanfwbph4zf4
+      name: smoke-test
 ---
 apiVersion: eno.azure.io/v1
 kind: Synthesizer
@@ -211,42 +210,6 @@ metadata:
   annotations:
     precast.dev/generated-by: agent
     precast.dev/source: Agent.fluxninja.com/edge
-    precast.dev/snapshot-name: aperture-agent-zqw75t3ij2yryq4e
-data:
-  aperture-agent.yaml: |
-    {
-      "etcd": {
-        "endpoints": [
-          "http://controller-etcd.aperture-controller:2379"
-        ]
-      },
-      "fluxninja": {
-        "installation_mode": "KUBERNETES_SIDECAR"
-      },
-      "prometheus": {
-        "address": "http://controller-prometheus.aperture-controller:80"
-      }
-    }
----
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: aperture-agent-zqw75t3ij2yryq4e
-  namespace: shop
-  labels:
-    app.kubernetes.io/name: aperture
-    app.kubernetes.io/instance: edge
-    app.kubernetes.io/component: aperture-agent
-    app.kubernetes.io/managed-by: precast
-  annotations:
-    argocd.argoproj.io/sync-options: Prune=false
-    argocd.argoproj.io/compare-options: IgnoreExtraneous
-    kustomize.toolkit.fluxcd.io/prune: disabled
-    cli-utils.sigs.k8s.io/on-remove: keep
-    precast.dev/snapshot-of: aperture-agent
-    precast.dev/generated-by: snapshot
-    precast.dev/source: ConfigMap/aperture-agent
-immutable: true
 data:
   aperture-agent.yaml: |
     {
@@ -268,25 +231,6 @@ kind: ConfigMap
 metadata:
   name: checkout
   namespace: shop
-  annotations:
-    precast.dev/snapshot-name: checkout-3ppwlhmkxqwfvvpc
-data:
-  CURRENCY: EUR
----
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: checkout-3ppwlhmkxqwfvvpc
-  namespace: shop
-  annotations:
-    argocd.argoproj.io/sync-options: Prune=false
-    argocd.argoproj.io/compare-options: IgnoreExtraneous
-    kustomize.toolkit.fluxcd.io/prune: disabled
-    cli-utils.sigs.k8s.io/on-remove: keep
-    precast.dev/snapshot-of: checkout
-    precast.dev/generated-by: snapshot
-    precast.dev/source: ConfigMap/checkout
-immutable: true
 data:
   CURRENCY: EUR
 ---
@@ -298,7 +242,7 @@ metadata:
   annotations:
     precast.dev/snapshot: "true" # roll the Pods whenever a ConfigMap of theirs changes
     precast.dev/agent-injected: '{"created":true,"digest":"bf8dccca6408","env":["NODE_NAME","APERTURE_AGENT_AGENT_INFO_AGENT_GROUP","APERTURE_AGENT_SERVICE_DISCOVERY_KUBERNETES_POD_NAME","APERTURE_AGENT_SERVICE_DISCOVERY_KUBERNETES_ENABLED"],"fields":["image","imagePullPolicy","livenessProbe","readinessProbe"],"names":["aperture-agent"],"ports":["server","dist-cache","memberlist","otel-debug","otel-health","otel-pprof","otel-zpages"],"volumeMounts":["/etc/aperture/aperture-agent/config"],"volumes":["aperture-agent-config"]}'
-    precast.dev/pins: '{"aperture-agent-zqw75t3ij2yryq4e":"aperture-agent","checkout-3ppwlhmkxqwfvvpc":"checkout"}'
+    precast.dev/checksum-inputs: '{"ConfigMap/aperture-agent":{"digest":"0d02e55526055e55"},"ConfigMap/checkout":{"digest":"17c05695b55764f0"}}'
 spec:
   replicas: 3 # one per zone
   selector:
@@ -308,6 +252,7 @@ spec:
       labels: {app: checkout}
       annotations:
         precast.dev/agent-config-checksum: ab6e9e3ec99e4a4ec66a760d408f77d948d7140363ea7004774c9fe0751deda8
+        precast.dev/configmap-checksum: "1fae29f571ec59eb00eb1db9df10c5940d76f24e3b1534e87b9c7201ca256ddd"
     spec:
       containers:
       - name: checkout
@@ -316,7 +261,7 @@ spec:
         - {name: http, containerPort: 3000}
         envFrom:
         - configMapRef:
-            name: checkout-3ppwlhmkxqwfvvpc
+            name: checkout
       - name: aperture-agent
         image: docker.io/fluxninja/aperture-agent:2.1.0
         imagePullPolicy: IfNotPresent
@@ -383,7 +328,7 @@ spec:
       volumes:
       - name: aperture-agent-config
         configMap:
-          name: aperture-agent-zqw75t3ij2yryq4e
+          name: aperture-agent
           defaultMode: 420
 ---
 apiVersion: v1

@@ -28,7 +28,7 @@ spec:
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: scripts-ldwuxs4w2ywg6pca
+  name: scripts-3ln4htaeieiyhe6z
   namespace: ci
   labels:
     precast.dev/snapshot-of: scripts
@@ -39,7 +39,7 @@ metadata:
     cli-utils.sigs.k8s.io/on-remove: keep
     precast.dev/snapshot-of: scripts
     precast.dev/generated-by: snapshot
-    precast.dev/source: WorkflowTemplate.argoproj.io/build
+    precast.dev/source: ConfigMap/scripts
 immutable: true
 data:
   job.sh: |
@@ -53,7 +53,7 @@ metadata:
   name: build
   namespace: ci
   annotations:
-    precast.dev/pins: '{"notify-dxaplozs5mvfn37v":"notify","scripts-ldwuxs4w2ywg6pca":"scripts"}'
+    precast.dev/pins: '{"notify-dxaplozs5mvfn37v":"notify","scripts-3ln4htaeieiyhe6z":"scripts"}'
     precast.dev/snapshot-name: build-3qj7gyeei5l73lkg
 spec:
   entrypoint: test
@@ -65,7 +65,7 @@ spec:
   volumes:
   - name: scripts
     configMap:
-      name: scripts-ldwuxs4w2ywg6pca
+      name: scripts-3ln4htaeieiyhe6z
   templates:
   - name: test
     container:
@@ -101,7 +101,7 @@ spec:
   volumes:
   - name: scripts
     configMap:
-      name: scripts-ldwuxs4w2ywg6pca
+      name: scripts-3ln4htaeieiyhe6z
   templates:
   - name: test
     container:
@@ -149,6 +149,8 @@ kind: ConfigMap
 metadata:
   name: scripts
   namespace: ci
+  annotations:
+    precast.dev/snapshot-name: scripts-3ln4htaeieiyhe6z
 data:
   job.sh: |
     set -eu

@@ -75,38 +75,27 @@ export function pinReferrers(
     return [];
   };
 
+  const planRun = (referrer: Resource, references: readonly TargetReference[]) => {
+    const toTemplates = references.filter((each) => !isToConfigMap(each) && !each.isAnyNamespace);
+    const pins = toTemplates.filter((reference) => !hasParameter(reference))
+      .flatMap((reference) => snapshotFor(referrer, reference));
+    const isProtected = settings.pinSources || pins.length > 0 || hasKeptPin(referrer, toTemplates);
+    const configMaps = isProtected ? freezable(references) : [];
+    const wanted = [...configMaps, ...toTemplates.filter((each) => isToBePinned(each, settings))];
+    context.report(unseen.inParameters(referrer, wanted.filter(hasParameter)), referrer);
+    return { pins, configMaps };
+  };
+
   return context.resources.filter(isReferrer).flatMap((referrer) => {
     const patches = openPatches(referrer);
     const opened = { ...referrer, object: withChanges(referrer.object, patches.opened) };
-    if (!settings.pinSources) {
-      const live = submittedTemplates(opened).filter((reference) => {
-        const template = index.resolve(reference);
-        return template && names.has(template);
-      });
-      context.report(live.map(unpinnedTrigger), referrer);
+    if (!settings.pinSources) context.report(checkSubmitFrom(opened, index, names), referrer);
+    for (const finding of patches.findings.filter(isSearched)) {
+      const error = unseen.inText(referrer, finding);
+      if (error) context.report([error], referrer);
     }
-    const runs = referencesByRun(opened).map((all) => {
-      const references = all.filter((reference) =>
-        isSearched(reference) && !reference.isAnyNamespace
-      );
-      const toTemplates = references.filter((reference) => !isToConfigMap(reference));
-      const pins = toTemplates.filter((reference) => !hasParameter(reference))
-        .flatMap((reference) => snapshotFor(referrer, reference));
-      const isProtected = settings.pinSources || pins.length > 0 ||
-        hasKeptPin(referrer, toTemplates);
-      const configMaps = isProtected ? freezable(references) : [];
-      const followed = toTemplates.filter((reference) => isToBePinned(reference, settings));
-      return {
-        pins,
-        configMaps,
-        withParameters: [...configMaps, ...followed].filter(hasParameter),
-      };
-    });
-    const unread = patches.findings.filter((finding) => finding.code && isSearched(finding));
-    const findings = unseen.check(referrer, runs.flatMap((run) => run.withParameters), unread);
-    // A patch that cannot be read matters here only if something in it is to be frozen.
-    context.report(findings.filter((finding) => !unread.includes(finding)), referrer);
 
+    const runs = referencesByRun(opened).map((all) => planRun(referrer, all.filter(isSearched)));
     pin(context, referrer, runs.flatMap(({ pins }) => pins));
     const configMaps = runs.flatMap(({ configMaps }) => configMaps);
     return isWorkload(referrer, settings)
@@ -163,8 +152,9 @@ function ownUses(
     const configMap = index.resolve(reference);
     if (!configMap || !isFrozenWithTemplates(configMap, settings)) return [];
     const reason = whyLive(configMap);
-    if (reason) context.report([staysLive(configMap, reason)]);
-    else if (isCopyAppliedFirst(referrer, configMap)) {
+    if (reason) {
+      context.report([staysLive(configMap, reason)]);
+    } else if (isCopyAppliedFirst(referrer, configMap)) {
       return [{ user: referrer, reference, configMap }];
     } else if (isLocalConfig(configMap.object)) {
       context.report([earlyHook(reference, configMap)], referrer);
@@ -174,8 +164,16 @@ function ownUses(
 }
 
 /** Argo Events looks the run up under the name that it submitted, so that name is left as it is. */
-function unpinnedTrigger({ path }: Reference): Finding {
+function checkSubmitFrom(
+  sensor: Resource,
+  index: ObjectIndex,
+  names: ReadonlyMap<Resource, string>,
+): Finding[] {
   const message = "a submit-from trigger is not pinned, and starts the live template; " +
     "set pinSources, or submit a Workflow with a workflowTemplateRef";
-  return warning("snapshot/unpinned-trigger", message, path);
+  return submittedTemplates(sensor).flatMap((reference) => {
+    const template = index.resolve(reference);
+    const isFrozen = template && names.has(template);
+    return isFrozen ? warning("snapshot/unpinned-trigger", message, reference.path) : [];
+  });
 }

@@ -93,7 +93,8 @@ export function freezeTemplates(
   const unseen = new UnseenNames(context, index, names, whyLive);
   const uses = made.flatMap((snapshot) => {
     const { source, manifest, copies, pins, withParameters, findings } = snapshot;
-    context.report(unseen.check(source, withParameters, findings), source);
+    context.report(findings.map((finding) => unseen.inText(source, finding) ?? finding), source);
+    context.report(unseen.inParameters(source, withParameters), source);
     if (appliedBy === "flux") context.report(checkVariables(source), source);
     for (const object of [...copies, manifest]) outputs.add(object, source);
     if (mayRunWithoutRelease(source)) context.report(checkHook(pins, index), source);
@@ -150,6 +151,7 @@ function checkVariables(source: Resource): Finding[] {
   return [warning("snapshot/flux-variable", message, ["spec"])];
 }
 
+/** A template that is an early hook is used live, so it needs its ConfigMaps under their own names. */
 function checkHook(pins: readonly Pin[], index: ObjectIndex): Finding[] {
   return pins.flatMap(([reference]) => {
     const target = index.resolve(reference);

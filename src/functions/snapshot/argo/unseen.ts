@@ -39,21 +39,14 @@ export class UnseenNames {
     private readonly whyLive: WhyLive,
   ) {}
 
-  /** Returns the `findings` about `user`, with what its unseen names add to them. */
-  check(
-    user: Resource,
-    withParameters: readonly TargetReference[],
-    findings: readonly Finding[],
-  ): Finding[] {
-    return [
-      ...findings.map((finding) =>
-        finding.code === "snapshot/patch-kept-as-text" ? this.#checkText(user, finding) : finding
-      ),
-      ...withParameters.flatMap((reference) => this.#checkParameter(user, reference)),
-    ];
+  /** Warns of each reference whose parameters can have a value that names such an object. */
+  inParameters(user: Resource, references: readonly TargetReference[]): Finding[] {
+    return references.flatMap((reference) => this.#checkParameter(user, reference));
   }
 
-  #checkText(user: Resource, finding: Finding): Finding {
+  /** Returns an error, if `finding` is about text that cannot be read and that names such an object. */
+  inText(user: Resource, finding: Finding): Finding | undefined {
+    if (finding.code !== "snapshot/patch-kept-as-text") return undefined;
     const text = asText(getIn(user.object, finding.path)) ?? "";
     const [target] = [
       ...text.matchAll(/(configMap|[tT]emplateRef)\w*"?:\W*name"?:\W*([a-z\d.-]+)/g),
@@ -63,7 +56,7 @@ export class UnseenNames {
           objectRef(key === "configMap" ? CONFIG_MAP : WORKFLOW_TEMPLATE, user.namespace, name),
         )
       );
-    if (!target) return finding;
+    if (!target) return undefined;
     const message = `is not YAML until its parameters are filled in, so ${displayName(target)} ` +
       "cannot be frozen; write it so that each parameter is a whole value or a whole line";
     return ignorableError("snapshot/patch-kept-as-text", message, finding.path);

@@ -66,13 +66,7 @@ export {
   matchingFieldSpecs,
   recordFieldSpecs,
 } from "./references/field-specs.ts";
-export {
-  closePatches,
-  openPatches,
-  type Patches,
-  withNames,
-  withOpenPatches,
-} from "./references/patches.ts";
+export { closePatches, openPatches, type Patches, withNames } from "./references/patches.ts";
 export { isSetByEvent, submittedTemplates, triggerAround } from "./references/sensors.ts";
 export {
   findAllTargets,
