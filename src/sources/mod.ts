@@ -1,7 +1,7 @@
 // Where objects come from: files, a tree of kpt packages, a kustomization, a chart.
 export { type Assignment, type ChartOptions, chartSource, isChart } from "./chart/mod.ts";
 export { Checkout } from "./checkout.ts";
-export { loadConfig } from "./files/load.ts";
+export { loadConfig, loadFile } from "./files/load.ts";
 export { filesSource } from "./files/source.ts";
 export { findFiles, type FoundFiles, isKustomizationFile } from "./files/walk.ts";
 export { findSources } from "./find.ts";

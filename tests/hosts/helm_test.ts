@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { CLUSTER_PROGRAMS, startCluster } from "../support/cluster.ts";
 import { scratch } from "../support/files.ts";
-import { output, ROOT, spawn, testWith } from "../support/process.ts";
+import { output, precast, ROOT, spawn, testWith } from "../support/process.ts";
 import { assertMentions, objects } from "../support/run.ts";
 
 const SETTINGS = `apiVersion: precast.dev/v1alpha1
@@ -102,6 +102,43 @@ for (const [program, postRenderer] of Object.entries(HELMS)) {
   });
 }
 
+testWith(
+  Object.keys(HELMS),
+  "in a directory of its own, the plugin leaves Helm 3's alone",
+  async () => {
+    using dir = scratch({
+      ...CHART,
+      "hello/plugin.yaml": "{name: hello, version: 1.0.0, command: echo ran}",
+    });
+    const helm3 = await helmIn(dir, "helm3");
+    await helm3("plugin", "install", "./hello");
+    const helm4 = await helmIn(dir, "helm", { HELM_DATA_HOME: `${dir.path}/helm4` });
+    assert.equal((await helm3("hello")).stdout, "ran\n");
+    assert.match((await helm4("template", "chart", ...HELMS.helm)).stdout, /name: web-\w{16}/);
+  },
+);
+
+Deno.test("a reference that needs the release's namespace fails without it", async () => {
+  const stdin = `apiVersion: argoproj.io/v1alpha1
+kind: WorkflowTemplate
+metadata: {name: build}
+spec: {volumes: [{name: v, configMap: {name: scripts}}]}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: scripts, namespace: ci}
+data: {run.sh: make}
+`;
+  const render = (stdin, ...args) =>
+    precast(["helm", "--set=functions=snapshot", ...args], { stdin });
+  const unknown = await render(stdin);
+  assert.deepEqual([unknown.code, unknown.stdout], [1, ""]);
+  assertMentions(unknown.stderr, "release's namespace", "--namespace=ci");
+  assert.match((await render(stdin, "--namespace=ci")).stdout, /snapshot-of: scripts/);
+  assert.equal((await render(stdin, "--set=defaultNamespace=other")).code, 0);
+  assert.equal((await render(stdin.replace("name: scripts,", "name: other,"))).code, 0);
+});
+
 /** There is no kubelet, so this plays its part: the Job succeeds once its ConfigMap is there. */
 async function runHook(cluster, namespace, until) {
   const get = async (...args) => {
@@ -190,6 +227,33 @@ testWith(
         });
       });
     }
+
+    await test.step("helm3 rolls back at the first try with checksums, the default", async () => {
+      const settings = SETTINGS.replace(", workloadMode: copy", "");
+      using dir = scratch({ ...CHART, "chart/templates/precast.yaml": settings });
+      const helm = await helmIn(dir, "helm3", cluster.env);
+      const template = async (...args) => {
+        const { code, stderr } = await helm(...args, "--namespace", "checksums", "--no-hooks");
+        assert.equal(code, 0, stderr);
+        return cluster.kubectl([
+          "get",
+          "deployment/web",
+          "-n=checksums",
+          "-o=jsonpath={.spec.template}",
+        ]);
+      };
+      const upgrade = [
+        "upgrade",
+        "--install",
+        "shop",
+        "chart",
+        "--create-namespace",
+        ...HELMS.helm3,
+      ];
+      const first = await template(...upgrade);
+      assert.notEqual(await template(...upgrade, "--set", "greeting=two"), first);
+      assert.equal(await template("rollback", "shop", "1"), first);
+    });
 
     await test.step("helm3 rolls back at the first try if copies are not retained", async () => {
       using dir = scratch(CHART);

@@ -51,6 +51,9 @@ test("links are followed inside the checkout, and no further", async () => {
 
   dir.link("prod.yaml", "../outside/values.yaml");
   assertRefused(await dir.render("app", { chart: { valueFiles: ["../prod.yaml"] } }), "link out");
+
+  dir.remove("repo/.git");
+  assertRefused(await dir.render("app"), "values.yaml", "out of the chart");
 });
 
 test("a dependency cannot be outside the checkout, however it is written", async () => {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { writeYaml } from "../../src/yaml/write.ts";
 import { repository, workspace } from "../review/support.ts";
 import { scratch } from "../support/files.ts";
-import { output, PATH, PRECAST, precast, testWith } from "../support/process.ts";
+import { output, PATH, PRECAST, precast, ROOT, testWith } from "../support/process.ts";
 import { assertMentions, objects, sortObjects } from "../support/run.ts";
 import {
   archive,
@@ -116,6 +116,27 @@ test("remote dependencies are fetched as the lock says, and vendored ones are no
   assertMentions((await dir.render("locked")).errors, "Chart.lock", "out of sync");
 });
 
+test("a repository that cannot be reached is named", async () => {
+  await using server = await startChartRepository([]);
+  const dependencies = [{ name: "db", version: "1.x", repository: `${server.url}/moved` }];
+  using dir = checkout({ "Chart.yaml": metadata("app", { dependencies }) });
+  assertMentions((await dir.render(".")).errors, "Unable to get", `${server.url}/moved`, "404");
+});
+
+test("diff builds anew a dependency whose archive Git ignores", async () => {
+  const dependencies = [{ name: "db", version: "1.x", repository: "file://../db" }];
+  using repo = await repository({
+    ".gitignore": "charts/\n",
+    "app/Chart.yaml": metadata("app", { dependencies }),
+    ...under("db", smallChart("db")),
+  });
+  repo.write({ "app/charts/db-1.0.0.tgz": await archive("db", smallChart("db")) });
+  repo.edit("db/values.yaml", "{}", "size: large");
+  const { code, stdout, stderr } = await repo.diff("app");
+  assert.equal(code, 1, stderr);
+  assert.match(stdout, /large/);
+});
+
 test("a repository that the user has added keeps its name and its credentials", async () => {
   const authorization = `Basic ${btoa("me:letmein-4f9a")}`;
   await using server = await startChartRepository([{ name: "db", version: "1.0.0" }], {
@@ -187,6 +208,12 @@ test("a failure names its cause, and hides the secrets of the values", async () 
     assertMentions((await dir.render("app", { chart: { valueFiles: [file] } })).errors, ` ${file}`);
   }
   assertMentions((await dir.render("lib")).errors, "library charts");
+});
+
+test("the example renders with a checksum, and no message", async () => {
+  const { stdout, stderr } = await precast(["render", `${ROOT}/examples/chart`]);
+  assert.equal(stderr, "");
+  assert.ok(checksumOf(objects(stdout)));
 });
 
 test("init, check, graph and diff take a chart", async () => {

@@ -56,8 +56,13 @@ export function compareWithBase(
     const side = (fs: Revision | WorkTree) => (
       { fs, paths: given.filter((path) => exists(fs, path)), options, prefersKustomize }
     );
+    const chart = {
+      ...options.chart,
+      isUnversioned: (real: string) => isUnversioned(workTree, real),
+    };
     return [{ ...side(revision), options: { ...options, config } }, {
       ...side(workTree),
+      options: { ...options, chart },
       isUnversioned,
     }];
   }));

@@ -4,7 +4,7 @@ import { type FileSystem, inTempDir } from "../../io/mod.ts";
 import type { Checkout } from "../checkout.ts";
 import { type Manifests, readManifests } from "../manifests.ts";
 import { withDependencies } from "./dependencies.ts";
-import { type ChartFiles, readChart, under } from "./files.ts";
+import { type ChartFiles, isArchive, readChart, under } from "./files.ts";
 import { Helm } from "./helm.ts";
 import type { ChartOptions } from "./options.ts";
 import { withoutOpenSchemas } from "./schemas.ts";
@@ -19,7 +19,14 @@ export async function build(
   namespace: string,
   options: ChartOptions,
 ): Promise<Manifests> {
-  const files = readChart(checkout, checkout.appDir);
+  const isLeftOver = (file: string) =>
+    isArchive(file) &&
+    ["charts", file].some((path) =>
+      options.isUnversioned?.(joinPaths(checkout.root, checkout.appDir, path))
+    );
+  const files = new Map(
+    [...readChart(checkout, checkout.appDir)].filter(([file]) => !isLeftOver(file)),
+  );
   const built = await inTempDir(async (scratch) => {
     const helm = new Helm(scratch);
     const flags = [

@@ -12,7 +12,7 @@ import { decodeText, DISK } from "../../io/mod.ts";
 import { parseYaml, writeYaml } from "../../yaml/mod.ts";
 import type { Checkout } from "../checkout.ts";
 import { withFoldedKeys } from "../go-keys.ts";
-import { CHART_FILE, type ChartFiles, readChart, under } from "./files.ts";
+import { CHART_FILE, type ChartFiles, isArchive, readChart, under } from "./files.ts";
 import type { Helm } from "./helm.ts";
 import { addRepositories } from "./repositories.ts";
 
@@ -79,10 +79,6 @@ export async function withDependencies(
   ) => `charts/${name}`)
     .filter(isArchive).map((file) => [file, DISK.readFile(`${chart}/${file}`)] as const);
   return new Map([...[...files].filter(([file]) => !isArchive(file)), ...archives]);
-}
-
-function isArchive(file: string): boolean {
-  return /^charts\/[^/]+\.tgz$/.test(file);
 }
 
 function readLocal(checkout: Checkout, dir: string, path: string): ChartFiles {

@@ -1,6 +1,6 @@
 // The files of a chart. helm follows links anywhere, so it is only ever given a copy that has none.
 import ignore from "ignore";
-import { InputError, joinPaths, LIMITS, TOO_MUCH_INPUT } from "../../data/mod.ts";
+import { InputError, isWithin, joinPaths, LIMITS, TOO_MUCH_INPUT } from "../../data/mod.ts";
 import type { Checkout } from "../checkout.ts";
 
 export const CHART_FILE = "Chart.yaml";
@@ -18,6 +18,11 @@ export interface ChartListing {
 
 /** Links can make a small tree stand for an endless one. */
 const MAX_ENTRIES = 100_000;
+
+/** Whether a file of a chart is a packaged dependency of that chart itself. */
+export function isArchive(file: string): boolean {
+  return /^charts\/[^/]+\.tgz$/.test(file);
+}
 
 export function isChart(checkout: Checkout, dir: string): boolean {
   return checkout.find(dir, CHART_FILE).type !== "absent";
@@ -39,6 +44,8 @@ export function listChart(checkout: Checkout, top: string): ChartListing {
       // Git keeps credentials in its own directory.
       if (type === "outside" || path.split("/").includes(".git")) {
         faults.push(`${file} is a link out of the repository`);
+      } else if (checkout.root === "/" && !isWithin(`/${path}`, joinPaths("/", top))) {
+        faults.push(`${file} is a link out of the chart, which is in no Git repository`);
       } else if (type === "absent") faults.push(`${file} is a broken link, or is no regular file`);
       else if (type === "file") targets.set(file, path);
       else if (above.includes(path)) faults.push(`${file} is a link to a directory above it`);

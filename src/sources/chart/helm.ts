@@ -56,14 +56,20 @@ export class Helm {
     if (success) return decodeText(stdout);
     // This is no fault of the input, and the command is not to go on with other charts.
     if (signal) throw new Error(`helm ${command} failed: ${signal}`);
-    throw new InputError(`helm ${command} failed: ${this.#tidy(new TextDecoder().decode(stderr))}`);
+    // Of a repository that it cannot reach, helm says on stderr only that a cached file is missing.
+    const unreached = new TextDecoder().decode(stdout).match(/Unable to get an update.*\n.*/g);
+    const reason = unreached?.join("\n") ?? new TextDecoder().decode(stderr);
+    throw new InputError(`helm ${command} failed: ${this.#tidy(reason)}`);
   }
 
   #tidy(message: string): string {
     let said = hideInFailure(message, this.#texts());
     for (const [path, name] of this.#names) said = said.replaceAll(path, () => name);
     return said.replaceAll(`${this.scratch}/repository/`, "").replaceAll(`${this.scratch}/`, "")
-      .replace(/^(Error: |Use --debug flag.*)/gm, "").replace(/\s+/g, " ").trim();
+      .replace(/^(Error: |Use --debug flag.*|level=[A-Z]+ msg=.*)|"precast-\d+" /gm, "").replace(
+        /\s+/g,
+        " ",
+      ).trim();
   }
 
   #texts(): ToolInput[] {

@@ -20,4 +20,6 @@ export interface ChartOptions {
   readonly skipCrds?: boolean;
   readonly skipTests?: boolean;
   readonly skipSchemaValidation?: boolean;
+  /** Tells by its real path what is no part of the repository. Such a dependency is built anew. */
+  readonly isUnversioned?: (real: string) => boolean;
 }

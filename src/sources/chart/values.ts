@@ -17,9 +17,9 @@ import type { Assignment, ChartOptions } from "./options.ts";
 export function findValuesFile(fs: FileSystem, checkout: Checkout, name: string): string {
   const path = [DISK.realPath("."), joinPaths(checkout.root, checkout.appDir)]
     .map((dir) => resolvePath(dir, name)).find((path) => exists(fs, path));
-  if (path === undefined || !fs.stat(path).isFile) {
-    throw new InputError(`there is no values file ${name}`);
-  }
+  if (path === undefined) throw new InputError(`there is no values file ${name}`);
+  // A pipe could be read only once, and a chart may be built several times.
+  if (!fs.stat(path).isFile) throw new InputError(`the values file ${name} is not a regular file`);
   // The user may name a file anywhere, but the repository may not lead them to another.
   const isInside = (path: string) => isWithin(fs.realPath(path), checkout.root);
   const real = fs.realPath(path);
