@@ -126,6 +126,13 @@ Deno.test("with no appliedBy, Helm keeps the old versions of what came from a ch
   }
 });
 
+Deno.test("with no appliedBy, Flux may replace a copy that holds a variable", async () => {
+  const forceOf = async (k) =>
+    (await render([build, configMap("scripts", { k })])).of("scripts").metadata
+      .annotations["kustomize.toolkit.fluxcd.io/force"];
+  assert.deepEqual([await forceOf("${v}"), await forceOf("$${v}")], ["enabled", undefined]);
+});
+
 Deno.test("with no appliedBy, only what a sync could apply too late gets a wave", async () => {
   const settings = { pin: false, pinSources: true };
   const waveOf = async (source, ...items) =>

@@ -77,7 +77,8 @@ export function copyManifest(configMap: Resource, name: string, options: Manifes
     settings.dropLabels.includes(key) || isDiscoveryLabel(key, all[key], visible);
   const labels = filterFields(all, (key) => !isDropped(key));
   const dropped = stored(filterFields(all, isDropped));
-  const isMutable = appliedBy === "flux" && isSubstituted(configMap, configMap.object.data);
+  const mayChange = (appliedBy ?? "flux") === "flux" &&
+    isSubstituted(configMap, configMap.object.data);
   return {
     apiVersion: "v1",
     kind: "ConfigMap",
@@ -86,14 +87,14 @@ export function copyManifest(configMap: Resource, name: string, options: Manifes
       namespace: configMap.namespace,
       labels: stored({ ...labels, ...sourceLabel(configMap, settings) }),
       annotations: {
-        // The cluster may hold an immutable copy of this name, from before `appliedBy` was set.
-        ...isMutable && { "kustomize.toolkit.fluxcd.io/force": "enabled" },
+        // Flux then replaces an immutable copy whose variables have new values, and does not fail.
+        ...mayChange && { "kustomize.toolkit.fluxcd.io/force": "enabled" },
         ...annotationsFrom(configMap, options),
         [LOCAL_SOURCE]: isLocalConfig(configMap.object) ? "true" : undefined,
         [DROPPED_LABELS]: dropped && marshal(dropped),
       },
     },
-    immutable: isMutable ? undefined : true,
+    immutable: mayChange && appliedBy === "flux" ? undefined : true,
     ...storedData(configMap.object),
   };
 }
