@@ -71,7 +71,9 @@ test("references resolve after renames, with precast in either layer or both", a
     const before = repo.files();
     const found = await generated(repo.path, "overlay");
     assert.deepEqual(dangling(found), []);
-    assert.deepEqual(generatedCounts(found), GENERATED);
+    // A generator that merges into a plain ConfigMap adds no hash, so that one has three copies.
+    const snapshot = GENERATED.snapshot + (base.includes("generator") ? 0 : 3);
+    assert.deepEqual(generatedCounts(found), { ...GENERATED, snapshot });
     assert.doesNotMatch(JSON.stringify(found), /config\.kubernetes\.io|saved\.precast/);
     assert.deepEqual(repo.files(), before);
   }
