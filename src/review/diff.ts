@@ -1,5 +1,13 @@
 // What applying one render in place of another would change.
-import { asText, changedPaths, type Fields, formatPath, getIn, memoized } from "../data/mod.ts";
+import {
+  asText,
+  changedPaths,
+  equal,
+  type Fields,
+  formatPath,
+  getIn,
+  memoized,
+} from "../data/mod.ts";
 import type { Item } from "../engine/mod.ts";
 import { CONFIG_MAP, isKind, objectId, ObjectIndex, type Resource } from "../kube/mod.ts";
 import { isApplied } from "../sources/mod.ts";
@@ -135,8 +143,13 @@ function describeChange(
     old && masked(old, current, "old", secrets),
     current && masked(current, old, "new", secrets),
   ];
-  const [shownBefore, shownAfter] = isFolded ? [] : mask(adjusted);
-  const [old, now] = before && after ? mask(comparedContent(before)) : [];
+  const written = before && comparedContent(before);
+  const [old, now] = mask(written);
+  const [shownBefore, shownAfter] = isFolded
+    ? []
+    : equal(adjusted, written)
+    ? [old, now]
+    : mask(adjusted);
   return {
     action,
     ...identify({ ...resource, name }, secrets),
@@ -145,7 +158,7 @@ function describeChange(
     file: resource.original && resource.file,
     isApplied: isApplied(resource),
     isFolded,
-    fields: changedPaths(old, now).map(formatPath),
+    fields: old && now ? changedPaths(old, now).map(formatPath) : [],
     before: shownBefore,
     after: shownAfter,
     rolls: isUpdate && refusal.verdict !== "yes"

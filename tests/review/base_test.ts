@@ -190,3 +190,22 @@ test("a kustomization beside a Kptfile is unread when it, or what it names, has 
   repo.write({ "motd.txt": "b" });
   assert.deepEqual(section(await repo.diff(), "Changed, but"), ["motd.txt"]);
 });
+
+test("rendered output is compared as it is", async () => {
+  const snapshot = { workloadSelector: {} };
+  using repo = await repository({
+    "src/precast.yaml": settings({ functions: ["snapshot"], snapshot }),
+    "src/flags.yaml": flags("a"),
+    "src/web.yaml": OVERLAYS["base/web.yaml"],
+  });
+  const render = async () =>
+    repo.write({ "out/all.yaml": (await repo.precast("render", "src")).stdout });
+  await render();
+  await repo.commit();
+  repo.write({ "src/flags.yaml": flags("b") });
+  await render();
+  assert.deepEqual(section(await repo.diff(), "Will roll"), [
+    "Deployment ci/web in out/all.yaml, src",
+  ]);
+  assert.equal((await repo.precast("diff", "out/all.yaml", "src")).code, 0);
+});

@@ -187,3 +187,13 @@ testWithKpt(
     assertMentions(await fails(dir), "Pod ci/b-x-0", "edited by hand");
   },
 );
+
+testWithKpt("a file that kpt does not read is named", async () => {
+  using dir = workspace({
+    Kptfile: kptfile(STEP),
+    "a.yaml": steps("a", "x"),
+    "b.YAML": steps("b", "x"),
+  });
+  await dir.kpt();
+  assertMentions(await fails(dir), "b.YAML: kpt does not read this file");
+});

@@ -121,6 +121,22 @@ test("a source that does not build hides no other, and a repair is no failure", 
   }
 });
 
+test("a manifest that is past recognition fails alone", async () => {
+  using repo = await repository({ "a.yaml": flags("a"), "b.yaml": flags("b") });
+  repo.write({ "a.yaml": flags("a", "new"), "b.yaml": "garbage: [\n" });
+  const result = await repo.diff();
+  assert.deepEqual([result.code, headlines(result)], [2, ["~ ConfigMap ci/a in a.yaml"]]);
+});
+
+test("a link is silent until it leads elsewhere", async () => {
+  const files = { "v1/a.yaml": flags("a"), "v2/a.yaml": flags("a", "new") };
+  using repo = await repository(files, { current: "v1", dangling: "nowhere" });
+  assert.deepEqual(await repo.diff("--strict"), { code: 0, stdout: "", stderr: "" });
+  repo.remove("current");
+  Deno.symlinkSync("v2", `${repo.path}/current`);
+  assert.deepEqual(unread(await repo.diff()), ["current"]);
+});
+
 const OTHER_TOOLS = {
   "package.json": '{"name": "old", "kind": "app"}',
   "tsconfig.json": '{/* old */ "kind": 1,}',

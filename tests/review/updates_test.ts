@@ -399,5 +399,12 @@ testWith(
       });
     });
     assert.deepEqual(wrong.map(summarize), []);
+
+    // Unlike kubectl's own merge, a server-side apply keeps the `rollingUpdate` that was filled in.
+    const filled = workload("Deployment", "filled", {}, { replicas: 0 });
+    await mustSend(["apply", "--server-side"], [filled]);
+    const recreating = updated(filled, { "spec.strategy.type": "Recreate" });
+    const { stderr } = await send(["apply", "--server-side"], [recreating]);
+    assert.match(stderr, /spec\.strategy\.rollingUpdate: Forbidden/);
   },
 );

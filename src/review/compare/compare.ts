@@ -7,7 +7,7 @@ import type { Rendering, Source } from "../../sources/mod.ts";
 import { diffRenders } from "../diff.ts";
 import { mergeReviews, type Review } from "../review.ts";
 import { type Match, matchSources, type Side } from "./match.ts";
-import { haveSameObjects, withoutRandomValues } from "./random.ts";
+import { haveSameObjects, mayDraw, withoutRandomValues } from "./random.ts";
 import { findFunctionInputs, findUnexpanded } from "./unexpanded.ts";
 
 const NOTHING: Rendering = { inputs: [], items: [], results: [] };
@@ -67,7 +67,8 @@ async function renderBoth(match: Match, old: Side, current: Side): Promise<Rende
     ]);
   const first = await render();
   const isChart = match.before?.type === "chart" && match.after?.type === "chart";
-  const [before, after] = isChart ? await withoutRandomValues(first, render) : first;
+  const isRandom = isChart && (mayDraw(old.fs, match.before) || mayDraw(current.fs, match.after));
+  const [before, after] = isRandom ? await withoutRandomValues(first, render) : first;
   if (!isChart || !haveSameObjects(before, after)) return { path, before, after };
   const note = infoResult("has changed, but renders the same with these values", { file: path });
   return { path, before, after: { ...after, results: [...after.results, note] } };

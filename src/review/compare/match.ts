@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { relative } from "node:path";
 import { equal, joinPaths, memoized, type Value } from "../../data/mod.ts";
-import { infoResult, type Result, warningResult } from "../../engine/mod.ts";
+import type { Result } from "../../engine/mod.ts";
 import { exists, type FileSystem } from "../../io/mod.ts";
 import {
   findSources,
@@ -12,6 +12,7 @@ import {
   Survey,
   type SurveyOptions,
 } from "../../sources/mod.ts";
+import { findUnread } from "./unread.ts";
 
 /** One version of what is compared. */
 export interface Side extends SurveyOptions {
@@ -53,15 +54,15 @@ export function matchSources(old: Side, current: Side): Matches {
   return { matches, unread: [], results: [], fs: current.fs };
 }
 
-const PASSED_OVER = "only kustomize reads this; if kustomize is what deploys it, add --kustomize";
-
 function matchTrees(old: Side, current: Side): Matches {
   const survey = (side: Side) =>
     new Survey(side.fs, side.paths[0], { ...side, chart: side.options.chart });
   const [before, after] = [survey(old), survey(current)];
   const isSameFile = fileComparer(before, after);
   const changed = [...before.manifests, ...after.manifests].filter((place) => !isSameFile(place));
-  const roots = before.findRoots(changed).union(after.findRoots(changed));
+  // One that is past recognition in the other version must not fail those around it.
+  const damaged = new Set(changed).intersection(new Set([...before.inputs, ...after.inputs]));
+  const roots = before.findRoots(changed).union(after.findRoots(changed)).union(damaged);
   const befores = before.sources(roots, strays(after, before, roots));
   const afters = after.sources(roots, strays(before, after, roots));
 
@@ -77,28 +78,8 @@ function matchTrees(old: Side, current: Side): Matches {
       equal(olds, news) && news.every(isSameFile);
     return { ...match, mayDiffer: !isSame };
   });
-
-  const inputs = [...after.inputs, ...before.inputs.filter((place) => !after.reads(place))];
-  // What could not be looked at has changed, unless two revisions have the same fault there.
-  const isStanding = (place: string) =>
-    old.fs !== current.fs && before.faults.has(place) && after.faults.has(place);
-  const faults = new Map([...before.faults, ...after.faults]);
-  const unread = [
-    ...inputs.filter((place) => !isSameFile(place)),
-    ...faults.keys().filter((place) => !isStanding(place)),
-    ...[...after.links].flatMap(([link, to]) => (before.links.get(link) ?? to) === to ? [] : link),
-  ];
-  const pathTo = (place: string) => joinPaths(after.top ?? before.top ?? ".", place);
-  const hints = unread.filter((place) => after.passedOver.has(place)).map((place) =>
-    warningResult("diff/ignored-kustomization", PASSED_OVER, { file: pathTo(place) })
-  );
-  const reasons = [...faults].map(([place, fault]) => infoResult(fault, { file: pathTo(place) }));
-  return {
-    matches,
-    unread: [...new Set(unread)].sort().map(pathTo),
-    results: [...hints, ...reasons],
-    fs: after.fs,
-  };
+  const isOneDisk = old.fs === current.fs;
+  return { matches, ...findUnread(before, after, { isSameFile, isOneDisk }), fs: after.fs };
 }
 
 function configOf({ options: { config } }: Side): Value {

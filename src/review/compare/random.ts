@@ -1,16 +1,29 @@
 // Takes out what a chart draws at random, such as a password, a certificate or the end of a name.
 //
-// No template says which of its values are random, so each version is rendered once more, and the
+// A template's text does not show where such a value ends up, so each version is rendered once more, and the
 // words that then differ give way to one that is the same everywhere.
-import { asFields, equal, getIn, type Path, setIn, type Value } from "../../data/mod.ts";
+import { asFields, equal, getIn, LIMITS, type Path, setIn, type Value } from "../../data/mod.ts";
 import { hasErrors, type Item } from "../../engine/mod.ts";
+import type { FileSystem } from "../../io/mod.ts";
 import { CONFIG_MAP, isAnyOf, isKind, readHeader, SECRET } from "../../kube/mod.ts";
-import type { Rendering } from "../../sources/mod.ts";
+import type { Rendering, Source } from "../../sources/mod.ts";
 import { mapMembers } from "../objects/content.ts";
 
 type Versions = readonly [before: Rendering, after: Rendering];
 
 const RANDOM = "random";
+
+/** Helm's functions that return something else each time. */
+const DRAWS = /\b(rand[A-Z]\w+|gen[A-Z]\w+|uuidv4|shuffle|bcrypt|htpasswd|encryptAES|now|ago)\b/;
+
+/** Returns whether a chart calls one of those, or has a dependency that cannot be seen to call none. */
+export function mayDraw(fs: FileSystem, chart: Source | undefined): boolean {
+  return (chart?.files() ?? []).some((file) => {
+    if (file.endsWith(".tgz") || fs.stat(file).size > LIMITS.documentBytes) return true;
+    const text = new TextDecoder().decode(fs.readFile(file));
+    return /^dependencies:/m.test(text) || (text.includes("{{") && DRAWS.test(text));
+  });
+}
 
 /** `renderAgain` is called only if the two versions differ. */
 export async function withoutRandomValues(
