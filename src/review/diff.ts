@@ -11,13 +11,14 @@ import {
 import type { Item } from "../engine/mod.ts";
 import { CONFIG_MAP, isKind, objectId, ObjectIndex, type Resource } from "../kube/mod.ts";
 import { isApplied } from "../sources/mod.ts";
+import type { Verdict } from "./effects/immutable.ts";
+import { findReaders, type Reader } from "./effects/readers/mod.ts";
+import { ACCEPTED, judgeUpdate, type Refusal } from "./effects/refusal.ts";
+import { judgeRollout, rolloutsByWorkload } from "./effects/rolling.ts";
 import { type Difference, findDifferences } from "./objects/causes.ts";
 import { comparedContent } from "./objects/content.ts";
-import { ACCEPTED, judgeUpdate, type Refusal, type Verdict } from "./effects/immutable.ts";
 import { allChecksums } from "./objects/moves.ts";
 import { isRenamed, latest, pairUp, shownName, stableName } from "./objects/pairs.ts";
-import { findReaders, type Reader } from "./effects/readers/mod.ts";
-import { judgeRollout, rolloutsByWorkload } from "./effects/rolling.ts";
 import { masked, SecretValues } from "./objects/secrets.ts";
 
 export const ACTIONS = ["added", "changed", "renamed", "removed"] as const;

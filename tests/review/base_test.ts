@@ -44,7 +44,7 @@ test("an edit to a base shows in each overlay, with the generator's new name fol
   assert.deepEqual(edits(result), ["-  level=1", "+  level=2"]);
   assert.deepEqual(headlines(result), ["~ ConfigMap flags in overlays/dev, overlays/prod"]);
   assert.deepEqual(section(result, "Will roll"), ["Deployment web in overlays/dev, overlays/prod"]);
-  assertMentions(result.stdout, "5 objects in 2 of 2 environments: 2 changed, 3 new versions");
+  assertMentions(result.stdout, "4 objects in 2 of 2 environments: 2 changed, 2 new versions");
   assert.equal((await repo.diff()).stdout, result.stdout);
 
   const inside = await precast(["diff", "--base=main"], { cwd: `${repo.path}/overlays/dev` });
@@ -74,7 +74,7 @@ test("a path may be absent on one side, but not on both", async () => {
 test("a base that no overlay uses any more is not taken for a new one", async () => {
   using repo = await repository(OVERLAYS);
   repo.remove("overlays");
-  assertMentions((await repo.diff()).stdout, "5 objects in 2 of 3 environments: 5 removed");
+  assertMentions((await repo.diff()).stdout, "4 objects in 2 of 3 environments: 4 removed");
 });
 
 test("nothing in the repository is written, and none of its hooks or filters run", async () => {
@@ -137,14 +137,15 @@ test("a submodule is read at the commit that the revision has for it", async () 
 });
 
 test("--config is the revision's own where it has one, and else serves both sides", async () => {
-  const on = settings({
-    functions: ["snapshot"],
-    snapshot: { workloadSelector: {}, workloadMode: "copy" },
+  const on = settings({ functions: ["snapshot"], snapshot: { workloadSelector: {} } });
+  using repo = await repository({
+    "app/flags.yaml": flags("a"),
+    "app/web.yaml": OVERLAYS["base/web.yaml"],
+    "settings.yaml": settings({ functions: ["snapshot"] }),
   });
-  using repo = await repository({ ...OVERLAYS, "settings.yaml": settings({}) });
   repo.write({ "settings.yaml": on, "untracked.yaml": on });
-  assert.equal((await repo.diff("--config=settings.yaml", "overlays/dev")).code, 1);
-  assert.equal((await repo.diff("--config=untracked.yaml", "overlays/dev")).code, 0);
+  assert.equal((await repo.diff("--config=settings.yaml", "app")).code, 1);
+  assert.equal((await repo.diff("--config=untracked.yaml", "app")).code, 0);
   const piped = await precast(["diff", "--base=main", "--config=-"], { cwd: repo.path, stdin: on });
   assert.doesNotMatch(piped.stderr, /error/);
 });

@@ -39,7 +39,7 @@ Deno.test("a script's edit is shown once, with what follows from it", async () =
   assert.deepEqual([result.code, result.stderr], [1, ""]);
   assert.deepEqual(headlines(result), [
     "~ ConfigMap ci/scripts in new/scripts.yaml",
-    "  Makes a new version of ConfigMap ci/scripts (scripts-…), WorkflowTemplate ci/build (build-…)",
+    "  Makes a new version of WorkflowTemplate ci/build (build-…), ConfigMap ci/scripts (scripts-…)",
     "  Updates a reference or checksum in WorkflowTemplate ci/build",
   ]);
   assert.deepEqual(edits(result), ["-    set -eu", "+    set -eux"]);
@@ -95,7 +95,7 @@ Deno.test("a change is followed through library templates, cycles and patches", 
 Deno.test("an edit beside a moved name is shown, and so is a pin that was moved by hand", async () => {
   const version = (key, image, name) => [
     configMap("flags", { key }),
-    configMap("other", {}),
+    configMap("other", { a: "a" }),
     workload("Deployment", "web", { ...mounting("flags"), hostname: image }),
     workload("Deployment", "api", mounting(name)),
   ];

@@ -34,7 +34,7 @@ testWith(["kpt"], "kpt leaves the comment of an empty map where it was", async (
         pipeline: { mutators: [{ exec: "precast", configMap }] },
       }),
     ),
-    "a.yaml": stream(object("v1", "ConfigMap", "a")),
+    "a.yaml": stream(object("v1", "ConfigMap", "a", { data: { a: "a" } })),
     "web.yaml": stream(web).replace(/^ {4}metadata:\n/m, "$&      annotations: {} # mine\n"),
   });
   await dir.kpt();

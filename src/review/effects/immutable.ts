@@ -1,22 +1,7 @@
 // The changes that the API server refuses in an update, so that the object must be made anew.
-import {
-  asList,
-  equal,
-  formatPath,
-  getIn,
-  mapEntriesDeep,
-  type Path,
-  type Value,
-  withoutNulls,
-} from "../../data/mod.ts";
-import {
-  annotationText,
-  compareQuantities,
-  groupKind,
-  hookPhases,
-  type Resource,
-} from "../../kube/mod.ts";
-import { readQuantity, storedChanges } from "./server.ts";
+import { asList, equal, getIn, mapEntriesDeep, type Value, withoutNulls } from "../../data/mod.ts";
+import { compareQuantities, type Resource } from "../../kube/mod.ts";
+import { readQuantity } from "./server.ts";
 
 /** `may` is for what depends on the state of the cluster. */
 export type Verdict = "yes" | "may" | "no";
@@ -208,50 +193,9 @@ export const IMMUTABLE: readonly Rule[] = [
   { kinds: ["CustomResourceDefinition.apiextensions.k8s.io"], fields: ["spec.scope"] },
 ];
 
-export interface Refusal {
-  readonly verdict: Verdict;
-  /** The changed fields that have this verdict. None if it is `no`. */
-  readonly fields: readonly string[];
-}
-
-export const ACCEPTED: Refusal = { verdict: "no", fields: [] };
-
-export function judgeUpdate(before: Resource, after: Resource): Refusal {
-  const rules = IMMUTABLE.filter(({ kinds }) => kinds.includes(groupKind(after)));
-  if (rules.length === 0 || isMadeAnew(before, after)) return ACCEPTED;
-  const paths = Map.groupBy(storedChanges(before, after), (path): Verdict => {
-    const rule = rules.find(({ fields }) => fields.some((field) => startsWith(path, field)));
-    const answer = rule !== undefined && (rule.refuses?.({
-      old: getIn(before.object, path) ?? null,
-      current: getIn(after.object, path) ?? null,
-      before: (field) => readField(before, field),
-      after: (field) => readField(after, field),
-    }) ?? true);
-    return answer === true ? "yes" : answer || "no";
-  });
-  const verdict = paths.has("yes") ? "yes" : "may";
-  const fields = paths.get(verdict)?.map(formatPath);
-  return fields ? { verdict, fields } : ACCEPTED;
-}
-
-/** An object with no name is never updated, and nor is a hook that Helm or Argo CD deletes. */
-function isMadeAnew(before: Resource, after: Resource): boolean {
-  const policyOf = (hook: Resource) =>
-    hookPhases(hook).length > 0
-      ? annotationText(hook, "argocd.argoproj.io/hook-delete-policy") ??
-        annotationText(hook, "helm.sh/hook-delete-policy") ?? "before-hook-creation"
-      : "";
-  return after.name === "" || /before-?hook-?creation/i.test(policyOf(after)) ||
-    /hook-?succeeded/i.test(policyOf(before));
-}
-
 /** The value at a dotted path. As for the API server, a null is the same as nothing. */
 export function readField({ object }: Resource, field: string): Value {
   return withoutNulls(getIn(object, field.split(".")));
-}
-
-function startsWith(path: Path, pattern: string): boolean {
-  return pattern.split(".").every((step, i) => i in path && (step === "*" || step === path[i]));
 }
 
 function includesAll(list: Value, wanted: Value): boolean {

@@ -48,7 +48,14 @@ export function classifyFile(fs: FileSystem, path: string, place: string): FileR
   if (![MANIFEST, TEMPLATE, TERRAFORM].some((pattern) => pattern.test(name))) return "unrelated";
 
   const text = readText(fs, path);
-  if (text === undefined) return OTHER_TOOLS_PATH.test(place) ? "unrelated" : "input";
+  if (text === undefined) {
+    // The render will say what is wrong with it.
+    return OTHER_TOOLS_PATH.test(place)
+      ? "unrelated"
+      : /\.ya?ml$/i.test(name)
+      ? "manifest"
+      : "input";
+  }
   if (TERRAFORM.test(name)) return TERRAFORM_RESOURCE.test(text) ? "input" : "unrelated";
   const isTemplate = TEMPLATE.test(name) || YTT.test(text);
   if (!isTemplate && holdsObjects(text)) return "manifest";

@@ -10,7 +10,7 @@ import { findFiles, type FoundFiles, isKustomizationFile } from "../files/walk.t
 import { findSettings } from "../settings.ts";
 import type { Source } from "../source.ts";
 import { findBuilt } from "./built.ts";
-import { classifyFile } from "./classify.ts";
+import { classifyFile, type FileRole } from "./classify.ts";
 import { findRoots, rootOf } from "./roots.ts";
 
 export interface SurveyOptions {
@@ -52,10 +52,9 @@ export class Survey {
     const fromReal = (real: string) => relative(this.realTop, real) || ".";
     const { links = [] } = found;
     this.links = new Map(links.map(({ path, real }) => [placeOf(path), fromReal(real)]));
+    const placeOfFault = (path = ".") => relative(top ?? ".", path) || ".";
     this.faults = new Map(
-      found.results.map((
-        { file, message },
-      ) => [relative(top ?? ".", file?.path ?? ".") || ".", message]),
+      found.results.map((each) => [placeOfFault(each.file?.path), each.message]),
     );
     this.#present = new Set(found.files.map(placeOf));
 
@@ -69,15 +68,10 @@ export class Survey {
     const isRead = (place: string) => read.has(this.links.get(place) ?? place);
 
     const unread = [...this.#present].filter((place) => !isRead(place));
-    const { manifest = [], input = [] } = Object.groupBy(unread, (place) => {
-      const path = this.pathTo(place);
-      if (isKustomizationFile(place) && named.has(place)) return "input";
-      const role = classifyFile(fs, path, place);
-      // A patch need not be a whole object.
-      const isPatch = named.has(place) && role === "manifest" &&
-        this.#load(path).items.length === 0;
-      return isPatch || (role === "unrelated" && named.has(place)) ? "input" : role;
-    });
+    const { manifest = [], input = [] } = Object.groupBy(
+      unread,
+      (place) => this.#roleOf(place, named.has(place)),
+    );
     this.manifests = manifest;
     this.#read = read.union(new Set(manifest));
     this.inputs = [...new Set([...input, ...named.difference(this.#read)])]
@@ -87,6 +81,17 @@ export class Survey {
       !isBuilt && unused.get(dir) || []
     );
     this.passedOver = filesOf(skipped);
+  }
+
+  /** `isNamed` is whether a kustomization or a chart that is not built would read the file. */
+  #roleOf(place: string, isNamed: boolean): FileRole {
+    const path = this.pathTo(place);
+    const role = classifyFile(this.fs, path, place);
+    if (!isNamed) return role;
+    // A patch need not be a whole object.
+    const isWhole = role === "manifest" && !isKustomizationFile(place) &&
+      this.#load(path).items.length > 0;
+    return isWhole ? "manifest" : "input";
   }
 
   /** Returns the places at which a source starts. They are exact around the `changed` files. */

@@ -13,7 +13,8 @@ import {
   SYNC_OPTIONS,
   workloadKind,
 } from "../../../kube/mod.ts";
-import { judgeUpdate, readField } from "../immutable.ts";
+import { readField } from "../immutable.ts";
+import { judgeUpdate } from "../refusal.ts";
 import { judgeRollout, readPace } from "../rolling.ts";
 import type { ChangeFinder, ReadChange } from "./changes.ts";
 
