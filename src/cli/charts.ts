@@ -13,6 +13,7 @@ export type ChartFlags = {
   apiVersions?: string[];
   skipCrds?: true;
   skipTests?: true;
+  enableHelm?: true;
 };
 
 export function withChartOptions(command: Command): Command<[], ChartFlags> {
@@ -27,6 +28,7 @@ export function withChartOptions(command: Command): Command<[], ChartFlags> {
     .option("--api-versions <version>", "An API that the chart sees. Repeatable", parseList)
     .option("--skip-crds", "Leave out the chart's crds/")
     .option("--skip-tests", "Leave out the chart's test hooks")
+    .option("--enable-helm", "Let a kustomization have helmCharts")
     .optionsGroup("Options:");
 }
 
@@ -34,7 +36,7 @@ function parseList(entries: string, earlier: readonly string[] = []): string[] {
   return [...earlier, ...entries.split(",")];
 }
 
-/** Returns undefined if no such flag was given. */
+/** Returns undefined if no flag for a chart itself was given. */
 export function chartOptions(flags: ChartFlags): ChartOptions | undefined {
   const { releaseName, kubeVersion, apiVersions, skipCrds, skipTests } = flags;
   const options = {

@@ -2,17 +2,18 @@ import { joinPaths, printable, shellWord } from "../data/mod.ts";
 import { errorResult } from "../engine/mod.ts";
 import { describeFileError, DISK, exists, print, printResults } from "../io/mod.ts";
 import { proposeSettings, SETTINGS_FILE } from "../sources/mod.ts";
+import { chartOptions, withChartOptions } from "./charts.ts";
 import { declareCommand, exitingWith } from "./command.ts";
 import { EXIT, UsageError } from "./exit.ts";
 
-export const command = declareCommand("init", {
+export const command = withChartOptions(declareCommand("init", {
   summary: "Write a precast.yaml with the settings that a directory needs",
   details: "Looks at the manifests, and writes the functions that have work there with their " +
     "recommended settings. It never overwrites a file, and edits no Kptfile or kustomization.",
   example: "precast init deploy/",
-})
+}))
   .argument("[dir]", "A directory of manifests, a kpt package, a kustomization or a chart", ".")
-  .action(exitingWith(async (dir) => {
+  .action(exitingWith(async (dir, flags) => {
     // The launcher cannot grant the right to write to such a path.
     if (dir.includes(",")) {
       throw new UsageError(`the path has a comma in it; go to ${dir} and run "precast init" there`);
@@ -26,7 +27,8 @@ export const command = declareCommand("init", {
     if (exists(DISK, file)) return fail(file, "exists already, and is left as it is");
 
     const randomText = crypto.getRandomValues(new Uint8Array(16)).toHex();
-    const { text, errors, advice } = await proposeSettings(DISK, dir, randomText);
+    const options = { chart: chartOptions(flags), enableHelm: flags.enableHelm };
+    const { text, errors, advice } = await proposeSettings(DISK, dir, randomText, options);
     printResults(errors);
     if (text === undefined) return EXIT.failed;
     try {

@@ -28,7 +28,7 @@ export type RenderFlags = {
   allowExec?: true;
 };
 
-export type PathFlags = RenderFlags & ChartFlags & { kustomize?: true; enableHelm?: true };
+export type PathFlags = RenderFlags & ChartFlags & { kustomize?: true };
 
 export const PATHS =
   "Files, directories, kustomizations, charts, or - for stdin; by default, the current directory";
@@ -57,8 +57,7 @@ export function withRenderOptions(command: Command): Command<[], RenderFlags> {
 export function withPathOptions(command: Command): Command<[], PathFlags> {
   return withChartOptions(
     withRenderOptions(command)
-      .option("--kustomize", "Build a directory's kustomization even if it also has a Kptfile")
-      .option("--enable-helm", "Let kustomizations have helmCharts"),
+      .option("--kustomize", "Build a directory's kustomization even if it also has a Kptfile"),
   );
 }
 

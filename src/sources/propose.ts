@@ -16,6 +16,7 @@ import { findApplier } from "./applier.ts";
 import { type Checkout, checkoutAround } from "./checkout.ts";
 import { findSources } from "./find.ts";
 import { isKptfile, type Mutator, readMutators, withPackages } from "./kpt/mod.ts";
+import type { RenderOptions } from "./source.ts";
 
 export const SETTINGS_FILE = "precast.yaml";
 
@@ -31,6 +32,7 @@ export async function proposeSettings(
   fs: FileSystem,
   dir: string,
   randomText: string,
+  options: Pick<RenderOptions, "chart" | "enableHelm">,
 ): Promise<Proposal> {
   const refuse = (message: string, file = joinPaths(dir)): Proposal => ({
     errors: [errorResult(message, { file })],
@@ -48,7 +50,7 @@ export async function proposeSettings(
     : [];
 
   const { items, results } = own
-    ? await own.render({ config: { items: [noFunctions()], results: [] } })
+    ? await own.render({ ...options, config: { items: [noFunctions()], results: [] } })
     : { items: [], results: [] };
   const errors = results.filter(({ severity }) => severity === "error");
   if (errors.length > 0) return { errors, advice: [] };

@@ -165,7 +165,7 @@ Deno.test("init may write one file, and may run kustomize only for a kustomizati
       .match(/^--allow-(write|run|net).*/gm);
   assert.deepEqual(await grants(), ["--allow-write=./precast.yaml"]);
   assert.deepEqual(await grants("prod"), [
-    "--allow-run=kustomize",
+    "--allow-run=kustomize,helm",
     "--allow-write=prod/precast.yaml,/scratch",
   ]);
 });

@@ -216,6 +216,24 @@ test("the example renders with a checksum, and no message", async () => {
   assert.ok(checksumOf(objects(stdout)));
 });
 
+testWith(["helm", "kustomize"], "init takes the options for a chart, in any order", async () => {
+  const needy = { ...SHOP, "templates/a.yaml": '# {{ required "give a size" .Values.size }}' };
+  using dir = workspace({
+    ...under("a", needy),
+    ...under("b", needy),
+    ...under("c/charts/shop", SHOP),
+    "c/kustomization.yaml": "helmCharts: [{name: shop}]",
+  });
+  assertMentions((await dir.precast("init", "a")).stderr, "give a size");
+  for (
+    const line of ["a --set-value size=1", "--set-value=size=1 --skip-crds b", "c --enable-helm"]
+  ) {
+    const { code, stderr } = await dir.precast("init", ...line.split(" "));
+    assert.equal(code, 0, stderr);
+  }
+  for (const path of "abc") assert.match(dir.read(`${path}/precast.yaml`), /snapshot/);
+});
+
 test("init, check, graph and diff take a chart", async () => {
   using repo = await repository({ ...under("shop", SHOP), "prod.yaml": "greeting: two\n" });
   assert.equal((await repo.precast("init", "shop")).code, 0);

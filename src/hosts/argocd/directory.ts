@@ -50,12 +50,7 @@ export function findApplicationFiles(
   const isSelected = selector(options);
   const { applied = [], skipped = [], foreign = [] } = Object.groupBy(
     found.files,
-    (file) =>
-      file.endsWith("/Kptfile")
-        ? "applied"
-        : isSelected(file)
-        ? classify(checkout, file)
-        : "skipped",
+    (file) => isSelected(file) ? classify(checkout, file) : "skipped",
   );
   const isJsonnet = (file: string) => file.endsWith(".jsonnet");
   const refuse = (message: string) => (file: string) =>
@@ -70,7 +65,7 @@ export function findApplicationFiles(
       files: applied.filter((file) => !isJsonnet(file) && !isKustomizationFile(file)),
       kustomizations: [],
       results: [
-        ...found.results.filter(({ file }) => isSelected(file?.path ?? "") || file?.path === "."),
+        ...found.results.filter(({ file }) => isSelected(file?.path ?? "")),
         ...applied.filter(isJsonnet).map(refuse(
           `precast cannot run Jsonnet; give this an Application of its own, or add a comment with ${SKIP_MARKER}`,
         )),
@@ -87,14 +82,18 @@ export function findApplicationFiles(
   };
 }
 
+/** The patterns choose among manifests. They hide neither a Kptfile nor the fault of a directory. */
 function selector({ include, exclude }: DirectoryOptions): (file: string) => boolean {
   const [included, excluded] = [include, exclude].map((glob) =>
     glob ? compileGlob(glob) : undefined
   );
-  return (file) => (included?.test(joinPaths(file)) ?? true) && !excluded?.test(joinPaths(file));
+  return (path) =>
+    !APPLIED.test(path) ||
+    ((included?.test(joinPaths(path)) ?? true) && !excluded?.test(joinPaths(path)));
 }
 
 function classify(checkout: Checkout, file: string): "applied" | "skipped" | "foreign" {
+  if (file.endsWith("/Kptfile")) return "applied";
   const path = joinPaths(checkout.appDir, file);
   let text: string;
   try {
