@@ -6,6 +6,7 @@ import {
   asText,
   type Fields,
   InputError,
+  isFields,
   memoized,
   orElse,
   type Value,
@@ -46,16 +47,14 @@ export interface Mark {
   readonly action: "generated" | "consumed" | "edited";
 }
 
-const OWNERSHIP = [[GENERATED_BY, "generated"], [CONSUMED_BY, "consumed"]] as const;
-
 /** Returns what renders have done to an object. precast has touched it if there is anything. */
 export function findMarks({ object }: Annotated, functions: readonly RecordKeeper[] = []): Mark[] {
-  const annotations = getAnnotations(object);
+  const { annotations } = asFields(object.metadata);
   const marks: Mark[] = [];
-  for (const [key, action] of OWNERSHIP) {
-    const fn = annotations[key];
-    if (typeof fn === "string") marks.push({ fn, action });
-  }
+  if (!isFields(annotations)) return marks;
+  const { [GENERATED_BY]: generator, [CONSUMED_BY]: consumer } = annotations;
+  if (typeof generator === "string") marks.push({ fn: generator, action: "generated" });
+  if (typeof consumer === "string") marks.push({ fn: consumer, action: "consumed" });
   for (const { name, records = [] } of functions) {
     for (const { key } of records) {
       if (annotations[key] !== undefined) marks.push({ fn: name, action: "edited" });

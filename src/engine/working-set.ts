@@ -1,5 +1,5 @@
 import type { Fields } from "../data/mod.ts";
-import { isKind, NAMESPACE, objectId, readHeader, type Resource } from "../kube/mod.ts";
+import { isKind, NAMESPACE, readHeader, type Resource } from "../kube/mod.ts";
 import type { Item } from "./item.ts";
 
 /** The items of one pass as they change. They are copies, so a failed pass has changed nothing. */
@@ -49,9 +49,10 @@ export class WorkingSet {
 
   /** Functions hold on to the item, and so see the change. Returns whether it was renamed. */
   update(item: Item, object: Fields): boolean {
-    const identity = objectId(item);
+    const { group, kind, namespace, name } = item;
     Object.assign(item, readHeader(object), { object });
-    return objectId(item) !== identity;
+    return item.name !== name || item.namespace !== namespace || item.kind !== kind ||
+      item.group !== group;
   }
 
   /**

@@ -1,4 +1,4 @@
-import { isFields, isList, presentKeys, type Value } from "../data/mod.ts";
+import { isFields, isList, type Value } from "../data/mod.ts";
 
 /** Orders strings as Go does, by their UTF-8 bytes. JavaScript's order differs past U+FFFF. */
 export function compareUtf8(a: string, b: string): number {
@@ -16,8 +16,12 @@ export function unicodeEscape(char: string): string {
   return `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
+/** Matches all but the printable ASCII that Go leaves as it is. */
+const MAY_NEED_ESCAPE = /[^ !#-%'-;=?-[\]-~]/;
+
 /** A string as `json.Marshal` writes it since Go 1.22. */
 export function marshalString(text: string): string {
+  if (!MAY_NEED_ESCAPE.test(text)) return `"${text}"`;
   return JSON.stringify(text.toWellFormed()).replace(/[<>&\u2028\u2029]/g, unicodeEscape);
 }
 
@@ -26,8 +30,10 @@ export function marshal(value: Value): string {
   if (typeof value === "string") return marshalString(value);
   if (isList(value)) return `[${value.map(marshal).join(",")}]`;
   if (!isFields(value)) return Object.is(value, -0) ? "-0" : String(value);
-  const members = presentKeys(value).sort(compareUtf8).map((key) =>
-    `${marshalString(key)}:${marshal(value[key] ?? null)}`
-  );
-  return `{${members.join(",")}}`;
+  let members = "";
+  for (const key of Object.keys(value).sort(compareUtf8)) {
+    const child = value[key];
+    if (child !== undefined) members += `${members && ","}${marshalString(key)}:${marshal(child)}`;
+  }
+  return `{${members}}`;
 }

@@ -29,6 +29,7 @@ export function hideInResults<Result extends Quoting>(
 ): Result[] {
   if (results.length === 0) return [];
   const secrets = known instanceof SecretValues ? known : readValues(known);
+  if (!secrets) return [...results];
   const hide = memoized((text: string) => secrets.hide(text));
   return results.map((result) => {
     const { message, resourceRef, field } = result;
@@ -50,12 +51,13 @@ export function hideInResults<Result extends Quoting>(
   });
 }
 
-function readValues(resources: readonly Read[]): SecretValues {
+/** Returns undefined if no object speaks of secrets, as readying a search is a fiftieth of a small render. */
+function readValues(resources: readonly Read[]): SecretValues | undefined {
   // A walk through every object would add a twentieth to a render that has one note.
   const isHolder = memoized(holdsSecrets);
   const holders = resources.filter(({ kind, fragment }) =>
     isHolder(kind) || fragment?.text === undefined ||
-    /secret|stringData|Opaque/i.test(fragment.text)
+    /secret|stringData|Opaque|ENC\[/i.test(fragment.text)
   );
-  return new SecretValues(holders, resources);
+  return holders.length > 0 ? new SecretValues(holders, resources) : undefined;
 }

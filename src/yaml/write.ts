@@ -3,6 +3,8 @@ import { type Fields, isFields, isList, presentEntries, type Value } from "../da
 import { unicodeEscape } from "../go/mod.ts";
 import type { Scalar } from "./scalar.ts";
 
+/** Most keys and values. It is too long for a boolean or a null, and is told by one quick test. */
+const LONG_WORD = /^[A-Za-z][\w./-]{5,}$/;
 const PLAIN = /^(?:[A-Za-z/]|--?[A-Za-z])[\w ./:=@,+#-]*$|^\d+(?:[mkMG]|[KMGT]i)$/;
 const NOT_PLAIN = /^(?:y|n|yes|no|on|off|true|false|null)$|: | #|[: ]$/i;
 const NOT_LITERAL = /^\s|[ \t](?:\n|$)|\n\n$|[^\t\n\x20-\x7e\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe]/;
@@ -22,7 +24,7 @@ function quote(text: string): string {
 /** A scalar on one line, for use outside brackets. */
 export function writeScalar(value: Scalar): string {
   if (typeof value === "string") {
-    if (PLAIN.test(value) && !NOT_PLAIN.test(value)) return value;
+    if (LONG_WORD.test(value) || (PLAIN.test(value) && !NOT_PLAIN.test(value))) return value;
     // JSON in an annotation reads better without a backslash before each quote.
     return value.includes('"') && /^[ -&(-~]*$/.test(value) ? `'${value}'` : quote(value);
   }
