@@ -13,6 +13,7 @@ import { ROOT } from "./support/process.ts";
 const read = (path) => Deno.readTextFileSync(`${ROOT}/${path}`);
 const PAGES = [
   "README.md",
+  "CHANGELOG.md",
   "CONTRIBUTING.md",
   ...Object.keys(readTree(`${ROOT}/docs`)).map((name) => `docs/${name}`),
 ];
