@@ -53,4 +53,4 @@ export {
   warningResult,
 } from "./results.ts";
 export { type Override, planStages, PRECAST, type SettingsInput, specSchema } from "./settings.ts";
-export { misspelledKinds } from "./spelling.ts";
+export { misspelledKinds } from "./checks/spelling.ts";

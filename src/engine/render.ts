@@ -5,7 +5,7 @@ import { InputError, LimitError } from "../data/mod.ts";
 import { annotationText, ObjectIndex } from "../kube/mod.ts";
 import { hideInResults } from "../secrets/mod.ts";
 import { createContext, type PassState, type View } from "./context.ts";
-import { checkEncrypted } from "./encrypted.ts";
+import { checkEncrypted } from "./checks/encrypted.ts";
 import type { Exec, KrmFunction } from "./function.ts";
 import { checkIgnored, withoutIgnored } from "./ignore.ts";
 import type { Item } from "./item.ts";
@@ -15,9 +15,9 @@ import { keepLaterEdits, unselectedOutput } from "./partial-view.ts";
 import { checkRecords, findMarks } from "./records.ts";
 import { errorResult, hasErrors, type Result } from "./results.ts";
 import { planStages, type SettingsInput, type Stage } from "./settings.ts";
-import { oversized } from "./size.ts";
-import { misspelledKinds } from "./spelling.ts";
-import { checkUnnamed } from "./unnamed.ts";
+import { oversized } from "./checks/size.ts";
+import { misspelledKinds } from "./checks/spelling.ts";
+import { checkUnnamed } from "./checks/unnamed.ts";
 import { WorkingSet } from "./working-set.ts";
 
 /** What a host has read. */

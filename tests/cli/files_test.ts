@@ -202,8 +202,8 @@ Deno.test("links are followed once, and never out of the tree", async () => {
   assert.equal(stdout, "");
 });
 
-Deno.test("input with no objects warns, as it may be what a failed command left", async () => {
-  assertMentions((await precast(["render", "-"], { stdin: "" })).stderr, "warning", "no objects");
+Deno.test("a directory with no objects warns", async () => {
+  assertMentions((await render({ "a.yaml": "# Nothing yet.\n" })).stderr, "warning", "no objects");
 });
 
 Deno.test("the items of a typed List take their kind from it, and keep their text", async () => {

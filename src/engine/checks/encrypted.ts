@@ -1,10 +1,10 @@
 // No function may edit or copy what SOPS has encrypted. A function should leave such an object out;
 // this refuses the render if one has not.
-import { equal } from "../data/mod.ts";
-import { annotationText, isEncrypted } from "../kube/mod.ts";
-import { type Item, itemSubject } from "./item.ts";
-import { CONSUMED_BY, generatedBy } from "./ownership.ts";
-import { errorResult, type Result } from "./results.ts";
+import { equal } from "../../data/mod.ts";
+import { annotationText, isEncrypted } from "../../kube/mod.ts";
+import { type Item, itemSubject } from "../item.ts";
+import { CONSUMED_BY, generatedBy } from "../ownership.ts";
+import { errorResult, type Result } from "../results.ts";
 
 /** `items` are those at the end of a pass, so an edit that was undone and made again is no change. */
 export function checkEncrypted(items: readonly Item[]): Result[] {

@@ -8,11 +8,11 @@ import {
   presentEntries,
   TOO_MUCH_OUTPUT,
   type Value,
-} from "../data/mod.ts";
-import { marshal } from "../go/mod.ts";
-import { annotationText, isLocalConfig, SYNC_OPTIONS } from "../kube/mod.ts";
-import { type Item, itemSubject } from "./item.ts";
-import { errorResult, type Result, warningResult } from "./results.ts";
+} from "../../data/mod.ts";
+import { marshal } from "../../go/mod.ts";
+import { annotationText, isLocalConfig, SYNC_OPTIONS } from "../../kube/mod.ts";
+import { type Item, itemSubject } from "../item.ts";
+import { errorResult, type Result, warningResult } from "../results.ts";
 
 const KiB = 1024;
 /** Client-side apply copies the object into an annotation, and annotations may total this much. */

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
-import { apiGroup, type Kind } from "../kube/mod.ts";
-import { type Item, itemSubject } from "./item.ts";
-import { errorResult, type Result } from "./results.ts";
+import { apiGroup, type Kind } from "../../kube/mod.ts";
+import { type Item, itemSubject } from "../item.ts";
+import { errorResult, type Result } from "../results.ts";
 
 /** An object that is nearly of a known kind would otherwise pass through, with no work done. */
 export function misspelledKinds(items: readonly Item[], kinds: readonly Kind[]): Result[] {

@@ -1,13 +1,13 @@
 // A function runs only when it is named. But output that lacks a function's work would get live
 // objects pruned, so input that holds such work is refused until the user has chosen.
-import { CONFIG_MAP, isKind, ObjectIndex } from "../kube/mod.ts";
-import type { View } from "./context.ts";
-import type { KrmFunction } from "./function.ts";
-import { type Item, itemSubject } from "./item.ts";
-import { findSource } from "./ownership.ts";
-import { findMarks } from "./records.ts";
-import { errorResult, type Result, warningResult } from "./results.ts";
-import type { SettingsInput, Stage } from "./settings.ts";
+import { CONFIG_MAP, isKind, ObjectIndex } from "../../kube/mod.ts";
+import type { View } from "../context.ts";
+import type { KrmFunction } from "../function.ts";
+import { type Item, itemSubject } from "../item.ts";
+import { findSource } from "../ownership.ts";
+import { findMarks } from "../records.ts";
+import { errorResult, type Result, warningResult } from "../results.ts";
+import type { SettingsInput, Stage } from "../settings.ts";
 
 interface UnnamedOptions extends Pick<SettingsInput, "config" | "overrides"> {
   readonly view: View;
