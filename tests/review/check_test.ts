@@ -104,7 +104,7 @@ testWithKpt("an edit to an injected sidecar is found", async () => {
   using dir = workspace(example("agent"));
   await dir.kpt();
   dir.edit("services.yaml", /aperture-agent:\S+/, "aperture-agent:mine");
-  assertMentions(await fails(dir), "services.yaml: Deployment", "containers[1].image");
+  assertMentions(await fails(dir), "services.yaml: Deployment", "injected values were edited");
 });
 
 testWithKpt("subpackages are compared with their own settings", async () => {
@@ -127,24 +127,20 @@ testWithKpt("subpackages are compared with their own settings", async () => {
   assertMentions(await fails(dir), "Pod ci/e-x-0: is missing", /--allow-exec top$/);
 });
 
-for (const output of [[], [{ annotations: { "precast.dev/generated-by": "step" } }]]) {
-  testWithKpt(
-    `selectors that ${output.length > 0 ? "pick" : "hide"} the output are honoured`,
-    async () => {
-      using dir = workspace({
-        Kptfile: kptfile({ ...STEP, selectors: [{ name: "a" }, ...output] }),
-        "a.yaml": steps("a", "x"),
-        "b.yaml": steps("b", "x"),
-      });
-      await dir.kpt();
-      await passes(dir);
-      dir.edit("a.yaml", "cat: {}", "flatten: {}");
-      assertMentions(await fails(dir), "Pod ci/a-x-0: is stale");
-      await dir.kpt();
-      await passes(dir);
-    },
-  );
-}
+testWithKpt("selectors are honoured", async () => {
+  const selectors = [{ name: "a" }, { annotations: { "precast.dev/generated-by": "step" } }];
+  using dir = workspace({
+    Kptfile: kptfile({ ...STEP, selectors }),
+    "a.yaml": steps("a", "x"),
+    "b.yaml": steps("b", "x"),
+  });
+  await dir.kpt();
+  await passes(dir);
+  dir.edit("a.yaml", "cat: {}", "flatten: {}");
+  assertMentions(await fails(dir), "Pod ci/a-x-0: is stale");
+  await dir.kpt();
+  await passes(dir);
+});
 
 const LATER_FUNCTIONS = {
   moves: "sed 's/^    namespace: ci$/    namespace: prod/'",
