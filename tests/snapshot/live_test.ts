@@ -65,6 +65,37 @@ const LIVE = {
   "a script patches it": [state, script("kubectl -n ci patch \\\n  configmap/state -p '{}'")],
   "a script makes it anew": [state, script("kubectl create cm state -o yaml | kubectl apply -f -")],
   "a script applies it": [state, script(`kubectl apply -f - <<EOF\n${manifest("state")}EOF`)],
+  "a script edits what it fetched": [
+    state,
+    script("kubectl get cm state -o json |\n  jq '.data.k = \"1\"' | kubectl replace -f -"),
+  ],
+  "flags come before its name": [state, script("kubectl patch cm --type merge -p '{ }' state")],
+  "a script has its name in a variable": [state, script('CM=state\nkubectl edit cm "${CM}"')],
+  "a parameter has its name": [
+    state,
+    step({
+      inputs: { parameters: [{ name: "target", value: "state" }] },
+      container: {
+        env: [{ name: "CM", value: "{{inputs.parameters.target}}" }],
+        command: ["kubectl", "edit", "cm", "$(CM)"],
+      },
+    }),
+  ],
+  "a manifest has other names first": [
+    state,
+    script(
+      "kubectl apply -f - <<EOF\nkind: ConfigMap\nmetadata:\n  labels:\n    name: a\n  name: state",
+    ),
+  ],
+  "a script calls the API": [state, script("curl -X PATCH $API/namespaces/$NS/configmaps/state")],
+  "Python does": [state, script('api.patch_namespaced_config_map(name="state", body=body)')],
+  "a sidecar does": [state, step({ sidecars: [{ command: ["kubectl", "edit", "cm", "state"] }] })],
+  "a Sensor's trigger does": [
+    state,
+    argo("Sensor", "s", {
+      triggers: [{ template: { k8s: { operation: "patch", source: { resource: state } } } }],
+    }),
+  ],
   "a script in a ConfigMap does": [
     state,
     configMap("s", { "a.sh": 'kubectl edit cm -n $NS "state"' }),
@@ -95,7 +126,11 @@ Deno.test("what only reads a ConfigMap, or writes another, does not keep it live
       role({ verbs: ["get", "watch"] }),
       role({ resourceNames: undefined }),
       role({ resources: ["secrets"] }),
+      role({ apiGroups: ["apps"], resources: ["*"] }),
       role({}, "Role", { namespace: "other" }),
+      script("kubectl get cm state -o yaml | kubectl apply -n other -f -"),
+      script("kubectl get cm state -o yaml > saved; kubectl apply -f app.yaml"),
+      script("A=state B=$B\nkubectl edit cm $B; curl $API/configmaps/state"),
       application({ jsonPointers: ["/data/other", "/metadata/labels"] }),
       application({ name: "other", jsonPointers: ["/data"] }),
       step({ resource: { action: "get", manifest: manifest("state") } }),

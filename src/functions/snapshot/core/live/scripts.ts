@@ -1,9 +1,10 @@
 // The ConfigMaps that a step writes to, as far as its text names them.
-import { asList, asText, type Fields, type Value } from "../../../../data/mod.ts";
+import { asFields, asList, asText, type Fields, type Value } from "../../../../data/mod.ts";
+import { CONFIG_MAP } from "../../../../kube/mod.ts";
 
 /** A sign that something writes to a ConfigMap. */
 export interface Write {
-  /** Undefined for any name. */
+  /** Undefined for any name. A script may have a variable here. */
   readonly name: string | undefined;
   /** Undefined for any namespace. */
   readonly namespace: string | undefined;
@@ -13,36 +14,71 @@ export interface Write {
   readonly isByArgo?: boolean;
 }
 
-const VERB = "apply|create|edit|patch|replace|set data";
+/** Matches a command with one of `verbs`, to the end of its line or of its part of a pipeline. */
+const command = (verbs: string): RegExp =>
+  new RegExp(`\\b(?:kubectl|oc) (?:[^\\n;|&]{0,200} )?(?:${verbs}) [^\\n;|&]*`, "g");
 
-/** A command that writes, to the end of its line or of its part of a pipeline. */
-const COMMAND = new RegExp(`\\b(?:kubectl|oc) (?:[^\\n;|&]{0,200} )?(?:${VERB}) [^\\n;|&]*`, "g");
+const WRITE = command("apply|create|edit|patch|replace|set data");
+const GET = command("get");
+const FROM_STDIN = / (?:-f|--filename)[ =]?-(?:\s|$)/;
 
-const ARGUMENT =
-  /(?:^| )(?:cm|configmaps?)(?:\/| +(?:(?:-n|--namespace) +[^\s-]\S* +|-\S+ +)*)["']?([a-z\d][a-z\d.-]*)/i;
+/** A name, or a variable of a shell, of Kubernetes or of Argo. */
+const NAME = String.raw`(\{\{[^{}]*\}\}|\$[{(]?\w+[})]?|[a-z\d][a-z\d.-]*)`;
+const FLAG = String
+  .raw`(?:-[nop]|--(?:namespace|output|patch|type|from-[a-z-]+)) +(?:'[^']*'|[^\s'-]\S*)|-\S+`;
+
+const ARGUMENT = new RegExp(
+  `(?:^| )(?:cm|configmaps?)(?:/| +(?:(?:${FLAG}) +){0,9})["']?${NAME}`,
+  "i",
+);
 const NAMESPACE_FLAG = / (?:-n|--namespace)[ =]?["']?([^\s"']+)/;
 
-export function runsKubectl(script: Value | undefined): boolean {
-  return typeof script === "string" && /\b(kubectl|oc) /.test(script);
+/** A request to the API server, and a call of its Python client. */
+const METHOD = /(?:-X|--request)[ =]?["']?(?:PATCH|PUT)\b/;
+const API_PATH = new RegExp(`/configmaps/${NAME}`);
+const CLIENT_CALL = /(?:patch|replace)_namespaced_config_map\(\s*(?:name *= *)?["']([a-z\d.-]+)/g;
+
+/** A quick test, which most texts fail. */
+export function mayWrite(script: Value | undefined): boolean {
+  return typeof script === "string" &&
+    /\b(kubectl|oc) |\/configmaps\/|_namespaced_config_map\(/.test(script);
 }
 
-/** Finds `kubectl patch configmap state`, and a manifest that a script pipes to `kubectl apply`. */
+/** Finds `kubectl patch configmap state`, a manifest that is piped to `kubectl apply`, and the like. */
 export function writtenByScript(script: string, namespace: string | undefined): Write[] {
-  if (!runsKubectl(script)) return [];
-  const commands = script.replace(/\\\r?\n/g, " ").match(COMMAND) ?? [];
+  if (!mayWrite(script)) return [];
+  const statements = script.replace(/\\\r?\n/g, " ").replace(/\|\s*\n/g, "| ").split(/\n|&&/);
   return [
-    ...commands.flatMap((command) => inArguments(command, namespace)),
-    ...commands.length > 0 ? inManifests(script, namespace) : [],
+    ...statements.flatMap((statement) => inStatement(statement, namespace)),
+    ...statements.some((each) => each.match(WRITE)) ? inManifests(script, namespace) : [],
+    ...script.matchAll(CLIENT_CALL).map(([, name]) => ({ name, namespace: undefined })),
   ];
 }
 
-/** Reads the `resource` of an Argo template. */
+function inStatement(statement: string, namespace: string | undefined): Write[] {
+  const writes = statement.match(WRITE) ?? [];
+  const writeBack = writes.find((write) => FROM_STDIN.test(write));
+  const fetched = writeBack ? statement.match(GET) ?? [] : [];
+  const requested = METHOD.test(statement) ? API_PATH.exec(statement)?.[1] : undefined;
+  return [
+    ...writes.flatMap((write) => inArguments(write, namespace)),
+    // What is fetched and piped back goes where the write says, if that names a namespace.
+    ...fetched.flatMap((get) => inArguments(`${writeBack} ${get}`, namespace)),
+    ...requested ? [{ name: requested, namespace: undefined }] : [],
+  ];
+}
+
+/** Reads the `resource` of an Argo template, or of a Sensor's trigger, which is the object itself. */
 export function writtenByManifest(
-  { action, manifest, flags }: Fields,
+  { action, manifest, flags, kind, metadata }: Fields,
   namespace: string | undefined,
 ): Write[] {
   if (action === "get" || action === "delete") return [];
+  const { name, namespace: own } = asFields(metadata);
   return [
+    ...kind === CONFIG_MAP.kind && name
+      ? [{ name: asText(name), namespace: literal(asText(own) ?? namespace) }]
+      : [],
     ...inManifests(asText(manifest) ?? "", namespace),
     ...inArguments(asList(flags).join(" "), namespace),
   ];
@@ -58,8 +94,9 @@ function inManifests(text: string, namespace: string | undefined): Write[] {
   return text.split(/^ *---|<<-?/m).flatMap((document) => {
     if (!/\bkind"?: *["']?ConfigMap\b/.test(document)) return [];
     const metadata = document.slice(document.search(/\bmetadata"?:/));
-    const field = (key: string) =>
-      new RegExp(`[\\s{,]"?${key}"?: *["']?([^\\s"',}]+)`).exec(metadata)?.[1];
+    // In a block, the indentation tells its own name from that of a label or an owner.
+    const lead = /^metadata: *\r?(\n +)/.exec(metadata)?.[1] ?? '[\\s{,]"?';
+    const field = (key: string) => new RegExp(`${lead}${key}"?: *["']?${NAME}`).exec(metadata)?.[1];
     const name = field("name");
     return name ? { name, namespace: literal(field("namespace") ?? namespace) } : [];
   });

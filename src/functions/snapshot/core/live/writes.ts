@@ -10,7 +10,8 @@ import {
 } from "../../../../data/mod.ts";
 import { ARGO, CONFIG_MAP, type Resource } from "../../../../kube/mod.ts";
 import { findTargets } from "../references/targets.ts";
-import { runsKubectl, type Write, writtenByManifest, writtenByScript } from "./scripts.ts";
+import { mayWrite, type Write, writtenByManifest, writtenByScript } from "./scripts.ts";
+import { resolveVariables } from "./variables.ts";
 
 /** Returns a function that finds the writes of `resources` to one ConfigMap. */
 export function writeFinder(
@@ -18,7 +19,9 @@ export function writeFinder(
   defaultNamespace: string | undefined,
 ): (configMap: Resource) => Write[] {
   const writes: Write[] = [];
-  for (const resource of resources) for (const write of findWrites(resource)) writes.push(write);
+  for (const resource of resources) {
+    for (const write of resolveVariables(findWrites(resource), resource.object)) writes.push(write);
+  }
   const byName = Map.groupBy(writes, ({ name }) => name);
   return ({ name, formerNames, namespace = defaultNamespace, object }) =>
     [undefined, name, ...formerNames].flatMap((name) => byName.get(name) ?? []).filter((write) =>
@@ -36,7 +39,7 @@ function findWrites(resource: Resource): readonly Write[] {
   }
   // Steps and Jobs often keep their scripts in one.
   const scripts = kind === CONFIG_MAP.kind ? Object.values(asFields(object.data)) : [];
-  return scripts.some(runsKubectl) ? writtenByScript(scripts.join("\n---\n"), namespace) : [];
+  return scripts.some(mayWrite) ? writtenByScript(scripts.join("\n---\n"), namespace) : [];
 }
 
 const WRITE_VERBS = ["*", "create", "patch", "update"];
@@ -45,8 +48,11 @@ const WRITE_VERBS = ["*", "create", "patch", "update"];
 function byRole({ kind, namespace, object }: Resource): Write[] {
   const rules = asList(object.rules).filter((rule) => asFields(rule).resourceNames);
   if (rules.length === 0) return [];
-  return rules.map(asFields).flatMap(({ resources, resourceNames, verbs }) => {
-    const isWriter = asList(resources).some((each) => each === "configmaps" || each === "*") &&
+  return rules.map(asFields).flatMap(({ apiGroups, resources, resourceNames, verbs }) => {
+    const isCore = asList(apiGroups).some((group) => group === "" || group === "*");
+    const isWriter = asList(resources).some((each) =>
+      each === "configmaps" || (each === "*" && isCore)
+    ) &&
       WRITE_VERBS.some((verb) => asList(verbs).includes(verb));
     return (isWriter ? asList(resourceNames) : [])
       .map((name) => ({ name: String(name), namespace: kind === "Role" ? namespace : undefined }));
@@ -68,7 +74,7 @@ function byApplication({ kind, object }: Resource): Write[] {
   });
 }
 
-const CONTAINER_KEYS = ["container", "containers", "initContainers", "script"];
+const CONTAINER_KEYS = ["container", "containers", "initContainers", "script", "sidecars"];
 const STEP_KEYS = new Set([...CONTAINER_KEYS, "memoize", "persistence", "resource"]);
 
 function byStep(writer: Resource): Write[] {
