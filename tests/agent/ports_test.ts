@@ -1,7 +1,7 @@
 // A port that the app and the agent both want, however the input shows that.
 import assert from "node:assert/strict";
 import { setIn } from "../../src/data/path.ts";
-import { assertMentions } from "../support/run.ts";
+import { assertMentions, run } from "../support/run.ts";
 import {
   agent,
   APP,
@@ -191,4 +191,19 @@ Deno.test("a shared port name is an error if a Service would reach the agent by 
     "Service shop/web would reach the agent",
   );
   assert.deepEqual((await render(items(app, STUB))).errors, []);
+});
+
+Deno.test("a Dataflow step that takes its messages over HTTP has port 8080", async () => {
+  const errorsOf = async (type) => {
+    const metadata = { annotations: { "sidecar.fluxninja.com/injection": "true" } };
+    const pipeline = object("dataflow.argoproj.io/v1alpha1", "Pipeline", {
+      spec: { steps: [{ name: "copy", metadata, ...type }] },
+    });
+    const spec = { functions: ["step", "agent"] };
+    return (await run(undefined, [agent(), pipeline], { spec })).errors;
+  };
+  for (const type of [{ cat: {} }, { container: { image: "app:1" } }]) {
+    assertMentions(await errorsOf(type), "Dataflow step", "8080", "[agent/port-conflict]");
+  }
+  assert.deepEqual(await errorsOf({ container: { image: "app:1", in: { fifo: true } } }), []);
 });

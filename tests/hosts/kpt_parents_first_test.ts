@@ -145,7 +145,7 @@ test("parents first is not refused where the order does no harm", async () => {
 
 test("parents first is refused if the subpackage would undo its parent's pin", async () => {
   const mounts = INJECTED_PIPELINE.replace(
-    "cat: {}",
+    "replicas: 1",
     "$&\n    volumes: [{name: page, configMap: {name: page}}]",
   );
   using dir = scratch(withAnnotation({

@@ -102,7 +102,9 @@ test("kpt fn eval of one directory removes and undoes nothing", async (t) => {
   });
 
   await t.step("a Pod that has changed says that it lacks its sidecar", async () => {
-    dir.write({ "data/flow.yaml": dir.read("data/flow.yaml").replace("cat: {}", "map: msg") });
+    dir.write({
+      "data/flow.yaml": dir.read("data/flow.yaml").replace("image: copy", "image: map"),
+    });
     const { stderr } = await evaluate(dir, "data", "precast step");
     assertMentions(stderr, "flow-copy-0", "until the whole package is rendered");
   });

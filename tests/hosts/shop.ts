@@ -147,4 +147,4 @@ spec:
 /** A generated Pod gets the agent only if it asks. */
 export const INJECTED_PIPELINE = `${pipeline("flow", 1)}    metadata:
       annotations: {sidecar.fluxninja.com/injection: "true"}
-`;
+`.replace("cat: {}", "container: {image: copy, in: {fifo: true}}");

@@ -34,7 +34,7 @@ export function workloadSelector(
   return (workload) => {
     const optIn = getPodAnnotations(workload)[INJECTION];
     if (optIn === "false") return "no";
-    // Generated pods do not declare all their ports: a Dataflow step listens on the agent's 8080.
+    // Generated pods must ask for it, since most Dataflow steps listen on the agent's 8080.
     if (optIn !== "true" && generatedBy(workload.resource.object) !== undefined) return "no";
 
     const namespace = workload.resource.namespace ?? defaultNamespace;

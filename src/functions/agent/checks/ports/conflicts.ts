@@ -26,7 +26,7 @@ import type { Agent } from "../../spec/agent.ts";
 import { CONTAINER_GROUPS, containerPath, type PlacedContainer } from "../../workload.ts";
 import type { AppliedFinder } from "../applied.ts";
 import { type Caller, callerFinder, SCRAPED_PORT } from "./callers.ts";
-import { configuredPorts, probedPorts } from "./listeners.ts";
+import { configuredPorts, probedPorts, stepPorts } from "./listeners.ts";
 import { checkPortNames, checkStubPorts } from "./names.ts";
 import { type ConfigReader, readOptions } from "./options.ts";
 
@@ -64,6 +64,7 @@ export function portChecker(
     const callers = findCallers(getLabels(asFields(getIn(resource.object, pod))));
     const uses = [
       ...neighbours.flatMap((each) => usesInContainer(each, target, readConfig, agentPorts)),
+      ...neighbours.flatMap((each) => usesByStep(each, target)),
       ...usesFromOutside(callers, target),
     ];
     const conflicts = uses.length > 0 ? describeConflicts(agent, uses, portConflict) : [];
@@ -114,6 +115,14 @@ function usesInContainer(
   ].filter(({ port }) => agentPorts.test(String(port))).map(({ port, path }) => ({
     port,
     sign: `container "${name}" and the agent both listen on port ${port}`,
+    path: [...containerPath(workload, neighbour), ...path],
+  }));
+}
+
+function usesByStep(neighbour: PlacedContainer, { workload }: Target): PortUse[] {
+  return stepPorts(neighbour.container).map(({ port, path }) => ({
+    port,
+    sign: `the Dataflow step and the agent both listen on port ${port}`,
     path: [...containerPath(workload, neighbour), ...path],
   }));
 }

@@ -95,3 +95,15 @@ function nameWords(name: string): string[] {
   return name.replace(/^-D/, "").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase()
     .match(/[a-z\d]+/g) ?? [];
 }
+
+/** Where Dataflow's sidecar posts each message. */
+const STEP_PORT = 8080;
+
+/** Given a Dataflow step's sidecar, returns the step's port. One that reads a FIFO has none. */
+export function stepPorts({ env }: Fields): Listener[] {
+  return asList(env).map(asFields).flatMap(({ name, value }, i) =>
+    name === "ARGO_DATAFLOW_STEP_SPEC" && !asText(value)?.includes('"fifo":true')
+      ? { port: STEP_PORT, path: ["env", i] }
+      : []
+  );
+}
