@@ -26,8 +26,8 @@ export interface KrmFunction<Settings = unknown, Undone = unknown> extends Recor
   readonly isCustom?: boolean;
   /** What the commands and the hosts need to know of its output. */
   readonly explain?: Explainer;
-  /** Whether it would generate from this object, or change it. */
-  worksOn?(resource: Resource, settings: Settings): boolean;
+  /** Whether it would generate from this object of `input`, or change it. */
+  worksOn?(resource: Resource, settings: Settings, input: readonly Resource[]): boolean;
   /**
    * Returns the settings for `init` to write, or undefined if the objects hold no work for it.
    * `randomText` is for a setting that nobody should be able to guess.

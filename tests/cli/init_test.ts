@@ -7,6 +7,7 @@ import {
   checksum,
   configMap,
   deployment,
+  object,
   secret,
   withConfigMap,
   withSecret,
@@ -222,4 +223,23 @@ testWith(["kpt", "flux"], "Flux builds a tree of packages that init has set up",
   const built = objects(await output("flux", args, { cwd: dir.path }));
   assert.equal(built.filter(({ kind }) => kind === "Deployment").length, 2);
   assert.ok(!built.some(({ kind }) => kind === "Precast"));
+});
+
+Deno.test("init names snapshot for a CronWorkflow with steps of its own", async () => {
+  const workflowSpec = { volumes: [{ name: "files", configMap: { name: "conf" } }] };
+  const cron = object("argoproj.io/v1alpha1", "CronWorkflow", "nightly", {
+    spec: { workflowSpec },
+  });
+  using dir = workspace({ "app.yaml": stream(configMap("conf"), cron) });
+  assert.deepEqual((await init(dir)).spec, { functions: ["snapshot"] });
+  await assertGreen(dir);
+});
+
+Deno.test("the ConfigMap that Kubernetes puts into every namespace is not missing", async () => {
+  using dir = workspace({
+    "app.yaml": stream(deployment("web", withConfigMap("kube-root-ca.crt"))),
+  });
+  await init(dir);
+  assert.doesNotMatch(dir.read("precast.yaml"), /external/);
+  await assertGreen(dir);
 });

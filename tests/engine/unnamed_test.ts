@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { render } from "../../src/library/render.ts";
 import { pipeline } from "../hosts/shop.ts";
-import { deployment, template } from "../snapshot/fixtures.ts";
+import { argo, configMap, deployment, mounting, template } from "../snapshot/fixtures.ts";
 import { readTree, scratch } from "../support/files.ts";
 import { kptRender, packageFiles, stream, tryKptRender } from "../support/kpt.ts";
 import { output, precast, ROOT, testWith } from "../support/process.ts";
@@ -82,4 +82,13 @@ testWith(["kpt"], "a package that was rendered in place does not go stale in sil
 
   for (const name of ["Kptfile", "precast.yaml"]) dir.remove(name);
   assertMentions((await precast(["render", dir.path])).stderr, "functions: [step]");
+});
+
+Deno.test("a CronWorkflow's own steps are work, if their ConfigMap would be copied", async () => {
+  const cron = argo("CronWorkflow", "nightly", { workflowSpec: mounting("scripts") });
+  const { errors } = await run(undefined, [configMap("scripts"), cron]);
+  assertMentions(errors, "CronWorkflow", "functions: [snapshot]");
+  for (const items of [[cron], [configMap("scripts", {}), cron]]) {
+    assert.deepEqual((await run(undefined, items)).items, items);
+  }
 });

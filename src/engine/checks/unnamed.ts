@@ -27,7 +27,7 @@ export function checkUnnamed(
     const { fn, settings } = stage;
     const own = items.filter((item) => !isReadOnly?.(item, stage));
     const candidates = view === "list" && !config ? withoutRenderedOutput(own, functions) : own;
-    const item = candidates.find((item) => fn.worksOn?.(item, settings)) ??
+    const item = candidates.find((item) => fn.worksOn?.(item, settings, candidates)) ??
       candidates.find((item) => findMarks(item, [fn]).some((mark) => mark.fn === fn.name));
     return item ? { stage, item } : [];
   });

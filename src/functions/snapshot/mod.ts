@@ -25,9 +25,7 @@ import {
   DROPPED_LABELS_RECORD,
   findAllTargets,
   indexTargets,
-  isSource,
   isTemplate,
-  isWorkload,
   lineage,
   liveReasonFinder,
   LOCAL_SOURCE,
@@ -45,6 +43,7 @@ import {
   USED_BY_HOOK,
 } from "./core/mod.ts";
 import { recommend } from "./recommend.ts";
+import { worksOn } from "./work.ts";
 import {
   CHECKSUM_INPUTS_RECORD,
   type EarlierDigests,
@@ -66,7 +65,7 @@ export const snapshot: KrmFunction<Settings, Undone> = {
   settings,
   kinds: [WORKFLOW_TEMPLATE, CLUSTER_WORKFLOW_TEMPLATE, CONFIG_MAP, ...REFERRERS],
   codes: CODES,
-  worksOn: (resource, settings) => isSource(resource, settings) || isWorkload(resource, settings),
+  worksOn,
   recommend,
   absenceCodes: ["snapshot/missing-reference"],
   records: [

@@ -7,12 +7,15 @@ import {
   validateDnsLabel,
   validateDnsSubdomain,
 } from "../../kube/mod.ts";
+import { findOwnConfigMaps } from "./argo/mod.ts";
 import {
   findAllTargets,
   findTargets,
   freezable,
   indexTargets,
+  isExternal,
   isOutput,
+  isReferrer,
   isSelectableKind,
   isTemplate,
   isToConfigMap,
@@ -28,11 +31,13 @@ export function recommend(
   const templates = applied.filter(isTemplate);
   const workloads = applied.filter(isSelectableKind);
   const hasWorkloads = workloads.length > 0 || hasConfiguredFlinkJob(resources);
-  if (templates.length === 0 && !hasWorkloads) return undefined;
-
   const index = indexTargets(resources);
+  const hasRuns = templates.length > 0 ||
+    applied.filter(isReferrer).some((referrer) => findOwnConfigMaps(referrer, index).length > 0);
+  if (!hasRuns && !hasWorkloads) return undefined;
+
   const purposes = [
-    ...templates.length > 0 ? ["Argo runs keep the version that they started with."] : [],
+    ...hasRuns ? ["Argo runs keep the version that they started with."] : [],
     ...hasWorkloads ? ["Workloads roll when their configuration changes."] : [],
   ];
   return {
@@ -72,7 +77,7 @@ function suggestExternal(users: readonly Resource[], index: ObjectIndex): Recomm
     return [...freezable(references), ...references.filter((each) => !isToConfigMap(each))];
   }).filter((reference) =>
     !reference.isOptional && !reference.isAnyNamespace && !index.resolve(reference) &&
-    index.possibleTargets(reference).length === 0 &&
+    index.possibleTargets(reference).length === 0 && !isExternal(reference, { external: [] }) &&
     validateDnsSubdomain(reference.name) === undefined
   );
   const entries = [...new Set(missing.map(({ kind, name }) => `${kind}/${name}`))].sort();

@@ -104,6 +104,11 @@ export function pinReferrers(
   });
 }
 
+/** Returns the ConfigMaps of the input that a referrer's own steps and volumes name. */
+export function findOwnConfigMaps(referrer: Resource, index: ObjectIndex): Resource[] {
+  return freezable(referencesByRun(referrer).flat()).flatMap((each) => index.resolve(each) ?? []);
+}
+
 /** `pin` decides for the template that a run starts. A referrer's own steps count as a source's do. */
 function isToBePinned({ path }: Reference, settings: Settings): boolean {
   const isStart = path.at(-2) === "workflowTemplateRef" && !isInChild(path);

@@ -102,9 +102,16 @@ export function usageFinder<T extends Resource>(
   };
 }
 
+/** What Kubernetes, OpenShift and Istio put into every namespace. */
+const PROVIDED = ["kube-root-ca.crt", "openshift-service-ca.crt", "istio-ca-root-cert"]
+  .map((name) => `ConfigMap/${name}`);
+
 /** Whether the settings say that it is applied from elsewhere. */
-export function isExternal({ kind, namespace, name }: ObjectRef, settings: Settings): boolean {
-  return settings.external.some((entry) => {
+export function isExternal(
+  { kind, namespace, name }: ObjectRef,
+  { external }: Pick<Settings, "external">,
+): boolean {
+  return [...external, ...PROVIDED].some((entry) => {
     const [entryKind, ...place] = entry.split("/");
     // An object that has no namespace yet may be applied to any.
     return entryKind === kind && place.at(-1) === name &&
