@@ -323,3 +323,30 @@ Deno.test("a Secret that cert-manager takes over is not lost", () => {
   const pod = byMount(volume(DB, items("tls.crt")));
   assert.deepEqual(change(secret({ "tls.crt": "1" }), certificate, pod), ["refreshed tls.crt"]);
 });
+
+Deno.test("the kubelet does not refresh the files of an object that was immutable", () => {
+  const web = workload(byMount());
+  assert.deepEqual(effects([{ ...OLD, immutable: true }, web], [NEW, web]), ["stale a"]);
+});
+
+Deno.test("an unknown kind is judged only if the user has selected it", () => {
+  const thing = workload(byEnvFrom(), { apiVersion: "example.com/v1", kind: "Thing" });
+  const selected = annotated(thing, { "precast.dev/snapshot": "true" });
+  assert.deepEqual([edit(thing), edit(selected), rolled(selected)], [[], ["stale a"], ["rolls a"]]);
+});
+
+Deno.test("a Secret that moves to a store's operator breaks nothing", () => {
+  const web = workload(byVariable("a", { secret: "db" }));
+  const plain = object("v1", "Secret", "db", { stringData: { a: "1" } });
+  for (
+    const maker of [
+      object("secrets.hashicorp.com/v1beta1", "VaultStaticSecret", "from-vault", {
+        spec: { destination: { name: "db", create: true } },
+      }),
+      object("onepassword.com/v1", "OnePasswordItem", "db", { spec: { itemPath: "vaults/a" } }),
+    ]
+  ) {
+    assert.deepEqual(effects([plain, web], [maker, web]), ["stale a"]);
+    assert.deepEqual(effects([maker, web], [web]), ["broken a"]);
+  }
+});

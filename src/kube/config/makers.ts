@@ -1,6 +1,6 @@
 // The kinds that decide what a ConfigMap or a Secret holds: those two, and what controllers make
 // Secrets from.
-import { asFields, asList, asText, type Fields } from "../../data/mod.ts";
+import { asFields, asList, asText, type Fields, getIn } from "../../data/mod.ts";
 import {
   CONFIG_MAP,
   type GroupKind,
@@ -39,7 +39,12 @@ const MAKERS: ReadonlyMap<string, (object: Fields) => Product[]> = new Map([
   ["ExternalSecret.external-secrets.io", fromExternalSecret],
   ["SopsSecret.isindir.github.com", fromSopsSecret],
   ["SecretProviderClass.secrets-store.csi.x-k8s.io", fromProviderClass],
-  ["Certificate.cert-manager.io", fromCertificate],
+  ["Certificate.cert-manager.io", filledAt("spec.secretName", { outlivesMaker: true })],
+  ["VaultStaticSecret.secrets.hashicorp.com", filledAt("spec.destination.name")],
+  ["VaultDynamicSecret.secrets.hashicorp.com", filledAt("spec.destination.name")],
+  ["VaultPKISecret.secrets.hashicorp.com", filledAt("spec.destination.name")],
+  ["OnePasswordItem.onepassword.com", filledAt("metadata.name")],
+  ["AzureKeyVaultSecret.spv.no", filledAt("spec.output.secret.name")],
 ]);
 
 const MAKER_KINDS = new Set(MAKERS.keys().map((key) => key.split(".")[0]));
@@ -104,9 +109,13 @@ function fromProviderClass({ spec }: Fields): Product[] {
   return [{ kind: SECRET_PROVIDER_CLASS, readContent: () => mounted }, ...synced];
 }
 
-/** It shows only that the Secret exists: cert-manager fills that when it sees fit. */
-function fromCertificate({ spec }: Fields): Product[] {
-  const name = asText(asFields(spec).secretName) ?? "";
-  const content = { values: {}, isOpen: true };
-  return [{ kind: SECRET, name, outlivesMaker: true, readContent: () => content }];
+/** For a kind that shows only that a Secret exists, with its name in `field`. A controller fills it. */
+function filledAt(
+  field: string,
+  fate: Pick<Product, "outlivesMaker"> = {},
+): (object: Fields) => Product[] {
+  return (object) => {
+    const name = asText(getIn(object, field.split("."))) ?? "";
+    return [{ kind: SECRET, name, ...fate, readContent: () => ({ values: {}, isOpen: true }) }];
+  };
 }

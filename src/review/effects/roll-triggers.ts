@@ -31,6 +31,9 @@ export const TRIGGERS: ReadonlyMap<string, Trigger> = new Map([
   ["FlinkCluster.flinkoperator.k8s.io", isFlinkClusterUpdate],
 ]);
 
+/** For a kind of which nothing more is known. */
+export const isTemplateChanged: Trigger = templateChange(isSameWhenStored);
+
 function templateChange(isSameQuantity: QuantityTest): Trigger {
   return (before, after) => {
     const templates = podTemplatePaths(after)

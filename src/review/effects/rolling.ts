@@ -1,19 +1,21 @@
 // Whether a workload's controller will replace its pods.
 import { asFields, asList, equal, getIn } from "../../data/mod.ts";
 import {
+  annotationText,
   groupKind,
   objectId,
   podTemplatePaths,
   readWorkloadRef,
   type Resource,
+  workloadKind,
 } from "../../kube/mod.ts";
 import { readField, type Verdict } from "./immutable.ts";
-import { TRIGGERS } from "./roll-triggers.ts";
+import { isTemplateChanged, type Trigger, TRIGGERS } from "./roll-triggers.ts";
 
 /** `rollout` is the Argo Rollout that takes its pod template from this workload, if one does. */
 export function judgeRollout(before: Resource, after: Resource, rollout?: Resource): Verdict {
   const owner = rollout ?? after;
-  const isTriggered = TRIGGERS.get(groupKind(owner));
+  const isTriggered = triggerOf(owner);
   if (!isTriggered) return "no";
   const [old, current] = [readPace(rollout ?? before), readPace(owner)];
   if (current.spared >= Math.min(old.replicas, current.replicas)) return "no";
@@ -22,6 +24,17 @@ export function judgeRollout(before: Resource, after: Resource, rollout?: Resour
   const isRespelled = owner.kind === "Rollout" &&
     !equal(readField(before, "spec.template"), readField(after, "spec.template"));
   return current.spared < old.spared || isRespelled ? "may" : "no";
+}
+
+function triggerOf(workload: Resource): Trigger | undefined {
+  return isDeclaredWorkload(workload) ? isTemplateChanged : TRIGGERS.get(groupKind(workload));
+}
+
+/** Returns whether the user has selected an object of an unknown kind, so that its pods roll. */
+export function isDeclaredWorkload(resource: Resource): boolean {
+  return annotationText(resource, "precast.dev/snapshot") === "true" && resource.group !== "" &&
+    !workloadKind(resource) &&
+    podTemplatePaths(resource).some((path) => getIn(resource.object, [...path, "spec"]));
 }
 
 /** Why pods keep their template when it changes. */
@@ -43,7 +56,7 @@ export function readPace(workload: Resource): Pace {
   const replicas = countReplicas(workload);
   const held = (hold: Hold): Pace => ({ replicas, spared: Infinity, hold });
 
-  if (!TRIGGERS.has(groupKind(workload))) return held("noRollouts");
+  if (!triggerOf(workload)) return held("noRollouts");
   if (paused === true || readField(workload, "spec.paused") === true) return held("paused");
   if (strategy.type === "OnDelete") return held("onDelete");
   if (lacksConfigTrigger(workload)) return held("noTrigger");

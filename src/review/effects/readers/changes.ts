@@ -25,8 +25,8 @@ export interface ReadChange {
   readonly config: Config;
   /** Whether the object is there under this name both before and after. */
   readonly isUpdate: boolean;
-  /** Whether the pods that ran before name another version of it. */
-  readonly isRenamed: boolean;
+  /** Whether the kubelet leaves running pods their files: of an older name, or an immutable object. */
+  readonly isDetached: boolean;
   /** The changed keys whose values the read takes. */
   readonly changed: readonly string[];
   /** Those of them without which no pod could start before, so that none holds an old value. */
@@ -78,9 +78,11 @@ export function changeFinder(
       requiredKeys && (!before || (requiredKeys.includes(key) && !mayHave(before, key)))
     );
     const isUpdate = afters.length > 0 && namesakes.length > 0;
-    const isRenamed = befores.some(({ name }) => name !== config.name);
+    const isDetached = befores.some(({ name, maker }) =>
+      name !== config.name || maker.object.immutable === true
+    );
     return changed.length + lost.length > 0
-      ? [{ read, config, isUpdate, isRenamed, changed, supplied, lost }]
+      ? [{ read, config, isUpdate, isDetached, changed, supplied, lost }]
       : [];
   };
 }

@@ -23,6 +23,7 @@ const CURES_FOR_HOLDS: Readonly<Record<Hold, string>> = {
 };
 
 export function cureForStale({ after: workload, rollout }: Versions, config: Config): string {
+  if (workload.kind === "Pod") return "it is a bare Pod: delete it, and sync again";
   if (workloadKind(workload)?.lifetime === "single") {
     return "it runs once: give it a new name, or make it a hook, if it is to run again";
   }

@@ -14,7 +14,7 @@ import {
   workloadKind,
 } from "../../../kube/mod.ts";
 import { pairUp, shownName } from "../../objects/pairs.ts";
-import { rolloutsByWorkload } from "../rolling.ts";
+import { isDeclaredWorkload, rolloutsByWorkload } from "../rolling.ts";
 import { changeFinder, configName, type Indexes, OTHER_KEYS, type ReadChange } from "./changes.ts";
 import { CURE_FOR_BROKEN, cureForStale } from "./cures.ts";
 import { judgeRenewal, type Renewal, type Versions } from "./renewal.ts";
@@ -55,7 +55,8 @@ export function findReaders(before: readonly Item[], after: readonly Item[]): Re
 
   const indexes = { before: new ConfigIndex(oldMakers), after: new ConfigIndex(makers) };
   const rollouts = rolloutsByWorkload(current);
-  const isWorkload = (item: Item) => workloadKind(item) || rollouts.has(objectId(item));
+  const isWorkload = (item: Item) =>
+    workloadKind(item) || isDeclaredWorkload(item) || rollouts.has(objectId(item));
   return pairUp(old.filter(isWorkload), current.filter(isWorkload))
     .flatMap(({ before, after }) =>
       after
@@ -116,7 +117,7 @@ function judgeKey(
     .map(({ read }) => read.access);
   if (accesses.some((access) => READ_ONCE.includes(access))) return "stale";
   if (accesses.includes("file")) {
-    return changes.some(({ isRenamed }) => isRenamed) ? "stale" : "refreshed";
+    return changes.some(({ isDetached }) => isDetached) ? "stale" : "refreshed";
   }
   return accesses.includes("init") ? "stale" : undefined;
 }
