@@ -1,5 +1,6 @@
 // Workloads through the real command.
 import assert from "node:assert/strict";
+import { render } from "../../src/library/render.ts";
 import { stream, workspace } from "../review/support.ts";
 import { testWith } from "../support/process.ts";
 import { assertMentions, objects } from "../support/run.ts";
@@ -26,6 +27,21 @@ Deno.test("a reload list that would make JavaScript backtrack for ever is matche
   });
   await dir.precast("init");
   assert.ok(checksum(objects((await dir.precast("render")).stdout)[2], CONFIG_MAPS));
+});
+
+Deno.test("the library, which has no engine for such a list, refuses it at once", async () => {
+  const settings = { functions: ["snapshot"], snapshot: { workloadSelector: {} } };
+  const listing = (list) =>
+    render([
+      conf({ a: "1" }, "a".repeat(80)),
+      workload({ containers: [container()] }, {
+        annotations: { "configmap.reloader.stakater.com/reload": list },
+      }),
+    ], settings);
+  for (const list of ["(\\w+-?)+config", "(a|a)*b", ".*.*.*.*.*.*.*.*.*b"]) {
+    await assert.rejects(listing(list), /could take too long/);
+  }
+  assert.ok(checksum((await listing("(?=x).*, (a|b|c)[a-z+*]+.*")).objects[1], CONFIG_MAPS));
 });
 
 /** A directory `old`, in which init has run, and a copy `new` with `from` replaced. */
@@ -98,4 +114,23 @@ Deno.test("a change of the salt rolls, and the diff shows neither", async () => 
   assert.equal(code, 1, stderr);
   assertMentions(stdout, "Will roll");
   assert.ok(!(stdout + stderr).includes(salt));
+});
+
+Deno.test("the commit that adds the salt is compared, and rolls what reads a plain Secret", async () => {
+  const other = workload(byEnvFrom(), { name: "other" });
+  const items = [secret("db"), workload(byEnvFrom({ secret: "db" })), conf({ a: "1" }), other];
+  using dir = await initAndEdit(items, "", "");
+  dir.edit("old/precast.yaml", "secretSalt:", "# secretSalt:");
+  const { code, stdout, stderr } = await dir.precast("diff", "old", "new", "-o", "json");
+  const { failures, environments: [{ changes }] } = JSON.parse(stdout);
+  assert.deepEqual([code, failures], [1, []], stderr);
+  assert.deepEqual(changes.map(({ name, rolls }) => [name, rolls]), [["web", "yes"]]);
+});
+
+Deno.test("settings that are applied may not hold the salt inside a map either", async () => {
+  const data = { functions: "snapshot", snapshot: "{secretSalt: 5f1c09e7a2d84b36}" };
+  using dir = workspace({ "settings.yaml": stream(conf(data)) });
+  const { code, stdout, stderr } = await dir.precast("render", "--config", "settings.yaml");
+  assert.deepEqual([code, stdout], [1, ""]);
+  assertMentions(stderr, "must not reach the cluster");
 });

@@ -4,6 +4,7 @@ import { CONFIG_MAP, type Kind, SECRET, SECRET_PROVIDER_CLASS } from "../kinds.t
 import { annotationText, getAnnotations } from "../metadata.ts";
 import { objectRef, type Resource } from "../resource.ts";
 import { podAnnotationPaths } from "../workload-kinds.ts";
+import { compilePattern } from "./pattern.ts";
 import { type ConfigRead, wholeRead } from "./reads.ts";
 
 const DOMAIN = "reloader.stakater.com";
@@ -89,17 +90,8 @@ function annotationsPath(workload: Resource, kind: string): Path {
 
 /** Each entry is an expression for a whole name. Reloader passes over one that is malformed. */
 function reloadList(annotations: Fields, kind: string): RegExp[] {
-  // Go never backtracks, so a list may hold `(\w+-?)+`. With `l`, where V8 has it, nor does this.
   return splitList(asText(annotations[keysFor(kind).reload]))
-    .flatMap((entry) => compile(`^${entry}$`, "l") ?? compile(`^${entry}$`) ?? []);
-}
-
-function compile(source: string, flags?: string): RegExp | undefined {
-  try {
-    return new RegExp(source, flags);
-  } catch {
-    return undefined;
-  }
+    .flatMap((entry) => compilePattern(entry) ?? []);
 }
 
 function splitList(text: string | undefined): string[] {

@@ -3,7 +3,7 @@ import { type Fields, LIMITS } from "../../data/mod.ts";
 import { hasErrors, infoResult, type Result } from "../../engine/mod.ts";
 import { type FileSystem, mapConcurrently } from "../../io/mod.ts";
 import { hideInResults, readSecrets, SecretValues } from "../../secrets/mod.ts";
-import type { Rendering, Source } from "../../sources/mod.ts";
+import type { Rendering, RenderOptions, Source } from "../../sources/mod.ts";
 import { diffRenders } from "../diff.ts";
 import { mergeReviews, type Review } from "../review.ts";
 import { type Match, matchSources, type Side } from "./match.ts";
@@ -62,7 +62,7 @@ async function renderBoth(match: Match, old: Side, current: Side): Promise<Rende
   if (!match.mayDiffer) return { path, before: NOTHING, after: NOTHING };
   const render = () =>
     Promise.all([
-      match.before?.render(old.options) ?? NOTHING,
+      match.before ? renderOld(match.before, old.options) : NOTHING,
       match.after?.render(current.options) ?? NOTHING,
     ]);
   const first = await render();
@@ -73,6 +73,22 @@ async function renderBoth(match: Match, old: Side, current: Side): Promise<Rende
   const note = infoResult("has changed, but renders the same with these values", { file: path });
   return { path, before, after: { ...after, results: [...after.results, note] } };
 }
+
+/**
+ * The commit that adds `secretSalt` has an old version with none. Any other salt serves for that, as
+ * the checksums of plain Secrets do change with the commit.
+ */
+async function renderOld(source: Source, options: RenderOptions): Promise<Rendering> {
+  const rendering = await source.render(options);
+  const lacksSalt = rendering.results.some((result) =>
+    isError(result) && result.field?.path.endsWith("secretSalt")
+  );
+  if (!lacksSalt) return rendering;
+  const salt = ["snapshot.secretSalt", STAND_IN_SALT] as const;
+  return source.render({ ...options, overrides: [...options.overrides ?? [], salt] });
+}
+
+const STAND_IN_SALT = "stands-in-for-a-missing-salt";
 
 function compareRendered({ path, before, after }: Rendered, secrets: SecretValues): Review {
   // The report has a note on those.
