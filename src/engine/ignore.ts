@@ -7,7 +7,7 @@ import { type Item, itemSubject } from "./item.ts";
 import { errorResult, type Result } from "./results.ts";
 
 /** On any object: the codes, with commas between, of the warnings about it to leave out. */
-export const IGNORE = "precast.dev/ignore";
+const IGNORE = "precast.dev/ignore";
 
 /** Returns every code that a run of `functions` can report. */
 export function listCodes(functions: readonly KrmFunction[]): Code[] {

@@ -1,9 +1,9 @@
 // One render: settings, the context of a function, ownership and messages.
+export { misspelledKinds } from "./checks/spelling.ts";
 export type { Code } from "./codes.ts";
-export type { View } from "./context.ts";
 export type { Checksum, Flow, GraphEdge, GraphNode, Lineage } from "./explainer.ts";
 export type { Context, Exec, ExecRequest, KrmFunction } from "./function.ts";
-export { IGNORE, withoutIgnored } from "./ignore.ts";
+export { withoutIgnored } from "./ignore.ts";
 export {
   firstSource,
   HELM_TEMPLATE,
@@ -53,4 +53,3 @@ export {
   warningResult,
 } from "./results.ts";
 export { type Override, planStages, PRECAST, type SettingsInput, specSchema } from "./settings.ts";
-export { misspelledKinds } from "./checks/spelling.ts";

@@ -8,5 +8,5 @@ export { runProgram } from "./programs.ts";
 export { Revision } from "./revision.ts";
 export { print, printMessage, printResults, readStdin } from "./stdio.ts";
 export { inTempDir, makeDir, writeFile } from "./temp-dir.ts";
-export { getEnv, runTool, startTool } from "./tools.ts";
+export { getEnv, startTool } from "./tools.ts";
 export { WorkTree } from "./work-tree.ts";

@@ -74,7 +74,7 @@ export const TEMPLATE_FIELDS: readonly FieldSpec[] = [
 ]);
 
 /** What the driver of a CSI volume reads. */
-export const CSI_FIELDS: readonly FieldSpec[] = [
+const CSI_FIELDS: readonly FieldSpec[] = [
   ...fieldSpecs(SECRET, "nodePublishSecretRef/name"),
   ...fieldSpecs(SECRET_PROVIDER_CLASS, "volumeAttributes/secretProviderClass"),
 ];

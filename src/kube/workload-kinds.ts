@@ -43,7 +43,7 @@ function define(
   return { apiVersion, kind, lifetime, templates: templates.map(keys) };
 }
 
-export const WORKLOAD_KINDS: readonly WorkloadKind[] = [
+const WORKLOAD_KINDS: readonly WorkloadKind[] = [
   ...WORKLOADS.map(({ apiVersion, kind, pod }) => ({
     apiVersion,
     kind,

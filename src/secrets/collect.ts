@@ -56,7 +56,7 @@ export function collectFromText(text: string, collect: Collector, isPatchToSecre
 }
 
 /** For `KEY=value`, `key: value`, or a value alone. */
-export function collectLiteral(literal: string, collect: Collector): void {
+function collectLiteral(literal: string, collect: Collector): void {
   const { key, value } = readSetting(literal) ?? readSetting(unquoted(literal)) ??
     { key: "", value: unquoted(literal) };
   collect(value, key);

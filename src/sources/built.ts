@@ -1,9 +1,43 @@
-// What came of a source that a tool builds, in the terms in which the user knows it.
+// What the sources that a tool builds have in common: reading its output, and telling the user of it.
 import { relative } from "node:path";
-import { InputError, joinPaths } from "../data/mod.ts";
-import { errorResult, type Outcome } from "../engine/mod.ts";
+import { InputError, joinPaths, LIMITS, TOO_MUCH_INPUT } from "../data/mod.ts";
+import { errorResult, infoResult, type Outcome, type Result } from "../engine/mod.ts";
+import { hideInFailure } from "../secrets/mod.ts";
 import type { Checkout } from "./checkout.ts";
-import type { Rendering } from "./source.ts";
+import { type Manifests, readManifests } from "./manifests.ts";
+import type { Rendering, RenderOptions } from "./source.ts";
+
+/** Returns the objects that `command` has printed. Throws an InputError if they are too much. */
+export function readBuilt(text: string, command: string): Manifests {
+  const read = readManifests(text, command, LIMITS.inputBytes);
+  if (read.size > LIMITS.inputBytes) throw new InputError(TOO_MUCH_INPUT);
+  return read;
+}
+
+/** Returns what a tool has said on failing, less the secrets of the files that it could read. */
+export function withoutSecrets(
+  said: string,
+  files: Iterable<readonly [string, Uint8Array]>,
+): string {
+  // Bytes that are not UTF-8 read as they do in the tool's message.
+  const texts = [...files]
+    .filter(([path, bytes]) => !path.endsWith(".tgz") && bytes.length <= LIMITS.documentBytes)
+    .map(([path, bytes]) => ({ path, text: new TextDecoder().decode(bytes) }));
+  return hideInFailure(said, texts);
+}
+
+/** Returns what to say of a source that has no settings. `file` is the one that makes it a source. */
+export function reportNoSettings(
+  file: string,
+  { isUnattended, isReview }: Pick<RenderOptions, "isUnattended" | "isReview">,
+): Result[] {
+  if (isUnattended) {
+    return [errorResult("there are no settings; put a precast.yaml in this directory", { file })];
+  }
+  // The plugin does not claim such a directory, so it is deployed as the tool builds it.
+  const note = "there are no settings for precast, so no function runs";
+  return isReview ? [] : [infoResult(note, { file })];
+}
 
 /** Turns an InputError into the outcome of a render. Any other error is a bug, and is thrown again. */
 export function failure(error: unknown): Outcome {

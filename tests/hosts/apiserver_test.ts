@@ -125,7 +125,10 @@ testWith([...CLUSTER_PROGRAMS, "kpt"], "a changed bare Pod or Job can be replace
     const kpt = (...args) => spawn("kpt", args, { cwd: dir.path, env: cluster.env });
     const deploy = async (version) => {
       dir.write({ "sources.yaml": unchangeable(version) });
-      assert.equal((await kpt("fn", "eval", "--exec", "precast")).code, 0);
+      assert.equal(
+        (await kpt("fn", "eval", "--exec", "precast", "--", "functions=step,agent")).code,
+        0,
+      );
       // With no node, nothing ever becomes ready.
       const { stdout, stderr } = await kpt(
         ...["live", "apply", "--install-resource-group", "--inventory-policy=adopt"],

@@ -1,27 +1,13 @@
 // Parents and subpackages that share the work, with the real kpt.
 import assert from "node:assert/strict";
-import { configMap, deployment } from "../snapshot/fixtures.ts";
 import { scratch } from "../support/files.ts";
-import { kptRender, objectsIn, packageFiles, stream, tryKptRender } from "../support/kpt.ts";
+import { kptRender, objectsIn, packageFiles, tryKptRender } from "../support/kpt.ts";
 import { precast, testWith } from "../support/process.ts";
 import { assertMentions, objects, sortObjects } from "../support/run.ts";
-import { INJECTED_PIPELINE, SHOP } from "./shop.ts";
+import { AGENT, running, SIDECAR_BELOW } from "./kpt_layouts.ts";
+import { INJECTED_PIPELINE } from "./shop.ts";
 
 const test = (name, fn) => testWith(["kpt"], name, fn);
-
-const snapshot = { pin: true, pinSources: false, workloadSelector: {}, workloadMode: "copy" };
-const running = (prefix, functions, ...later) =>
-  packageFiles(prefix, { functions, snapshot }, ...later);
-
-const AGENT = SHOP["agent.yaml"];
-const WEB = stream(configMap("page"), deployment("web", ["page"], {}));
-
-const SIDECAR_BELOW = {
-  ...running("", ["agent", "snapshot"]),
-  ...running("sub/", ["snapshot"]),
-  "sub/agent.yaml": AGENT,
-  "sub/web.yaml": WEB,
-};
 
 const LAYOUTS = {
   "a parent's agent and a subpackage's snapshot": SIDECAR_BELOW,

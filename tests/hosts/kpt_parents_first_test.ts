@@ -1,28 +1,15 @@
 // Parents that are rendered before their subpackages. kpt makes every call, but the release that the
 // tests run does not know that order, so a shim on the PATH brings it about.
 import assert from "node:assert/strict";
-import { configMap, cron, deployment, mounting, template } from "../snapshot/fixtures.ts";
+import { configMap, cron, mounting, template } from "../snapshot/fixtures.ts";
 import { scratch } from "../support/files.ts";
-import { kptRender, packageFiles, stream, tryKptRender } from "../support/kpt.ts";
+import { kptRender, stream, tryKptRender } from "../support/kpt.ts";
 import { PATH, precast, spawn, testWith } from "../support/process.ts";
 import { assertMentions } from "../support/run.ts";
-import { INJECTED_PIPELINE, SHOP } from "./shop.ts";
+import { AGENT, running, SIDECAR_BELOW } from "./kpt_layouts.ts";
+import { INJECTED_PIPELINE } from "./shop.ts";
 
 const test = (name, fn) => testWith(["kpt"], name, fn);
-
-const snapshot = { pin: true, pinSources: false, workloadSelector: {}, workloadMode: "copy" };
-const running = (prefix, functions, ...later) =>
-  packageFiles(prefix, { functions, snapshot }, ...later);
-
-const AGENT = SHOP["agent.yaml"];
-const WEB = stream(configMap("page"), deployment("web", ["page"], {}));
-
-const SIDECAR_BELOW = {
-  ...running("", ["agent", "snapshot"]),
-  ...running("sub/", ["snapshot"]),
-  "sub/agent.yaml": AGENT,
-  "sub/web.yaml": WEB,
-};
 
 const STARTED_FROM_ABOVE = {
   ...running("", ["snapshot"]),

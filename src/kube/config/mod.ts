@@ -11,7 +11,7 @@ export { type Content, valueAt } from "./content.ts";
 export { flinkOptions } from "./flink.ts";
 export { isConfigMaker } from "./makers.ts";
 export { type Access, type ConfigRead, findPodReads, wholeRead } from "./reads.ts";
-export { type ReloaderRule, reloaderRule } from "./reloader.ts";
+export { reloaderRule } from "./reloader.ts";
 export { findWaveReads } from "./wave.ts";
 
 /**

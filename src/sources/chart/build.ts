@@ -1,8 +1,9 @@
 // Runs `helm template` on a copy of a chart, as Argo CD's own Helm source does.
-import { InputError, joinPaths, LIMITS, TOO_MUCH_INPUT } from "../../data/mod.ts";
+import { InputError, joinPaths } from "../../data/mod.ts";
 import { type FileSystem, inTempDir } from "../../io/mod.ts";
+import { readBuilt } from "../built.ts";
 import type { Checkout } from "../checkout.ts";
-import { type Manifests, readManifests } from "../manifests.ts";
+import type { Manifests } from "../manifests.ts";
 import { withDependencies } from "./dependencies.ts";
 import { type ChartFiles, isArchive, readChart, under } from "./files.ts";
 import { Helm } from "./helm.ts";
@@ -50,9 +51,7 @@ export async function build(
       );
     }
   });
-  const read = readManifests(built, "helm template", LIMITS.inputBytes);
-  if (read.size > LIMITS.inputBytes) throw new InputError(TOO_MUCH_INPUT);
-  return read;
+  return readBuilt(built, "helm template");
 }
 
 function releaseFlags(options: ChartOptions): string[] {

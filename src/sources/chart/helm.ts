@@ -1,7 +1,7 @@
 // Runs helm in a scratch directory, with no plugin and no cluster.
-import { InputError, LIMITS, type StringMap } from "../../data/mod.ts";
+import { InputError, type StringMap } from "../../data/mod.ts";
 import { decodeText, startTool, writeFile } from "../../io/mod.ts";
-import { hideInFailure, type ToolInput } from "../../secrets/mod.ts";
+import { withoutSecrets } from "../built.ts";
 
 /** The variables that keep helm's state inside `scratch`. Logins to registries stay the user's. */
 export function helmEnv(scratch: string): StringMap & { HELM_REPOSITORY_CONFIG: string } {
@@ -63,18 +63,12 @@ export class Helm {
   }
 
   #tidy(message: string): string {
-    let said = hideInFailure(message, this.#texts());
+    let said = withoutSecrets(message, this.#inputs);
     for (const [path, name] of this.#names) said = said.replaceAll(path, () => name);
     return said.replaceAll(`${this.scratch}/repository/`, "").replaceAll(`${this.scratch}/`, "")
       .replace(/^(Error: |Use --debug flag.*|level=[A-Z]+ msg=.*)|"precast-\d+" /gm, "").replace(
         /\s+/g,
         " ",
       ).trim();
-  }
-
-  #texts(): ToolInput[] {
-    return [...this.#inputs]
-      .filter(([path, bytes]) => !path.endsWith(".tgz") && bytes.length <= LIMITS.documentBytes)
-      .map(([path, bytes]) => ({ path, text: new TextDecoder().decode(bytes) }));
   }
 }

@@ -1,5 +1,5 @@
 // Helm charts, built by `helm template`.
-export { findLocalDependencies, isLibraryChart } from "./dependencies.ts";
+export { isLibraryChart } from "./dependencies.ts";
 export { CHART_FILE, type ChartFiles, isChart, readChart, under } from "./files.ts";
 export { helmEnv } from "./helm.ts";
 export { listChartInputs } from "./inputs.ts";

@@ -1,9 +1,9 @@
 // A Helm chart: helm builds it, and then precast runs.
 import { asFields, asText, joinPaths, orElse } from "../../data/mod.ts";
-import { errorResult, hasErrors, infoResult, type Outcome, PRECAST } from "../../engine/mod.ts";
+import { errorResult, hasErrors, type Outcome, PRECAST } from "../../engine/mod.ts";
 import type { FileSystem } from "../../io/mod.ts";
 import { isKind } from "../../kube/mod.ts";
-import { asSeenFrom, failure } from "../built.ts";
+import { asSeenFrom, failure, reportNoSettings } from "../built.ts";
 import type { Checkout } from "../checkout.ts";
 import { renderManifests } from "../render.ts";
 import { findSettingsBeside, type FoundSettings } from "../settings.ts";
@@ -75,17 +75,8 @@ async function renderChart(
     const pass = { ...options, namespace, config: settings, baseDir, view: "list" } as const;
     return renderManifests({ items, passes: [pass], results });
   }
-  if (options.isUnattended) {
-    const message = "there are no settings; put a precast.yaml beside Chart.yaml";
-    return { items: [], results: [errorResult(message, subject)] };
-  }
-  // The plugin does not claim such a chart, so it is deployed as helm builds it.
-  const note = infoResult("there are no settings for precast, so no function runs", subject);
-  return renderManifests({
-    items,
-    passes: [],
-    results: options.isReview ? results : [...results, note],
-  });
+  const note = reportNoSettings(subject.file, options);
+  return renderManifests({ items, passes: [], results: [...results, ...note] });
 }
 
 function findDefaultNamespace(

@@ -1,9 +1,9 @@
 // Runs kustomize, with no plugin, on a copy of the layers.
-import { InputError, joinPaths, LIMITS, TOO_MUCH_INPUT } from "../../data/mod.ts";
+import { InputError, joinPaths } from "../../data/mod.ts";
 import { decodeText, getEnv, inTempDir, startTool, writeFile } from "../../io/mod.ts";
-import { hideInFailure, type ToolInput } from "../../secrets/mod.ts";
+import { readBuilt, withoutSecrets } from "../built.ts";
 import { type ChartOptions, helmEnv } from "../chart/mod.ts";
-import { type Manifests, readManifests } from "../manifests.ts";
+import type { Manifests } from "../manifests.ts";
 import { type Copy, OUTSIDE } from "./copy.ts";
 
 /** `file` would reach any repository on this machine, and lets a ref name a program to run. */
@@ -16,7 +16,8 @@ const GIT_PROTOCOLS = "https:http:ssh";
 export async function build(copy: Copy, dir: string, helm?: ChartOptions): Promise<Manifests> {
   const built = await inTempDir(async (scratch) => {
     const root = `${scratch}/repository`;
-    for (const [path, bytes] of copy) writeFile(`${root}/${path}`, bytes);
+    const files = [...copy].map(([path, bytes]) => [`${root}/${path}`, bytes] as const);
+    for (const [path, bytes] of files) writeFile(path, bytes);
     const output = await startTool(
       "kustomize",
       ["build", joinPaths(root, dir), ...helmFlags(helm)],
@@ -36,14 +37,12 @@ export async function build(copy: Copy, dir: string, helm?: ChartOptions): Promi
     if (success) return decodeText(stdout);
     // This is no fault of the input, and the command is not to go on with other kustomizations.
     if (signal) throw new Error(`kustomize build failed: ${signal}`);
-    const said = hideInFailure(new TextDecoder().decode(stderr), textsOf(copy, root))
+    const said = withoutSecrets(new TextDecoder().decode(stderr), files)
       .replaceAll(`${root}/`, "").replace(new RegExp(`[^\\s'"]*\\${OUTSIDE}/`, "g"), "");
     const reason = said.replace(/^(Error: |# Warning: .*)/gm, "").replace(/\s+/g, " ");
     throw new InputError(`kustomize build failed: ${reason.trim()}${hint(reason, helm)}`);
   });
-  const read = readManifests(built, "kustomize build", LIMITS.inputBytes);
-  if (read.size > LIMITS.inputBytes) throw new InputError(TOO_MUCH_INPUT);
-  return read;
+  return readBuilt(built, "kustomize build");
 }
 
 function helmFlags(helm: ChartOptions | undefined): string[] {
@@ -64,10 +63,4 @@ function hint(reason: string, helm: ChartOptions | undefined): string {
   return helm && /transport '\w+' not allowed/.test(reason)
     ? "; a build with helmCharts can have no base from Git, which could name charts of its own"
     : "";
-}
-
-/** Bytes that are not UTF-8 read as they do in kustomize's message. */
-function textsOf(copy: Copy, root: string): ToolInput[] {
-  return [...copy].filter(([, bytes]) => bytes.length <= LIMITS.documentBytes)
-    .map(([path, bytes]) => ({ path: `${root}/${path}`, text: new TextDecoder().decode(bytes) }));
 }

@@ -3,13 +3,12 @@ import { joinPaths } from "../../data/mod.ts";
 import {
   errorResult,
   hasErrors,
-  infoResult,
   type Outcome,
   type Pass,
   type Result,
   withPresentNames,
 } from "../../engine/mod.ts";
-import { asSeenFrom, failure } from "../built.ts";
+import { asSeenFrom, failure, reportNoSettings } from "../built.ts";
 import type { Checkout } from "../checkout.ts";
 import { renderManifests } from "../render.ts";
 import { findSettingsBeside, type FoundSettings } from "../settings.ts";
@@ -115,15 +114,8 @@ function ownPasses(
 ): { passes: Settings[]; results: Result[] } {
   const chosen = choosePasses(checkout, top, layers);
   if (hasErrors(chosen.results)) return { passes: [], results: chosen.results };
-  const subject = { file: top.file };
   const passes = chosen.passes.map((pass) => ({ ...options, ...pass, baseDir: checkout.root }));
   if (passes.length > 0) return { passes, results: [] };
   if (options.overrides?.length) return { passes: [options], results: [] };
-  if (options.isUnattended) {
-    const message = "there are no settings; put a Precast in this directory";
-    return { passes, results: [errorResult(message, subject)] };
-  }
-  // The plugin does not claim such a directory, so it is deployed as kustomize builds it.
-  const message = "there are no settings for precast, so no function runs";
-  return { passes, results: options.isReview ? [] : [infoResult(message, subject)] };
+  return { passes, results: reportNoSettings(top.file, options) };
 }

@@ -20,7 +20,7 @@ import { CURE_FOR_BROKEN, cureForStale } from "./cures.ts";
 import { judgeRenewal, type Renewal, type Versions } from "./renewal.ts";
 
 /** The worst comes first. */
-export const EFFECTS = ["broken", "stale", "refreshed", "next-run", "restarted", "rolls"] as const;
+const EFFECTS = ["broken", "stale", "refreshed", "next-run", "restarted", "rolls"] as const;
 
 export type Effect = typeof EFFECTS[number];
 
