@@ -15,8 +15,8 @@ const CRDS = ["snapshot/crds", "step/crds", "synthesis/crd", "flink"];
 const EXAMPLES = [...Deno.readDirSync(`${ROOT}/examples`)].map(({ name }) => name).sort();
 
 const asList = (items) => writeJson({ apiVersion: "v1", kind: "List", items });
-const render = async ({ path }) =>
-  objects(await output(PRECAST, ["render", "--allow-exec"], { cwd: path }));
+const render = async ({ path }, ...flags) =>
+  objects(await output(PRECAST, ["render", "--allow-exec", ...flags], { cwd: path }));
 
 /** A group under k8s.io, as Flink's is, needs an annotation that its installer adds. */
 function publicCrds() {
@@ -40,7 +40,7 @@ async function prepareFor(cluster, items) {
       [...text.matchAll(new RegExp(`"${key}": ?"([a-z0-9-]+)"`, "g"))].map(([, name]) => name),
     );
   const needed = [
-    ...[...named("namespace")].map((name) => ({
+    ...[...named("namespace").add("default")].map((name) => ({
       apiVersion: "v1",
       kind: "Namespace",
       metadata: { name },
@@ -103,7 +103,7 @@ testWith([...CLUSTER_PROGRAMS, "kpt"], "a changed bare Pod or Job can be replace
   using dir = scratch();
   const rendered = async (version) => {
     dir.write({ "sources.yaml": unchangeable(version) });
-    return { stdin: asList(await render(dir)) };
+    return { stdin: asList(await render(dir, "--set=functions=step,agent")) };
   };
   await cluster.kubectl(["apply", "--filename=-"], await rendered("one"));
 

@@ -52,7 +52,9 @@ testWith(["npm", "git"], "npm installs the tarball of a fresh clone", async (t) 
     dir.write({
       "program/deno.json": JSON.stringify({ links: [installed] }),
       "program/main.ts": `import { render } from "precast";
-        console.log((await render([${JSON.stringify(template("t"))}])).objects[1].metadata.name);`,
+        console.log((await render([${
+        JSON.stringify(template("t"))
+      }], { functions: ["snapshot"] })).objects[1].metadata.name);`,
     });
     assert.match(await output("deno", ["run", "main.ts"], { cwd: `${dir.path}/program` }), /^tpl-/);
   });
