@@ -207,8 +207,10 @@ export const CONFIG: Fields = {
   kind: "Precast",
   metadata: { name: "bench" },
   spec: {
+    functions: ["step", "flink", "synthesis", "agent", "snapshot"],
     synthesis: { executorImage: "example.com/eno-controller:v0.1.30" },
-    snapshot: { workloadMode: "copy" },
+    // Written out, so that the last release does the same work.
+    snapshot: { configMapSelector: {}, pin: true, pinSources: false, workloadMode: "copy" },
   },
 };
 

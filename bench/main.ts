@@ -13,8 +13,8 @@ type ShapeName = keyof typeof SHAPES;
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const PRECAST = `${ROOT}dist/precast`;
-/** The commit of format version 1. No later release may be much slower. */
-const FIRST_RELEASE = "385f189";
+/** The commit of 0.1.0. The next release may take at most 1.1 times as long. */
+const LAST_RELEASE = "bee6201";
 const dir = Deno.makeTempDirSync({ prefix: "precast-bench-" });
 /** A well-used cache slows every start of Deno by the same amount, which would flatter the ratios. */
 const NEW_CACHE = { DENO_DIR: `${dir}/deno` };
@@ -33,7 +33,7 @@ function fileJob(...command: string[]): Job {
   return { command, input: "/dev/null", output: Deno.makeTempFileSync({ dir }), env: NEW_CACHE };
 }
 
-/** Gives a new directory that holds the files. */
+/** Returns a new directory that holds the files. */
 function writeTree(files: Iterable<readonly [string, Fields]>): string {
   const tree = Deno.makeTempDirSync({ dir });
   for (const [path, object] of files) {
@@ -110,24 +110,24 @@ function againstGo(): void {
   }
 }
 
-function againstFirstRelease(): void {
-  const first = Deno.makeTempDirSync({ dir });
-  shell(`git archive ${FIRST_RELEASE} | tar -x -C "${first}"; cd "${first}"; deno task -q build`);
-  printHeading("Input", "precast", `At ${FIRST_RELEASE}`, "Time");
+function againstLastRelease(): void {
+  const last = Deno.makeTempDirSync({ dir });
+  shell(`git archive ${LAST_RELEASE} | tar -x -C "${last}"; cd "${last}"; deno task -q build`);
+  printHeading("Input", "precast", `At ${LAST_RELEASE}`, "Time");
   for (const [shape, count] of [["active", 20], ["mixed", 10_000]] as const) {
     const jobs = {
       now: job([PRECAST], shape, count),
-      first: job([`${first}/dist/precast`], shape, count),
+      last: job([`${last}/dist/precast`], shape, count),
     };
     const of = measure(jobs, count === 20 ? SHORT_RUNS : 21);
-    for (const { output } of [jobs.now, jobs.first]) {
+    for (const { output } of [jobs.now, jobs.last]) {
       checkWork(Deno.readTextFileSync(output), shape, count);
     }
     printRow(
       `${shape} ${count}`,
       figures(of("now")),
-      figures(of("first")),
-      ratio(of("now").ms, of("first").ms),
+      figures(of("last")),
+      ratio(of("now").ms, of("last").ms),
     );
   }
 }
@@ -263,7 +263,7 @@ function reviewOfMonorepo(): void {
 
 const TABLES = {
   go: againstGo,
-  release: againstFirstRelease,
+  release: againstLastRelease,
   start: againstBareDeno,
   growth,
   kpt: underKpt,

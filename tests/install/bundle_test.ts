@@ -40,7 +40,7 @@ Deno.test("the bundle does what the sources do", async (test) => {
 
   await test.step("in the review commands", async () => {
     const commands = [
-      [["diff", "/dev/null", "examples/platform"], 1, /^\+ Deployment shop\/checkout$/m],
+      [["diff", "/dev/null", "examples/platform"], 1, /^\+ Deployment shop\/checkout in /m],
       [["check", "examples/platform"], 0, /^ok: \d+ objects to apply/m],
       [["graph", "examples/platform"], 0, /^flowchart LR\n {2}n0/],
       [["schema"], 0, /"const": "FlinkJob"/],
