@@ -56,6 +56,8 @@ export interface Outcome {
   readonly results: readonly Result[];
   /** The codes that the settings of any pass ignore. */
   readonly ignored?: readonly string[];
+  /** What the last pass assumed for objects that have no namespace. */
+  readonly defaultNamespace?: string;
 }
 
 /** A pass that fails changes nothing, and the later ones still run so that all faults are found. */
@@ -67,6 +69,7 @@ export async function renderInput(
   let items: readonly Item[] = checked.items;
   const results: (readonly Result[])[] = [checked.results, checkIgnored(items, functions)];
   const ignored = new Set<string>();
+  let defaultNamespace: string | undefined;
   const isTree = input.passes.some(({ packages }) => packages);
   const tree = isTree ? new ItemsByPackage(items) : undefined;
   for (const pass of input.passes) {
@@ -83,6 +86,7 @@ export async function renderInput(
       for (const code of outcome.ignored ?? []) ignored.add(code);
     }
     if (hasFailed) continue;
+    defaultNamespace = outcome.defaultNamespace;
     if (tree) tree.replace(pass, outcome.items);
     else items = outcome.items;
   }
@@ -93,6 +97,7 @@ export async function renderInput(
     items: hasErrors(all) ? [] : items,
     results: hideInResults(all, input.items.concat(configs)),
     ignored: [...ignored],
+    defaultNamespace,
   };
 }
 
@@ -110,9 +115,10 @@ async function runPass(
 ): Promise<Outcome> {
   const { stages, results: configFaults, ignored = [] } = planStages(functions, pass);
   if (configFaults.length > 0) return { items: [], results: configFaults };
+  const defaultNamespace = stages.at(-1)?.defaultNamespace;
   if (stages.some(({ isNamed }) => !isNamed)) {
     const found = [...checkUnnamed(items, stages, pass), ...oversized(items)];
-    return { items, results: withoutIgnored(found, items, ignored), ignored };
+    return { items, results: withoutIgnored(found, items, ignored), ignored, defaultNamespace };
   }
 
   const { view, root, exec, only, isReadOnly = () => false } = pass;
@@ -152,7 +158,7 @@ async function runPass(
     withoutIgnored(found, after, [...ignored, ...repeated]);
   const reported = heeded([...results, ...checkEncrypted(after)]);
   const sizes = hasErrors(reported) ? [] : heeded(oversized(own));
-  return { items: after, results: [...reported, ...sizes], ignored };
+  return { items: after, results: [...reported, ...sizes], ignored, defaultNamespace };
 }
 
 /** `before` is the whole input, and `marked` is what in it was generated or consumed. */

@@ -65,6 +65,7 @@ export function diffRenders(
   before: readonly Item[],
   after: readonly Item[],
   secrets = new SecretValues([...before, ...after]),
+  defaultNamespace?: string,
 ): Comparison {
   const indexes = { before: new ObjectIndex(before), after: new ObjectIndex(after) };
   const isSource = (item: Item) => !isApplied(item);
@@ -97,7 +98,7 @@ export function diffRenders(
       consequences: (byCause.get(cause) ?? []).map(({ effect }) => describe(effect)),
     })),
     changes: applied.map((difference) => describe(difference)),
-    readers: findReaders(before, after).map((reader) => ({
+    readers: findReaders(before, after, defaultNamespace).map((reader) => ({
       ...reader,
       ...identify(reader, secrets),
       source: identify(reader.source, secrets),

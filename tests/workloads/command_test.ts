@@ -134,3 +134,27 @@ Deno.test("settings that are applied may not hold the salt inside a map either",
   assert.deepEqual([code, stdout], [1, ""]);
   assertMentions(stderr, "must not reach the cluster");
 });
+
+Deno.test("diff finds readers in the default namespace", async () => {
+  const placed = (item, namespace) => ({ ...item, metadata: { ...item.metadata, namespace } });
+  const app = (a) =>
+    stream(
+      placed(conf({ a }), "prod"),
+      placed(conf({ a: "1" }), "test"),
+      placed(workload(byEnvFrom())),
+    );
+  const kustomization = "resources: [app.yaml]";
+  using plain = workspace({ "old/app.yaml": app("1"), "new/app.yaml": app("2") });
+  using built = workspace({
+    ...plain.files(),
+    "old/kustomization.yaml": kustomization,
+    "new/kustomization.yaml": kustomization,
+  });
+  for (const dir of [plain, built]) {
+    const strict = async (...args) =>
+      (await dir.precast("diff", "old", "new", "--strict", ...args)).code;
+    assert.equal(await strict("-n", "prod"), 2);
+    assert.equal(await strict("--set", "defaultNamespace=prod"), 2);
+    assert.equal(await strict("-n", "test"), 1);
+  }
+});

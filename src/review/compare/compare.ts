@@ -17,6 +17,8 @@ interface Rendered {
   readonly path: string;
   readonly before: Rendering;
   readonly after: Rendering;
+  /** For objects that have none. */
+  readonly namespace?: string;
 }
 
 /** Each pair is an old version and a new one. */
@@ -69,7 +71,8 @@ async function renderBoth(match: Match, old: Side, current: Side): Promise<Rende
   const isChart = match.before?.type === "chart" && match.after?.type === "chart";
   const isRandom = isChart && (mayDraw(old.fs, match.before) || mayDraw(current.fs, match.after));
   const [before, after] = isRandom ? await withoutRandomValues(first, render) : first;
-  if (!isChart || !haveSameObjects(before, after)) return { path, before, after };
+  const namespace = after.defaultNamespace ?? current.options.namespace;
+  if (!isChart || !haveSameObjects(before, after)) return { path, before, after, namespace };
   const note = infoResult("has changed, but renders the same with these values", { file: path });
   return { path, before, after: { ...after, results: [...after.results, note] } };
 }
@@ -90,7 +93,10 @@ async function renderOld(source: Source, options: RenderOptions): Promise<Render
 
 const STAND_IN_SALT = "stands-in-for-a-missing-salt";
 
-function compareRendered({ path, before, after }: Rendered, secrets: SecretValues): Review {
+function compareRendered(
+  { path, before, after, namespace }: Rendered,
+  secrets: SecretValues,
+): Review {
   // The report has a note on those.
   const results = after.results.filter(({ tags }) => tags?.code !== "kpt/other-function");
   const isOldBroken = hasErrors(before.results);
@@ -101,7 +107,7 @@ function compareRendered({ path, before, after }: Rendered, secrets: SecretValue
   }
   const environment = {
     path,
-    ...diffRenders(before.items, after.items, secrets),
+    ...diffRenders(before.items, after.items, secrets, namespace),
     unexpanded: findUnexpanded([...before.items, ...after.items]),
   };
   const unread = findFunctionInputs(before.inputs, after.inputs);

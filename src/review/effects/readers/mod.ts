@@ -46,14 +46,21 @@ export function isFailing({ effect }: Reader): boolean {
 }
 
 /** Each side is all that a render gave. Returns the worst effects first. */
-export function findReaders(before: readonly Item[], after: readonly Item[]): Reader[] {
+export function findReaders(
+  before: readonly Item[],
+  after: readonly Item[],
+  defaultNamespace?: string,
+): Reader[] {
   const [old, current] = [before.filter(isApplied), after.filter(isApplied)];
   const [oldMakers, makers] = [old.filter(isConfigMaker), current.filter(isConfigMaker)];
   const isUnchanged = pairUp(oldMakers, makers)
     .every((pair) => equal(pair.before?.object, pair.after?.object));
   if (isUnchanged) return [];
 
-  const indexes = { before: new ConfigIndex(oldMakers), after: new ConfigIndex(makers) };
+  const indexes = {
+    before: new ConfigIndex(oldMakers, defaultNamespace),
+    after: new ConfigIndex(makers, defaultNamespace),
+  };
   const rollouts = rolloutsByWorkload(current);
   const isWorkload = (item: Item) =>
     workloadKind(item) || isDeclaredWorkload(item) || rollouts.has(objectId(item));
