@@ -126,12 +126,11 @@ export type ReferenceFinder = (resource: Resource, below?: Path) => Reference[];
 const FREE_FORM: Path = ["annotations", "labels", "matchLabels", "podAnnotations", "podLabels"];
 
 export function referenceFinder(fields: readonly FieldSpec[]): ReferenceFinder {
-  const specs = fields.map((field) => ({ ...field, steps: splitFieldPath(field.path) }));
-  const byKey = Map.groupBy(specs, ({ steps }) => steps.at(-1) ?? "");
-  const keys = new Set(byKey.keys());
-
-  return (resource, below = []) =>
-    findEntries(getIn(resource.object, below), keys, below).flatMap((entry) =>
+  let specs: ReturnType<typeof indexByLastStep> | undefined;
+  return (resource, below = []) => {
+    // Most finders are made at load, and many runs never call them.
+    const { byKey, keys } = specs ??= indexByLastStep(fields);
+    return findEntries(getIn(resource.object, below), keys, below).flatMap((entry) =>
       (byKey.get(entry.key) ?? []).flatMap((spec) => {
         const isMatch = spec.referrer
           ? groupKind(spec.referrer) === groupKind(resource) && isWholePath(entry.path, spec.steps)
@@ -144,10 +143,21 @@ export function referenceFinder(fields: readonly FieldSpec[]): ReferenceFinder {
         }));
       })
     );
+  };
+}
+
+function indexByLastStep(fields: readonly FieldSpec[]): {
+  byKey: ReadonlyMap<string, readonly (FieldSpec & { steps: readonly string[] })[]>;
+  keys: ReadonlySet<string>;
+} {
+  const specs = fields.map((field) => ({ ...field, steps: splitFieldPath(field.path) }));
+  const byKey = Map.groupBy(specs, ({ steps }) => steps.at(-1) ?? "");
+  return { byKey, keys: new Set(byKey.keys()) };
 }
 
 /** The steps of a field spec's path. A slash inside a key is written `\/`. */
 export function splitFieldPath(path: string): string[] {
+  if (!path.includes("\\")) return path.split("/");
   return path.split(/(?<!\\)\//).map((step) => step.replaceAll("\\/", "/"));
 }
 

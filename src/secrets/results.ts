@@ -29,7 +29,6 @@ export function hideInResults<Result extends Quoting>(
 ): Result[] {
   if (results.length === 0) return [];
   const secrets = known instanceof SecretValues ? known : readValues(known);
-  if (!secrets) return [...results];
   const hide = memoized((text: string) => secrets.hide(text));
   return results.map((result) => {
     const { message, resourceRef, field } = result;
@@ -51,13 +50,12 @@ export function hideInResults<Result extends Quoting>(
   });
 }
 
-/** Returns undefined if no object speaks of secrets, as readying a search is a fiftieth of a small render. */
-function readValues(resources: readonly Read[]): SecretValues | undefined {
+function readValues(resources: readonly Read[]): SecretValues {
   // A walk through every object would add a twentieth to a render that has one note.
   const isHolder = memoized(holdsSecrets);
   const holders = resources.filter(({ kind, fragment }) =>
     isHolder(kind) || fragment?.text === undefined ||
-    /secret|stringData|Opaque|ENC\[/i.test(fragment.text)
+    /secret|stringData|Opaque/i.test(fragment.text)
   );
-  return holders.length > 0 ? new SecretValues(holders, resources) : undefined;
+  return new SecretValues(holders, resources);
 }

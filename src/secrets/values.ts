@@ -24,6 +24,9 @@ const LONG = 16;
 
 const SOPS_VALUE = /ENC\[\w+,data:[^[\]\s]*\]/g;
 
+/** The shortest manifest of a Secret is longer than this in base64. */
+const MAY_PACK_MANIFEST = /[\w+/-]{24}/;
+
 /** What stands in for a secret until another tool fills it in, or is none. */
 const NO_SECRET =
   /^(true|false|null|\d{0,2}|[|>][+-]?|\$[{(][A-Za-z_]+[})]|\{\{(?=.*[. ])[^"]*\}\})$/i;
@@ -105,11 +108,14 @@ export class SecretValues {
    */
   find(text: string, isSensitive = false): Span[] {
     if (isSensitive && this.has(text)) return [{ start: 0, end: text.length }];
+    const ciphertext = [...text.matchAll(SOPS_VALUE).map(spanOf)];
+    // With no value to look for, only a manifest could turn up, and decoding is most of the cost.
+    if (this.#reaches.size === 0 && !MAY_PACK_MANIFEST.test(text)) return ciphertext;
     this.#search ??= decodingSearch((decoded, context) => [
       ...this.#findValues(decoded, context !== "plain"),
       ...context === "packed" ? findManifestData(decoded) : [],
     ]);
-    return [...text.matchAll(SOPS_VALUE).map(spanOf), ...this.#search(text, isSensitive)];
+    return [...ciphertext, ...this.#search(text, isSensitive)];
   }
 
   /** `text` with the word "hidden" for each secret in it. */

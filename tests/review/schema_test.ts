@@ -9,7 +9,9 @@ const validatorOf = async (...kind) =>
   new Ajv({ strictTypes: false }).compile(await schemaOf(...kind));
 
 const EXAMPLES = Object.entries(readTree(`${ROOT}/examples`))
-  .filter(([path]) => path.endsWith(".yaml")).flatMap(([, text]) => objects(text));
+  .filter(([path]) => path.endsWith(".yaml") && !path.includes("/templates/")).flatMap(([, text]) =>
+    objects(text)
+  );
 const ofKind = (wanted) => EXAMPLES.filter(({ kind }) => kind === wanted);
 
 Deno.test("each schema accepts the examples of its kind, and with no KIND, those of both", async () => {

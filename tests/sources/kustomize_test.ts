@@ -72,7 +72,7 @@ test("with functions that have no work, a render is what kustomize builds", asyn
       "app/o.yaml": stream(...overlay.items.filter((item) => !base.items.some(isLike(item)))),
     });
     const expected = await spawn("kustomize", ["build", `${dir.path}/app`]);
-    const [source] = findSources(DISK, [`${dir.path}/app`]).sources;
+    const [source] = findSources(DISK, [`${dir.path}/app`]);
     const { items, results } = await source.render({ overrides: [["functions", "step,snapshot"]] });
     const hasFailed = results.some(({ severity }) => severity === "error");
     assert.equal(hasFailed, expected.code !== 0, JSON.stringify(results));
@@ -140,7 +140,7 @@ test("only the files that a kustomization names are read, a plugin's too", async
   using dir = workspace({ ...files, "unnamed.bin": "" });
   Deno.truncateSync(`${dir.path}/unnamed.bin`, 2 ** 30);
   Deno.mkdirSync(`${dir.path}/tmp`);
-  const [source] = findSources(DISK, [dir.path]).sources;
+  const [source] = findSources(DISK, [dir.path]);
   assert.deepEqual(
     source.files().sort(),
     Object.keys(files).map((file) => `${dir.path}/${file}`).sort(),
