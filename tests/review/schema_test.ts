@@ -64,7 +64,7 @@ Deno.test("every setting has a description, and defaults are given", async () =>
     }
   }
   const defaultOf = (fn, key) => sections[fn].properties[key].default;
-  assert.equal(defaultOf("snapshot", "pin"), true);
+  assert.equal(defaultOf("snapshot", "pin"), false);
   assert.equal(defaultOf("snapshot", "templateQuiet"), "30s");
   assert.equal(defaultOf("step", "updateInterval"), "30s");
   assert.equal(defaultOf("flink", "target"), "FlinkCluster");

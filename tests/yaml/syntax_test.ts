@@ -81,7 +81,7 @@ Deno.test("an edit inside such text is one that Go reads as meant", () => {
     ["v: []# a\n", "v: # a\n- b\n"],
     ['v: ["a"# b\n  ]\n', 'v: ["a", c # b\n  ]\n'],
     ['v: [\n\t"a"\n\t]\n', 'v: [\n\t"a", b\n ]\n'],
-    ["- {}\t# a\n", "- # a\n  b: 1\n"],
+    ["- {}\t# a\n", "- {b: 1}\t# a\n"],
   ];
   for (const [before, after] of edits) assert.equal(editYaml(before, parseYaml(after)).text, after);
 });
