@@ -116,6 +116,60 @@ test("remote dependencies are fetched as the lock says, and vendored ones are no
   assertMentions((await dir.render("locked")).errors, "Chart.lock", "out of sync");
 });
 
+test("a remote dependency is fetched only if it is turned on", async () => {
+  const files = { "values.yaml": "enabled: true\n" };
+  await using server = await startChartRepository([{ name: "db", version: "1.2.0", files }]);
+  const app = (repository, switches, values) => ({
+    ...smallChart("app", {
+      dependencies: [
+        { name: "db", version: "^1.2", repository, ...switches },
+        { name: "common", version: "1.x", repository: "file://../common" },
+      ],
+    }),
+    "values.yaml": writeYaml(values),
+  });
+  const off = { enabled: false };
+  const cases = [
+    [{ condition: "db.enabled" }, { db: off }, false],
+    [{ condition: "store.enabled", alias: "store" }, { store: off }, false],
+    [{ tags: ["data"] }, { tags: { data: false } }, false],
+    [{ condition: "db.enabled" }, {}, true],
+    [{ condition: "store.enabled", alias: "store" }, { db: off }, true],
+    // The dependency's own default comes before a second condition, and before a tag.
+    [{ condition: "db.enabled,global.enabled" }, { global: off }, true],
+    [{ condition: "db.enabled", tags: ["data"] }, { tags: { data: false } }, true],
+  ];
+  for (const [switches, values, isOn] of cases) {
+    using dir = checkout({
+      ...under("app", app(server.url, switches, values)),
+      ...under("common", smallChart("common")),
+    });
+    const chart = `${dir.repo}/app`;
+    await output("helm", ["dependency", "update", chart], { env: { HOME: dir.path } });
+    const expected = objects(await output("helm", ["template", chart]));
+    assert.equal(expected.length, isOn ? 3 : 2);
+    dir.remove("repo/app/charts");
+    dir.remove("repo/app/Chart.lock");
+    dir.write(under("repo/app", app(isOn ? server.url : `${server.url}/gone`, switches, values)));
+    const rendered = await dir.render("app");
+    assert.deepEqual(rendered.errors, []);
+    assert.deepEqual(sortObjects(rendered.objects), sortObjects(expected));
+  }
+});
+
+test("a mistake in a chart is not hidden by a dependency that is turned off", async () => {
+  await using server = await startChartRepository([]);
+  const dependencies = [{ name: "db", version: "1.0.0", repository: server.url, condition: "use" }];
+  using dir = checkout(under("app", {
+    "Chart.yaml": metadata("app", { dependencies }),
+    "values.yaml": "use: true\n",
+    "templates/a.yaml": '{{ fail "a mistake" }}',
+  }));
+  assertMentions((await dir.render("app")).errors, "helm dependency build failed");
+  dir.write({ "repo/app/values.yaml": "use: false\n" });
+  assertMentions((await dir.render("app")).errors, "a mistake");
+});
+
 test("a repository that cannot be reached is named", async () => {
   await using server = await startChartRepository([]);
   const dependencies = [{ name: "db", version: "1.x", repository: `${server.url}/moved` }];

@@ -4,11 +4,12 @@ import { type FileSystem, inTempDir } from "../../io/mod.ts";
 import { readBuilt } from "../built.ts";
 import type { Checkout } from "../checkout.ts";
 import type { Manifests } from "../manifests.ts";
-import { withDependencies } from "./dependencies.ts";
+import { listDependencies, withDependencies, withLocalDependencies } from "./dependencies.ts";
 import { type ChartFiles, isArchive, readChart, under } from "./files.ts";
 import { Helm } from "./helm.ts";
 import type { ChartOptions } from "./options.ts";
 import { withoutOpenSchemas } from "./schemas.ts";
+import { STAND_IN, standInsFor } from "./stand-ins.ts";
 import { valuesFlags } from "./values.ts";
 
 const MISSING_DEPENDENCY = /found in (Chart|requirements)\.yaml, but missing in charts/;
@@ -41,17 +42,30 @@ export async function build(
       // Argo CD gives the name by `--name-template`, where it could read the environment.
       return helm.run("template", [...flags, "--", options.releaseName ?? "release-name", dir]);
     };
-    try {
-      return await template(files, "chart");
-    } catch (error) {
-      if (!(error instanceof InputError && MISSING_DEPENDENCY.test(error.message))) throw error;
-      return template(
-        await withDependencies(helm, checkout, checkout.appDir, files),
-        "whole/chart",
-      );
-    }
+    const asItIs = await template(files, "chart").catch(asRefusal);
+    if (typeof asItIs === "string") return asItIs;
+    if (!MISSING_DEPENDENCY.test(asItIs.message)) throw asItIs;
+
+    const standIns = standInsFor(listDependencies(files));
+    const templateOffline = async () => {
+      const local = await withLocalDependencies(helm, checkout, files);
+      return template(new Map([...local, ...standIns]), "offline/chart");
+    };
+    const offline = standIns.size > 0 ? await templateOffline().catch(asRefusal) : undefined;
+    if (typeof offline === "string") return offline;
+    const whole = await withDependencies(helm, checkout, files).catch((error: unknown) => {
+      // A mistake in the chart itself says more than a fetch that it may not need.
+      throw offline && !offline.message.includes(STAND_IN) ? offline : error;
+    });
+    return template(whole, "whole/chart");
   });
   return readBuilt(built, "helm template");
+}
+
+/** Returns an InputError. Any other error is a bug, and is thrown again. */
+function asRefusal(error: unknown): InputError {
+  if (error instanceof InputError) return error;
+  throw error;
 }
 
 function releaseFlags(options: ChartOptions): string[] {

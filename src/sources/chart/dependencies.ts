@@ -38,32 +38,85 @@ export function findLocalDependencies(checkout: Checkout, dir: string): string[]
     .flatMap(({ type, path }) => type === "directory" ? path : []);
 }
 
-/**
- * Returns the chart in `dir` with its dependencies under charts/. Throws an InputError if one cannot
- * be had, or is outside the checkout.
- */
-export async function withDependencies(
+/** Whether helm would fetch a dependency. */
+export function isRemote({ repository }: Fields): boolean {
+  const url = asText(repository) ?? "";
+  return url !== "" && !url.startsWith(LOCAL);
+}
+
+/** Returns the dependencies as the chart's author lists them. */
+export function listDependencies(files: ChartFiles): Fields[] {
+  return readLists(files).flatMap(({ name, fields }) => isLock(name) ? [] : dependenciesOf(fields));
+}
+
+/** As `withDependencies`, but for the remote ones. */
+export async function withLocalDependencies(
   helm: Helm,
   checkout: Checkout,
-  dir: string,
   files: ChartFiles,
 ): Promise<ChartFiles> {
-  const lists = LISTS.flatMap((name) => {
+  if (listDependencies(files).every(isRemote)) return withoutArchives(files);
+  // A lock holds only for the whole list.
+  const lists = readLists(files).filter(({ name }) => !isLock(name)).map(({ name, fields }) => {
+    const dependencies = dependenciesOf(fields).filter((each) => !isRemote(each));
+    return { name, fields: { ...fields, dependencies } };
+  });
+  return await buildDependencies(helm, checkout, files, lists, "local");
+}
+
+/**
+ * Returns the checkout's chart with its dependencies under charts/. Throws an InputError if one cannot
+ * be had, or is outside the checkout.
+ */
+export function withDependencies(
+  helm: Helm,
+  checkout: Checkout,
+  files: ChartFiles,
+): Promise<ChartFiles> {
+  return buildDependencies(helm, checkout, files, readLists(files), "dependencies");
+}
+
+/** One of the files that list dependencies. */
+interface List {
+  readonly name: string;
+  readonly fields: Fields;
+}
+
+function readLists(files: ChartFiles): List[] {
+  return LISTS.flatMap((name) => {
     const bytes = files.get(name);
     return bytes ? { name, fields: parseMetadata(decodeText(bytes)) } : [];
   });
+}
+
+function isLock(name: string): boolean {
+  return name.endsWith(".lock");
+}
+
+/** helm deletes the archives that nothing lists, and replaces the others. */
+function withoutArchives(files: ChartFiles): ChartFiles {
+  return new Map([...files].filter(([file]) => !isArchive(file)));
+}
+
+/** `copy` is the directory of helm's scratch in which to do it. */
+async function buildDependencies(
+  helm: Helm,
+  checkout: Checkout,
+  files: ChartFiles,
+  lists: readonly List[],
+  copy: string,
+): Promise<ChartFiles> {
   const dependencies = lists.flatMap(({ fields }) => dependenciesOf(fields));
   const misnamed = dependencies.map(({ name }) => asText(name)).find((name) =>
     /[/\\]|^\.\./.test(name ?? "")
   );
   if (misnamed) throw new InputError(`the name of the dependency ${misnamed} is a path`);
 
-  const root = `${helm.scratch}/dependencies`;
-  const chart = joinPaths(root, dir);
+  const chart = joinPaths(helm.scratch, copy, checkout.appDir);
   for (const path of localPaths(dependencies)) {
-    helm.write(under(joinPaths(chart, path), readLocal(checkout, dir, path)));
+    helm.write(under(joinPaths(chart, path), readLocal(checkout, path)));
   }
-  helm.write(under(chart, files));
+  helm.write(under(chart, new Map([...files].filter(([file]) => !LISTS.includes(file)))));
   // The lists are written anew from what was checked, so helm cannot read them in another way.
   helm.write(
     lists.map((
@@ -73,16 +126,15 @@ export async function withDependencies(
   await addRepositories(helm, dependencies.flatMap(({ repository }) => asText(repository) ?? []));
   await helm.run("dependency build", [chart]);
 
-  // helm also deletes the archives that nothing lists.
   const archives = [...DISK.readDir(`${chart}/charts`)].filter(({ isFile }) => isFile).map((
     { name },
   ) => `charts/${name}`)
     .filter(isArchive).map((file) => [file, DISK.readFile(`${chart}/${file}`)] as const);
-  return new Map([...[...files].filter(([file]) => !isArchive(file)), ...archives]);
+  return new Map([...withoutArchives(files), ...archives]);
 }
 
-function readLocal(checkout: Checkout, dir: string, path: string): ChartFiles {
-  const found = checkout.find(dir, path);
+function readLocal(checkout: Checkout, path: string): ChartFiles {
+  const found = checkout.find(checkout.appDir, path);
   if (found.type === "directory") return readChart(checkout, found.path);
   const fault = found.type === "outside" ? "leads out of the repository" : "is not a directory";
   throw new InputError(`the dependency ${LOCAL}${path} ${fault}`);
