@@ -20,6 +20,17 @@ export function resolvePath(directory: string, path: string): string {
   return path.startsWith("/") ? path : joinPaths(directory, path);
 }
 
+/** The way from a directory to a path. Both are real, or start at the same place and have no `..`. */
+export function relativePath(from: string, to: string): string {
+  if (from !== to && isWithin(to, from)) return to.slice(from === "/" ? 1 : from.length + 1);
+  const [up = [], down = []] = [from, to].map((path) =>
+    path.split("/").filter((step) => step !== "" && step !== ".")
+  );
+  let shared = 0;
+  while (shared < up.length && up[shared] === down[shared]) shared++;
+  return [...up.slice(shared).fill(".."), ...down.slice(shared)].join("/") || ".";
+}
+
 export function parentDir(path: string): string {
   const slash = path.lastIndexOf("/");
   return slash < 0 ? "." : path.slice(0, slash) || "/";

@@ -56,6 +56,7 @@ export class Revision implements FileSystem {
   }
 
   realPath(path: string): string {
+    if ((this.#entries.get(path)?.type ?? "link") !== "link") return path;
     let real = path.startsWith("/") ? "/" : this.#workingDir;
     const steps = path.split("/");
     let links = 0;

@@ -35,6 +35,7 @@ export class WorkTree implements FileSystem {
 
   readDir(path: string): Iterable<Deno.DirEntry> {
     const present = [...this.#holder(path).readDir(path)];
+    if (this.#skipped.size === 0) return present;
     const real = this.realPath(path);
     if (!this.#skipped.has(real)) return present;
     const names = new Set(present.map(({ name }) => name));

@@ -1,6 +1,5 @@
 // What the sources that a tool builds have in common: reading its output, and telling the user of it.
-import { relative } from "node:path";
-import { InputError, joinPaths, LIMITS, TOO_MUCH_INPUT } from "../data/mod.ts";
+import { InputError, joinPaths, LIMITS, relativePath, TOO_MUCH_INPUT } from "../data/mod.ts";
 import { errorResult, infoResult, type Outcome, type Result } from "../engine/mod.ts";
 import { hideInFailure } from "../secrets/mod.ts";
 import type { Checkout } from "./checkout.ts";
@@ -57,7 +56,7 @@ export function asSeenFrom(
 ): Rendering {
   const userPath = (file: string | undefined) => {
     const isInCheckout = file !== undefined && checkout.find(".", file).type === "file";
-    return joinPaths(name, isInCheckout ? relative(`/${checkout.appDir}`, `/${file}`) : ".");
+    return joinPaths(name, isInCheckout ? relativePath(checkout.appDir, file) : ".");
   };
   const results = outcome.results.map((result) => {
     const path = result.file?.path;

@@ -1,5 +1,12 @@
 // A repository, and the directory in it that is being rendered. Nothing outside it can be read.
-import { InputError, isWithin, joinPaths, LIMITS, TOO_MUCH_INPUT } from "../data/mod.ts";
+import {
+  InputError,
+  isWithin,
+  joinPaths,
+  LIMITS,
+  relativePath,
+  TOO_MUCH_INPUT,
+} from "../data/mod.ts";
 import { decodeText, type FileSystem, findRepository } from "../io/mod.ts";
 
 /** What a path leads to. Its `path` starts at the checkout's root, and has no link in it. */
@@ -21,19 +28,19 @@ export class Checkout {
 
   /** `root` and `dir` are real paths of `fs`, and the one holds the other. */
   constructor(private readonly fs: FileSystem, readonly root: string, dir: string) {
-    this.appDir = this.#fromRoot(dir);
+    this.appDir = relativePath(root, dir);
   }
 
   /** Resolves `..` before links, as kustomize does. */
   find(dir: string, name: string): CheckoutEntry {
-    const path = joinPaths(dir, name);
+    const path = dir === "." ? joinPaths(name) : joinPaths(dir, name);
     if (name.startsWith("/") || `${path}/`.startsWith("../")) return { type: "outside", path };
     try {
       const real = this.fs.realPath(this.#absolute(path));
       if (!isWithin(real, this.root)) return { type: "outside", path };
       const { isFile, isDirectory } = this.fs.stat(real);
       const type = isDirectory ? "directory" : isFile ? "file" : "absent";
-      return { type, path: this.#fromRoot(real) };
+      return { type, path: relativePath(this.root, real) };
     } catch (error) {
       if (error instanceof InputError) throw error;
       return { type: "absent", path };
@@ -59,9 +66,5 @@ export class Checkout {
 
   #absolute(path: string): string {
     return joinPaths(this.root, path);
-  }
-
-  #fromRoot(real: string): string {
-    return joinPaths(".", real.slice(this.root.length));
   }
 }

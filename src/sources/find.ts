@@ -5,7 +5,7 @@ import { chartSource, isLibraryChart } from "./chart/mod.ts";
 import { checkoutAround } from "./checkout.ts";
 import { filesSource } from "./files/source.ts";
 import { findFiles } from "./files/walk.ts";
-import { readLayers } from "./kustomize/layers.ts";
+import { LayerReader } from "./kustomize/reader.ts";
 import { kustomizationSource } from "./kustomize/source.ts";
 import type { Source } from "./source.ts";
 
@@ -38,7 +38,7 @@ export function findSources(
 /** Returns the real paths of the layers that are not deployed by themselves. */
 function findParts(fs: FileSystem, dir: string): string[] {
   const checkout = checkoutAround(fs, dir);
-  return readLayers(checkout).layers
+  return new LayerReader(checkout).read(checkout.appDir).layers
     .filter((layer) => layer.dir !== checkout.appDir || layer.kustomization.kind === "Component")
     .map((layer) => joinPaths(checkout.root, layer.dir));
 }

@@ -1,6 +1,5 @@
 // A chart as an Application's source.
-import { relative } from "node:path";
-import { InputError, joinPaths, orElse } from "../../data/mod.ts";
+import { InputError, joinPaths, orElse, relativePath } from "../../data/mod.ts";
 import { DISK } from "../../io/mod.ts";
 import {
   type Assignment,
@@ -37,7 +36,7 @@ function resolve(checkout: Checkout, name: string): string {
   if (/[*?[]/.test(name)) throw refuse("is a pattern; list the files");
   const path = name.startsWith("/") ? joinPaths(".", name) : joinPaths(checkout.appDir, name);
   if (checkout.find(".", path).type === "outside") throw refuse("is outside the repository");
-  return relative(`/${checkout.appDir}`, `/${path}`);
+  return relativePath(checkout.appDir, path);
 }
 
 /** Whether a template or the values of the chart hold a Precast. Discovery does not run helm. */
@@ -49,7 +48,7 @@ export function mayRenderPrecast(
   const files = chartSource(DISK, checkout, checkout.appDir).files(options)
     .filter((path) => /\.(ya?ml|json|tpl)$/.test(path));
   const read = (path: string) =>
-    orElse(() => checkout.read(relative(checkout.root, path)), () => "");
+    orElse(() => checkout.read(relativePath(checkout.root, path)), () => "");
   return HAS_PRECAST.test(options?.values ?? "") ||
     files.some((path) => HAS_PRECAST.test(read(path)));
 }

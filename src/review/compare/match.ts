@@ -1,7 +1,6 @@
 // Finds the sources of two versions, and tells which is which and whose files have changed.
 import { Buffer } from "node:buffer";
-import { relative } from "node:path";
-import { equal, joinPaths, memoized, type Value } from "../../data/mod.ts";
+import { equal, joinPaths, memoized, relativePath, type Value } from "../../data/mod.ts";
 import type { Result } from "../../engine/mod.ts";
 import { exists, type FileSystem } from "../../io/mod.ts";
 import {
@@ -98,7 +97,7 @@ function strays(survey: Survey, other: Survey, roots: ReadonlySet<string>): stri
 }
 
 function filesOf(survey: Survey, source: Source | undefined): string[] {
-  return source?.files().map((file) => relative(survey.realTop, file)) ?? [];
+  return source?.files().map((file) => relativePath(survey.realTop, file)) ?? [];
 }
 
 /** Returns a test of whether both versions have the same bytes at a place. */

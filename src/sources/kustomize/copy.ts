@@ -29,7 +29,7 @@ export function copyLayers(
   isRestricted: boolean,
 ): Copy {
   const copy = new Map<string, Uint8Array>();
-  const byLayer = Map.groupBy(findNamedFiles(checkout, layers), ({ layer }) => layer);
+  const byLayer = findNamedFiles(checkout, layers);
   const kustomizations = layers.map((layer) => {
     const moved = new Map<string, string>();
     for (const { path, target } of byLayer.get(layer) ?? []) {

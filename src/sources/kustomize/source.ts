@@ -17,20 +17,30 @@ import { build } from "./build.ts";
 import { hasCharts, listChartFiles, readCharts, withChartHome, withCharts } from "./charts.ts";
 import { copyLayers } from "./copy.ts";
 import { findNamedFiles } from "./files.ts";
-import { type Layer, readLayers } from "./layers.ts";
+import type { Layer, Layers } from "./layers.ts";
 import { choosePasses } from "./passes.ts";
 import { needsProbes, withProbed, withProbes } from "./probes.ts";
+import { LayerReader } from "./reader.ts";
 
-/** `name` is how the user would name the checkout's directory, and how messages do. */
-export function kustomizationSource(checkout: Checkout, name: string, isNamed = true): Source {
+/**
+ * `name` is how the user would name the checkout's directory, and how messages do. The sources of
+ * one repository may share a `reader`.
+ */
+export function kustomizationSource(
+  checkout: Checkout,
+  name: string,
+  isNamed = true,
+  reader = new LayerReader(checkout),
+): Source {
+  const read = () => reader.read(checkout.appDir);
   return {
     type: "kustomization",
     name,
     isNamed,
-    files: () => listFiles(checkout),
-    settings: () => findSettingsOf(checkout, readLayers(checkout).layers),
+    files: () => listFiles(checkout, read()),
+    settings: () => findSettingsOf(checkout, read().layers),
     async render(options) {
-      const outcome = await renderBuild(checkout, options).catch(failure);
+      const outcome = await renderBuild(checkout, read(), options).catch(failure);
       return asSeenFrom(checkout, name, outcome, options.config);
     },
   };
@@ -43,13 +53,12 @@ function findSettingsOf(checkout: Checkout, layers: readonly Layer[]): FoundSett
 }
 
 /** Returns the real paths of the kustomizations, and of the files that they name. */
-function listFiles(checkout: Checkout): string[] {
-  const { layers, results } = readLayers(checkout);
+function listFiles(checkout: Checkout, { layers, results }: Layers): string[] {
   const paths = [
     ...layers.map(({ file }) => checkout.find(".", file).path),
     ...results.flatMap(({ file }) => file?.path ?? []),
     ...findSettingsOf(checkout, layers).items.flatMap(({ file }) => file ?? []),
-    ...findNamedFiles(checkout, layers).map(({ target }) => target),
+    ...[...findNamedFiles(checkout, layers).values()].flat().map(({ target }) => target),
     ...listChartFiles(checkout, layers),
   ];
   return [...new Set(paths)].map((path) => joinPaths(checkout.root, path));
@@ -58,9 +67,9 @@ function listFiles(checkout: Checkout): string[] {
 /** Throws an InputError if kustomize fails. */
 async function renderBuild(
   checkout: Checkout,
+  { layers, results: ofLayers }: Layers,
   { config, enableHelm, chart = {}, isInPlace: _, ...options }: RenderOptions,
 ): Promise<Outcome> {
-  const { layers, results: ofLayers } = readLayers(checkout);
   const top = layers.at(-1);
   if (!top || ofLayers.length > 0) return { items: [], results: ofLayers };
   const { passes, results: ofSettings } = config

@@ -5,6 +5,7 @@ import { CHART_FILE, type ChartOptions, chartSource, isLibraryChart } from "../c
 import { Checkout, checkoutAround } from "../checkout.ts";
 import { type FoundFiles, isKustomizationFile } from "../files/walk.ts";
 import { kustomizationFiles } from "../kustomize/layers.ts";
+import { LayerReader } from "../kustomize/reader.ts";
 import { kustomizationSource } from "../kustomize/source.ts";
 import type { Source } from "../source.ts";
 
@@ -70,6 +71,7 @@ function findCandidates(
     const real = fs.realPath(dir);
     return { real, checkout: root ? new Checkout(fs, root, real) : checkoutAround(fs, dir) };
   };
+  const readerFor = memoized((checkout: Checkout) => new LayerReader(checkout), ({ root }) => root);
   return [
     ...kustomizations.flatMap(({ dir, isBuilt }) => {
       const { real, checkout } = open(dir);
@@ -77,7 +79,12 @@ function findCandidates(
       // Flux's object of that name is often in a file of that name.
       if (/^apiVersion:\W*kustomize\.toolkit\.fluxcd\.io\//m.test(text)) return [];
       const isWhole = isBuilt && (dir === top || !/^kind:\W*Component\b/m.test(text));
-      const source = kustomizationSource(checkout, joinPaths(dir), dir === top);
+      const source = kustomizationSource(
+        checkout,
+        joinPaths(dir),
+        dir === top,
+        readerFor(checkout),
+      );
       return { dir, real, isWhole, source };
     }),
     ...charts.map((dir) => {

@@ -1,6 +1,5 @@
 // Every source under a directory, at any depth, and the files there that none of them reads.
-import { relative } from "node:path";
-import { isWithin, joinPaths, memoized } from "../../data/mod.ts";
+import { isWithin, joinPaths, memoized, relativePath } from "../../data/mod.ts";
 import { cachedFiles, type FileSystem, findRepository, type PathTest } from "../../io/mod.ts";
 import type { ChartOptions } from "../chart/mod.ts";
 import { Checkout } from "../checkout.ts";
@@ -48,11 +47,11 @@ export class Survey {
     this.realTop = top === undefined ? "/" : files.realPath(top);
     const fs = this.fs = cachedFiles(files, findRepository(this.realTop) ?? this.realTop);
     const found = walk(fs, top, this.realTop, options);
-    const placeOf = (path: string) => joinPaths(".", path.slice(top?.length));
-    const fromReal = (real: string) => relative(this.realTop, real) || ".";
+    const placeOf = (path: string) => path.slice(`${top}/`.length) || ".";
+    const fromReal = (real: string) => relativePath(this.realTop, real);
     const { links = [] } = found;
     this.links = new Map(links.map(({ path, real }) => [placeOf(path), fromReal(real)]));
-    const placeOfFault = (path = ".") => relative(top ?? ".", path) || ".";
+    const placeOfFault = (path = ".") => relativePath(joinPaths(top ?? "."), path);
     this.faults = new Map(
       found.results.map((each) => [placeOfFault(each.file?.path), each.message]),
     );
