@@ -1,6 +1,6 @@
 // Searches a text through its encodings. Decoding the text finds every spelling of a value, whereas
 // encoding the value would find only those that one encoder writes.
-import { own } from "../data/mod.ts";
+import { memoized, own } from "../data/mod.ts";
 import { type Span, spanOf } from "./spans.ts";
 
 /** Where a text stands. One that is `packed` was in base64 or hexadecimal. */
@@ -95,8 +95,11 @@ export function decodingSearch(find: Finder): (text: string, isSensitive: boolea
     });
   }
 
-  return (text, isSensitive) =>
-    search(text, MOST_LAYERS, isSensitive ? "sensitive" : "plain", new Set());
+  // So do whole texts: both versions of an object have most of them, and schemas repeat theirs.
+  const searchIn = (context: Context) =>
+    memoized((text: string) => search(text, MOST_LAYERS, context, new Set()));
+  const [inPlain, inSensitive] = [searchIn("plain"), searchIn("sensitive")];
+  return (text, isSensitive) => isSensitive ? inSensitive(text) : inPlain(text);
 }
 
 /** What `find` finds in `text` once its escapes are decoded, as spans of `text`. */

@@ -1,18 +1,20 @@
 // Runs `helm template` on a copy of a chart, as Argo CD's own Helm source does.
-import { InputError, joinPaths } from "../../data/mod.ts";
+import { joinPaths } from "../../data/mod.ts";
 import { type FileSystem, inTempDir } from "../../io/mod.ts";
 import { readBuilt } from "../built.ts";
 import type { Checkout } from "../checkout.ts";
 import type { Manifests } from "../manifests.ts";
 import { listDependencies, withDependencies, withLocalDependencies } from "./dependencies.ts";
 import { type ChartFiles, isArchive, readChart, under } from "./files.ts";
-import { Helm } from "./helm.ts";
+import { Helm, type HelmFailure } from "./helm.ts";
 import type { ChartOptions } from "./options.ts";
 import { withoutOpenSchemas } from "./schemas.ts";
 import { STAND_IN, standInsFor } from "./stand-ins.ts";
 import { valuesFlags } from "./values.ts";
 
-const MISSING_DEPENDENCY = /found in (Chart|requirements)\.yaml, but missing in charts/;
+const MISSING_DEPENDENCY = ".yaml, but missing in charts";
+/** A schema is applied before any template is read, and may need the defaults of a dependency. */
+const BAD_VALUES = "specifications of the schema";
 
 /** Returns the objects of the checkout's chart. Throws an InputError with helm's message if it fails. */
 export async function build(
@@ -40,32 +42,33 @@ export async function build(
       const dir = joinPaths(scratch, copy);
       helm.write(under(dir, await withoutOpenSchemas(files)));
       // Argo CD gives the name by `--name-template`, where it could read the environment.
-      return helm.run("template", [...flags, "--", options.releaseName ?? "release-name", dir]);
+      return helm.attempt("template", [...flags, "--", options.releaseName ?? "release-name", dir]);
     };
-    const asItIs = await template(files, "chart").catch(asRefusal);
-    if (typeof asItIs === "string") return asItIs;
-    if (!MISSING_DEPENDENCY.test(asItIs.message)) throw asItIs;
-
-    const standIns = standInsFor(listDependencies(files));
-    const templateOffline = async () => {
-      const local = await withLocalDependencies(helm, checkout, files);
-      return template(new Map([...local, ...standIns]), "offline/chart");
-    };
-    const offline = standIns.size > 0 ? await templateOffline().catch(asRefusal) : undefined;
-    if (typeof offline === "string") return offline;
-    const whole = await withDependencies(helm, checkout, files).catch((error: unknown) => {
-      // A mistake in the chart itself says more than a fetch that it may not need.
-      throw offline && !offline.message.includes(STAND_IN) ? offline : error;
-    });
-    return template(whole, "whole/chart");
+    const result = await templateWhole(helm, checkout, files, template);
+    if (typeof result === "string") return result;
+    throw result.toError();
   });
   return readBuilt(built, "helm template");
 }
 
-/** Returns an InputError. Any other error is a bug, and is thrown again. */
-function asRefusal(error: unknown): InputError {
-  if (error instanceof InputError) return error;
-  throw error;
+/** Calls `template` with more of the chart's dependencies, until it has those that it needs. */
+async function templateWhole(
+  helm: Helm,
+  checkout: Checkout,
+  files: ChartFiles,
+  template: (files: ChartFiles, copy: string) => Promise<string | HelmFailure>,
+): Promise<string | HelmFailure> {
+  const asItIs = await template(files, "chart");
+  if (typeof asItIs === "string" || !asItIs.says(MISSING_DEPENDENCY)) return asItIs;
+
+  const standIns = standInsFor(listDependencies(files));
+  if (standIns.size > 0) {
+    const local = await withLocalDependencies(helm, checkout, files);
+    const offline = await template(new Map([...local, ...standIns]), "offline/chart");
+    if (typeof offline === "string") return offline;
+    if (!offline.says(STAND_IN) && !offline.says(BAD_VALUES)) return offline;
+  }
+  return template(await withDependencies(helm, checkout, files), "whole/chart");
 }
 
 function releaseFlags(options: ChartOptions): string[] {

@@ -19,6 +19,12 @@ export function helmEnv(scratch: string): StringMap & { HELM_REPOSITORY_CONFIG: 
   };
 }
 
+export interface HelmFailure {
+  says(text: string): boolean;
+  /** Takes the secrets out of helm's message, for which it parses every file of the chart. */
+  toError(): InputError;
+}
+
 export class Helm {
   /** All that helm could quote on failing. */
   readonly #inputs = new Map<string, Uint8Array>();
@@ -44,11 +50,18 @@ export class Helm {
   }
 
   /** Returns what a command prints. Throws an InputError with helm's message if it fails. */
-  async run(
+  async run(command: string, args: readonly string[], env?: StringMap): Promise<string> {
+    const result = await this.attempt(command, args, env);
+    if (typeof result === "string") return result;
+    throw result.toError();
+  }
+
+  /** As `run`, for a command whose failure may be of no interest. */
+  async attempt(
     command: string,
     args: readonly string[],
     env: StringMap = helmEnv(this.scratch),
-  ): Promise<string> {
+  ): Promise<string | HelmFailure> {
     if (args.some((arg) => arg.includes("\0"))) throw new InputError("a value has a NUL in it");
     const output = await startTool("helm", [...command.split(" "), ...args], env);
     if (!output) throw new InputError('this directory has a chart, but "helm" is not on the PATH');
@@ -59,7 +72,10 @@ export class Helm {
     // Of a repository that it cannot reach, helm says on stderr only that a cached file is missing.
     const unreached = new TextDecoder().decode(stdout).match(/Unable to get an update.*\n.*/g);
     const reason = unreached?.join("\n") ?? new TextDecoder().decode(stderr);
-    throw new InputError(`helm ${command} failed: ${this.#tidy(reason)}`);
+    return {
+      says: (text) => reason.includes(text),
+      toError: () => new InputError(`helm ${command} failed: ${this.#tidy(reason)}`),
+    };
   }
 
   #tidy(message: string): string {
