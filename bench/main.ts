@@ -224,9 +224,9 @@ function underKpt(): void {
   }
 }
 
-function reviewOfMonorepo(): void {
+function reviewOfMonorepo(hasSettings: boolean): void {
   const apps = 50;
-  const tree = writeTree(monorepoFiles(apps));
+  const tree = writeTree(monorepoFiles(apps, hasSettings));
   const git = `git -C "${tree}" -c user.name=bench -c user.email=bench@example.com`;
   shell(`${git} init -q && ${git} add . && ${git} commit -q --no-gpg-sign -m Start`);
   const edited = `${tree}/apps/app-0/base/config.yaml`;
@@ -242,15 +242,16 @@ function reviewOfMonorepo(): void {
   };
   const of = measure(jobs, 5);
   const expected = [
-    [jobs.root, `2 objects in 2 of ${2 * apps} environments`],
-    [jobs.app, "2 objects in 2 of 2 environments"],
+    [jobs.root, `objects in 2 of ${2 * apps} environments`],
+    [jobs.app, "objects in 2 of 2 environments"],
     [jobs.check, `checked ${2 * apps} sources`],
   ] as const;
   for (const [{ output }, words] of expected) {
     if (!Deno.readTextFileSync(output).includes(words)) throw new Error(`expected "${words}"`);
   }
 
-  printHeading(`${2 * apps} overlays`, "precast", "Against", "Which takes", "Time");
+  const heading = `${2 * apps} overlays, ${hasSettings ? "with" : "without"} settings`;
+  printHeading(heading, "precast", "Against", "Which takes", "Time");
   const rows = [
     ["`diff` of the root, after one edit", "root", "`diff` of that app", "app"],
     ["`check`", "check", "A loop of `kustomize build`", "loop"],
@@ -267,7 +268,7 @@ const TABLES = {
   start: againstBareDeno,
   growth,
   kpt: underKpt,
-  review: reviewOfMonorepo,
+  review: () => [false, true].forEach(reviewOfMonorepo),
 };
 
 try {

@@ -1,11 +1,13 @@
 // A repository of apps, each with a base and two overlays.
 import type { Fields } from "../src/data/value.ts";
+import { PRECAST } from "../src/engine/mod.ts";
 
-export function monorepoFiles(apps: number): [string, Fields][] {
-  return Array.from({ length: apps }, (_, i) => appFiles(`app-${i}`)).flat();
+/** With `hasSettings`, each overlay has a precast.yaml. */
+export function monorepoFiles(apps: number, hasSettings: boolean): [string, Fields][] {
+  return Array.from({ length: apps }, (_, i) => appFiles(`app-${i}`, hasSettings)).flat();
 }
 
-function appFiles(name: string): [string, Fields][] {
+function appFiles(name: string, hasSettings: boolean): [string, Fields][] {
   const [metadata, labels] = [{ name }, { app: name }];
   const container = { name, image: "example.com/web:1", envFrom: [{ configMapRef: { name } }] };
   const base: Record<string, Fields> = {
@@ -35,5 +37,9 @@ function appFiles(name: string): [string, Fields][] {
     ["overlays/dev/kustomization.yaml", overlay("dev", 1)],
     ["overlays/prod/kustomization.yaml", overlay("prod", 3)],
   ];
+  const spec = { functions: ["snapshot"], snapshot: { workloadSelector: {} } };
+  for (const overlay of hasSettings ? ["dev", "prod"] : []) {
+    files.push([`overlays/${overlay}/precast.yaml`, { ...PRECAST, metadata, spec }]);
+  }
   return files.map(([path, object]) => [`apps/${name}/${path}`, object]);
 }
