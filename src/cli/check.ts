@@ -1,18 +1,10 @@
-import { counted, orElse, printable } from "../data/mod.ts";
+import { counted, printable } from "../data/mod.ts";
 import { hasErrors, type Item, type Result, withoutIgnored } from "../engine/mod.ts";
 import { writeManifests } from "../hosts/mod.ts";
-import {
-  DISK,
-  findRepository,
-  mapConcurrently,
-  openRepository,
-  type PathTest,
-  printMessage,
-  unversionedTest,
-} from "../io/mod.ts";
+import { mapConcurrently, printMessage } from "../io/mod.ts";
 import { checkInPlace, renderedPackages } from "../review/mod.ts";
 import { hideInResults } from "../secrets/mod.ts";
-import { isApplied, type RenderOptions, type Source, surveyPaths } from "../sources/mod.ts";
+import { isApplied, type RenderOptions, type Source } from "../sources/mod.ts";
 import { declareCommand, exitingWith } from "./command.ts";
 import { EXIT } from "./exit.ts";
 import {
@@ -22,6 +14,7 @@ import {
   reportResults,
   withPathOptions,
 } from "./rendering.ts";
+import { surveyIn } from "./survey.ts";
 
 export const command = withPathOptions(declareCommand("check", {
   summary: "Fail on invalid input, or on a package whose rendered files are out of date",
@@ -40,9 +33,7 @@ async function check(
   flags: PathFlags & { strict?: true },
 ): Promise<number> {
   const options = { ...renderOptions(flags), isInPlace: true, isReview: true };
-  const { sources, unread } = surveyPaths(DISK, paths.length > 0 ? paths : ["."], (dir) => (
-    { prefersKustomize: flags.kustomize, chart: options.chart, isUnversioned: findUnversioned(dir) }
-  ));
+  const { sources, unread } = surveyIn(paths, flags);
   const checked = await mapConcurrently(sources, (source) => checkSource(source, options));
   const results = hideInResults(
     [...checked.flatMap(({ results }) => results), ...unread],
@@ -65,12 +56,6 @@ async function check(
     : "nothing was rendered in place";
   printMessage(`ok: ${counted(objects, "object")} to apply; ${coverage}; ${compared}`);
   return EXIT.ok;
-}
-
-/** Without a repository that Git can read, all that is on disk is checked. */
-function findUnversioned(dir: string): PathTest | undefined {
-  const root = findRepository(DISK.realPath(dir));
-  return root ? orElse(() => unversionedTest(openRepository(root)), () => undefined) : undefined;
 }
 
 interface Checked {

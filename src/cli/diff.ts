@@ -1,5 +1,6 @@
 import { errorMessage, InputError } from "../data/mod.ts";
-import { formatResult } from "../engine/mod.ts";
+import { formatResult, planStages } from "../engine/mod.ts";
+import { FUNCTIONS } from "../functions/mod.ts";
 import { DISK, exists, print, printMessage } from "../io/mod.ts";
 import {
   compareSides,
@@ -12,7 +13,7 @@ import {
   writeMarkdown,
   writeText,
 } from "../review/mod.ts";
-import type { RenderOptions } from "../sources/mod.ts";
+import { type RenderOptions, sourcePath } from "../sources/mod.ts";
 import { declareCommand, exitingWith, outputOption } from "./command.ts";
 import { UsageError } from "./exit.ts";
 import { type PathFlags, renderOptions, reportResults, withPathOptions } from "./rendering.ts";
@@ -88,7 +89,10 @@ async function diff(paths: readonly string[], flags: DiffFlags): Promise<number>
 /** Throws an InputError for bad settings, which would go unseen if no source had to be rendered. */
 function checkedOptions(flags: PathFlags): RenderOptions {
   const options = renderOptions(flags);
-  const error = options.config?.results.find(({ severity }) => severity === "error");
+  const { config, overrides } = options;
+  const error = config?.results.find(({ severity }) => severity === "error") ??
+    ((config ?? overrides) &&
+      planStages(FUNCTIONS, { config: config?.items[0], overrides }).results[0]);
   if (error) throw new InputError(formatResult(error).replace(/^error: /, ""));
   return { ...options, isReview: true };
 }
@@ -109,7 +113,10 @@ function compareTwo(
     throw new UsageError(`${absent}: No such file or directory${cure}`);
   }
   const side = { fs: DISK, options: checkedOptions(flags), prefersKustomize: flags.kustomize };
-  return compareSides([[{ ...side, paths: [oldPath] }, { ...side, paths: [newPath] }]]);
+  return compareSides([[{ ...side, paths: [sourcePath(oldPath)] }, {
+    ...side,
+    paths: [sourcePath(newPath)],
+  }]]);
 }
 
 function compareWithRevision(
@@ -118,7 +125,7 @@ function compareWithRevision(
   flags: PathFlags,
 ): Promise<Review> {
   if (paths.includes("-")) throw new UsageError("--base cannot compare stdin with a revision");
-  return compareWithBase(paths.length > 0 ? paths : ["."], {
+  return compareWithBase(paths.length > 0 ? paths.map(sourcePath) : ["."], {
     ref,
     configFile: flags.config,
     options: checkedOptions(flags),

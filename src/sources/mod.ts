@@ -11,7 +11,7 @@ export { isApplied, readValue } from "./manifests.ts";
 export { proposeSettings, SETTINGS_FILE } from "./propose.ts";
 export { renderManifests, repeatedObjects } from "./render.ts";
 export { findSettings, findSettingsBeside, type FoundSettings, readObjects } from "./settings.ts";
-export { surveyPaths } from "./survey/paths.ts";
+export { sourcePath, type Surveyed, surveyPaths } from "./survey/paths.ts";
 export { rootOf } from "./survey/roots.ts";
 export { Survey, type SurveyOptions } from "./survey/survey.ts";
 export type { Rendering, RenderOptions, Source } from "./source.ts";

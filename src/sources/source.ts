@@ -10,8 +10,10 @@ export interface Source {
   readonly name: string;
   /** Whether the user named it, rather than a directory above it. */
   readonly isNamed: boolean;
-  /** Returns the real paths of the files that its objects depend on. */
+  /** Returns the real paths of the files that its objects depend on, once for each link to one. */
   files(chart?: ChartOptions): string[];
+  /** Returns those of `files` that a template could read, and that none seems to name. */
+  doubtfulFiles?(chart?: ChartOptions): string[];
   /** Returns the settings for precast that it has of its own. */
   settings(): FoundSettings;
   /** Returns its objects, after the functions have run. Faults of the input are among the results. */

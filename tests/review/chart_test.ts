@@ -58,6 +58,31 @@ test("what a chart draws at random is no change, and an edit beside it is", asyn
   assert.deepEqual(section(result, "Will roll"), ["Deployment ci/web"]);
 });
 
+test("a chart at the root hides no file of the repository, and misses none that it reads", async () => {
+  const configMap = (name, value) =>
+    `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: ${name}}\ndata:\n  a: ${value}\n`;
+  using repo = await repository({
+    "Chart.yaml": "apiVersion: v2\nname: shop\nversion: 1.0.0\n",
+    "values.yaml": `text: '{{ .Files.Get "rules.yaml" }}'\n`,
+    "templates/a.yaml": configMap("a", "{{ tpl .Values.text . | quote }}"),
+    "templates/b.yaml": configMap("b", '{{ .Files.Get (printf "%s.txt" "motd") }}'),
+    "rules.yaml": "rule: old",
+    "motd.txt": "old b",
+    "deploy/c.yaml": configMap("c", "old c"),
+    "deploy/main.jsonnet": "'old'",
+  });
+  const diffAfter = async (file) => {
+    await repo.git("checkout", ".");
+    repo.edit(file, "old", "new");
+    return await repo.diff();
+  };
+  for (const file of ["rules.yaml", "motd.txt", "deploy/c.yaml"]) {
+    assert.match((await diffAfter(file)).stdout, /^1 object.*: 1 changed\n/, file);
+  }
+  const program = await diffAfter("deploy/main.jsonnet");
+  assert.deepEqual(section(program, "Changed, but not read"), ["deploy/main.jsonnet"]);
+});
+
 test("values that are not given, and a library that nothing uses, are unread", async () => {
   using repo = await repository(CHARTS);
   repo.edit("charts/shop/values-prod.yaml", "high", "top");

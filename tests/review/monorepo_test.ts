@@ -137,6 +137,74 @@ test("a link is silent until it leads elsewhere", async () => {
   assert.deepEqual(unread(await repo.diff()), ["current"]);
 });
 
+test("an environment gains and loses what its links lead to", async () => {
+  const files = {
+    "dev/a.yaml": flags("a"),
+    "prod/a.yaml": flags("a"),
+    "common/b.yaml": flags("b"),
+    "base/kustomization.yaml": listing("c.yaml"),
+    "base/c.yaml": flags("c"),
+  };
+  using repo = await repository(files, { "prod/b.yaml": "../common/b.yaml" });
+  repo.remove("prod/b.yaml");
+  Deno.symlinkSync("../common", `${repo.path}/dev/common`);
+  Deno.symlinkSync("../base/c.yaml", `${repo.path}/dev/c.yaml`);
+  const result = await repo.diff();
+  assert.deepEqual(headlines(result), ["- ConfigMap ci/b in prod/b.yaml"]);
+  assert.deepEqual([unread(result), result.stderr], [["dev/c.yaml", "dev/common"], ""]);
+});
+
+test("a link in a base may move between two files that the base has anyway", async () => {
+  using repo = await repository({
+    "base/kustomization.yaml": "configMapGenerator: [{name: a, files: [one, two, current]}]\n",
+    "base/one": "first",
+    "base/two": "second",
+    "prod/kustomization.yaml": listing("../base"),
+  }, { "base/current": "one" });
+  repo.remove("base/current");
+  Deno.symlinkSync("two", `${repo.path}/base/current`);
+  for (const path of [".", "prod"]) {
+    assert.deepEqual(edits(await repo.diff(path)), ["-  current: first", "+  current: second"]);
+  }
+});
+
+test("a new kustomization removes what it leaves out of its directory", async () => {
+  using repo = await repository({ "app/a.yaml": flags("a"), "app/b.yaml": flags("b") });
+  repo.write({ "app/kustomization.yaml": listing("a.yaml") });
+  assert.deepEqual(headlines(await repo.diff()), ["- ConfigMap ci/b in app/b.yaml"]);
+  await repo.commit();
+  repo.remove("app/kustomization.yaml");
+  assert.deepEqual(headlines(await repo.diff()), ["+ ConfigMap ci/b in app/b.yaml"]);
+});
+
+test("a file that only an annotation names is not read by the kustomization", async () => {
+  using repo = await repository({
+    "kustomization.yaml": `${listing("a.yaml")}commonAnnotations: {see: b.yaml}\n`,
+    "a.yaml": flags("a"),
+    "b.yaml": flags("b"),
+  });
+  repo.edit("b.yaml", "old", "new");
+  assert.deepEqual(headlines(await repo.diff()), ["~ ConfigMap ci/b in b.yaml"]);
+});
+
+test("a kustomization's file stands for its directory", async () => {
+  using repo = await repository({
+    "a/kustomization.yaml": listing("a.yaml"),
+    "a/a.yaml": flags("a"),
+  });
+  repo.write({ "a/kustomization.yaml": listing("absent.yaml") });
+  assert.equal((await repo.diff("a/kustomization.yaml")).code, 2);
+  assert.equal((await repo.precast("check", "a/kustomization.yaml")).code, 1);
+});
+
+test("a bad --set is refused though nothing has changed", async () => {
+  using repo = await repository({ "a.yaml": flags("a") });
+  const { code, stderr } = await repo.diff("--set", "snapshot.namng=source");
+  assert.equal(code, 2);
+  assertMentions(stderr, "namng");
+  assert.equal((await repo.diff("--set", "snapshot.naming=source")).code, 0);
+});
+
 const OTHER_TOOLS = {
   "package.json": '{"name": "old", "kind": "app"}',
   "tsconfig.json": '{/* old */ "kind": 1,}',
@@ -149,6 +217,7 @@ const OTHER_TOOLS = {
   "talos/patch.yaml.j2": "cluster:\n{% if old %}\n",
   "dns.tf": 'resource "dns_record" "old" {}\n',
   "README.md": "old\n",
+  "ansible/roles/a/tasks/main.yml": "- name: old\n",
 };
 
 const INPUTS = {
@@ -165,6 +234,9 @@ test("other tools' files are silent, and what could feed a manifest is listed", 
   using repo = await repository({ "cm.yaml": flags("a"), ...OTHER_TOOLS, ...INPUTS });
   for (const file of Object.keys(OTHER_TOOLS)) repo.edit(file, "old", "new");
   assert.deepEqual(await repo.diff("--strict"), { code: 0, stdout: "", stderr: "" });
+
+  const graph = await repo.precast("graph");
+  assert.deepEqual([graph.code, graph.stderr], [0, ""]);
 
   const { code, stderr } = await repo.precast("check", "--strict");
   assert.deepEqual([code, stderr.match(/(?<=^info: )[^:]+/gm).sort()], [0, Object.keys(INPUTS)]);

@@ -231,6 +231,7 @@ Deno.test("a chart depends on what helm loads, and on no values that it is not g
   const own = [
     ".helmignore",
     "Chart.yaml",
+    "envs/eu.yaml",
     "files/a.conf",
     "precast.yaml",
     "templates/config.yaml",
@@ -242,8 +243,11 @@ Deno.test("a chart depends on what helm loads, and on no values that it is not g
       "app/values-prod.yaml",
     ),
   );
+  const isDoubtful = () =>
+    dir.source("app").doubtfulFiles().includes(`${dir.repo}/app/envs/eu.yaml`);
+  assert.ok(isDoubtful());
   dir.write({ "repo/app/templates/_envs.tpl": '{{ .Files.Get "envs/eu.yaml" }}' });
-  assert.ok(files("app").includes("app/envs/eu.yaml"));
+  assert.ok(!isDoubtful());
   assert.deepEqual(files("broken"), ["broken/Chart.yaml"]);
 });
 

@@ -1,6 +1,14 @@
 // Finds the sources of two versions, and tells which is which and whose files have changed.
 import { Buffer } from "node:buffer";
-import { equal, joinPaths, memoized, relativePath, type Value } from "../../data/mod.ts";
+import {
+  equal,
+  isWithin,
+  joinPaths,
+  memoized,
+  parentDir,
+  relativePath,
+  type Value,
+} from "../../data/mod.ts";
 import type { Result } from "../../engine/mod.ts";
 import { exists, type FileSystem } from "../../io/mod.ts";
 import {
@@ -11,7 +19,7 @@ import {
   Survey,
   type SurveyOptions,
 } from "../../sources/mod.ts";
-import { findUnread } from "./unread.ts";
+import { findChangedLinks, findUnread } from "./unread.ts";
 
 /** One version of what is compared. */
 export interface Side extends SurveyOptions {
@@ -58,24 +66,31 @@ function matchTrees(old: Side, current: Side): Matches {
     new Survey(side.fs, side.paths[0], { ...side, chart: side.options.chart });
   const [before, after] = [survey(old), survey(current)];
   const isSameFile = fileComparer(before, after);
-  const changed = [...before.manifests, ...after.manifests].filter((place) => !isSameFile(place));
+  const hasSameConfig = equal(configOf(old), configOf(current));
+  const [olds, news] = [new Set(before.manifests), new Set(after.manifests)];
+  const changed = [...olds.union(news)].filter((place) => !isSameFile(place));
   // One that is past recognition in the other version must not fail those around it.
   const damaged = new Set(changed).intersection(new Set([...before.inputs, ...after.inputs]));
-  const roots = before.findRoots(changed).union(after.findRoots(changed)).union(damaged);
-  const befores = before.sources(roots, strays(after, before, roots));
-  const afters = after.sources(roots, strays(before, after, roots));
+  const touched = hasSameConfig ? [...changed, ...olds.symmetricDifference(news)] : undefined;
+  const roots = before.findRoots(touched).union(after.findRoots(touched)).union(damaged);
+  const befores = before.sources(roots, strays(after, before, roots), displaced(before, after));
+  const afters = after.sources(roots, strays(before, after, roots), displaced(after, before));
 
-  const hasSameConfig = equal(configOf(old), configOf(current));
+  const links = findChangedLinks(before, after);
+  const isUnchanged = (place: string, { before: was, after: is }: Omit<Match, "mayDiffer">) => {
+    const files = filesOf(after, is);
+    const hasChangedLink = is?.type !== "files" &&
+      links.some((link) => place === "." || isWithin(link, place));
+    return hasSameConfig && was?.type === is?.type && files.length > 0 && !hasChangedLink &&
+      equal(filesOf(before, was), files) && files.every(isSameFile);
+  };
   const matches = [...new Set([...afters.keys(), ...befores.keys()])].sort().map((place) => {
     // A kustomization that another builds on in only one version has not been added or removed.
     const match = {
       before: befores.get(place) ?? before.parts.get(place),
       after: afters.get(place) ?? after.parts.get(place),
     };
-    const [olds, news] = [filesOf(before, match.before), filesOf(after, match.after)];
-    const isSame = hasSameConfig && match.before?.type === match.after?.type && news.length > 0 &&
-      equal(olds, news) && news.every(isSameFile);
-    return { ...match, mayDiffer: !isSame };
+    return { ...match, mayDiffer: !isUnchanged(place, match) };
   });
   const isOneDisk = old.fs === current.fs;
   return { matches, ...findUnread(before, after, { isSameFile, isOneDisk }), fs: after.fs };
@@ -92,8 +107,18 @@ function configOf({ options: { config } }: Side): Value {
 function strays(survey: Survey, other: Survey, roots: ReadonlySet<string>): string[] {
   return survey.manifests.filter((place) => {
     const root = rootOf(place, roots);
-    return other.has(place) && !other.built.has(root) && !other.parts.has(root);
+    return other.has(place) && !other.hasTool(root);
   });
+}
+
+/**
+ * Returns the plain manifests of `survey` whose directory a tool builds in `other`. They are what
+ * that build replaces, so any that it leaves out is removed.
+ */
+function displaced(survey: Survey, other: Survey): string[] {
+  return survey.manifests.filter((place) =>
+    other.hasTool(parentDir(place)) && !survey.hasTool(parentDir(place))
+  );
 }
 
 function filesOf(survey: Survey, source: Source | undefined): string[] {

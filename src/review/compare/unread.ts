@@ -1,5 +1,5 @@
 // The changed files that could hold or feed a manifest, and that no source reads.
-import { joinPaths } from "../../data/mod.ts";
+import { findAncestor, joinPaths } from "../../data/mod.ts";
 import { infoResult, type Result, warningResult } from "../../engine/mod.ts";
 import type { Survey } from "../../sources/mod.ts";
 
@@ -22,8 +22,8 @@ export function findUnread(
   // What cannot be looked at in either revision, such as a link to elsewhere, is no part of a commit.
   const faults = [...new Map([...before.faults, ...after.faults])]
     .filter(([place]) => isOneDisk || !before.faults.has(place) || !after.faults.has(place));
-  const movedLinks = after.links.keys()
-    .filter((link) => before.links.has(link) && before.links.get(link) !== after.links.get(link));
+  const movedLinks = findChangedLinks(before, after)
+    .filter((link) => isUnfollowed(before, link) || isUnfollowed(after, link));
 
   const pathTo = (place: string) => joinPaths(after.top ?? before.top ?? ".", place);
   const places = new Set([...inputs, ...faults.map(([place]) => place), ...movedLinks]);
@@ -36,4 +36,26 @@ export function findUnread(
       ...faults.map(([place, fault]) => infoResult(fault, { file: pathTo(place) })),
     ],
   };
+}
+
+/** Returns the places of the links that were added or removed, or that lead elsewhere. */
+export function findChangedLinks(before: Survey, after: Survey): string[] {
+  const targetOf = ({ links, faults }: Survey, place: string) =>
+    links.get(place) ?? faults.get(place);
+  const places = [before, after].flatMap((
+    { links, faults },
+  ) => [...links.keys(), ...faults.keys()]);
+  return [...new Set(places)].filter((place) => targetOf(before, place) !== targetOf(after, place));
+}
+
+/** Whether a link leads to manifests that the survey has only where they lie. Another tool may follow it. */
+function isUnfollowed(survey: Survey, link: string): boolean {
+  const target = survey.links.get(link);
+  if (target === undefined || survey.reads(link)) return false;
+  if (survey.has(link)) {
+    return survey.reads(target) && !findAncestor(link, (dir) => survey.hasTool(dir));
+  }
+  const { manifests, inputs, built, parts } = survey;
+  return [...manifests, ...inputs, ...built.keys(), ...parts.keys()]
+    .some((place) => findAncestor(place, (dir) => dir === target));
 }

@@ -7,35 +7,53 @@ import { listChart } from "./files.ts";
 import type { ChartOptions } from "./options.ts";
 import { findValuesFile } from "./values.ts";
 
-/** The YAML that helm loads by its name or its place, in a chart or in a subchart. */
-const LOADED = /^(charts\/[^/]+\/)*(templates\/|crds\/|(Chart|requirements|values)\.yaml$)/;
-const VALUES = /(^|\/)(ci\/|[^/]*values[^/]*$)/;
+const SUBCHART = /^(charts\/[^/]+\/)*/;
+/** The files that helm loads by their name or their place, from the top of a chart or a subchart. */
+const LOADED =
+  /^(templates|crds)\/|^((Chart|requirements)\.(yaml|lock)|values\.(yaml|schema\.json)|charts\/.*)$/;
+/** These are for `--values`, and no part of the chart. */
+const VALUES = /(^|\/)(ci\/.*|[^/]*values[^/]*)\.ya?ml$/;
 
-/** Returns real paths. The values files that `options` do not name are not among them. */
-export function listInputs(fs: FileSystem, checkout: Checkout, options: ChartOptions): string[] {
+/** Files of a chart that are not for `--values`. */
+export interface ChartInputs {
+  /** Those that helm loads, or that are named where the chart uses `.Files`. */
+  readonly sure: readonly string[];
+  /** A chart at the root of a repository has all of the repository among these. */
+  readonly doubtful: readonly string[];
+}
+
+/** Returns real paths, with `settings`. The values files that `options` do not name are not among them. */
+export function listInputs(
+  fs: FileSystem,
+  checkout: Checkout,
+  options: ChartOptions,
+  settings: readonly string[],
+): ChartInputs {
   const { valueFiles = [], fileParameters = [] } = options;
   const given = [...valueFiles, ...fileParameters.map(([, name]) => name)]
     .flatMap((name) => orElse(() => findValuesFile(fs, checkout, name), () => []));
   const dirs = [checkout.appDir, ...findLocalDependencies(checkout, checkout.appDir)];
-  const own = dirs.flatMap((dir) => listChartInputs(checkout, dir));
-  return [...own.map((path) => joinPaths(checkout.root, path)), ...given];
+  return listChartInputs(checkout, dirs, [...given, ...settings]);
 }
 
-/**
- * Returns the paths in the checkout of the files that helm loads from a chart. Other YAML is most
- * likely an environment's values, so it counts only if a template reads files.
- */
-export function listChartInputs(checkout: Checkout, dir: string): string[] {
-  const files = [...listChart(checkout, dir).targets];
-  const { loaded = [], other = [] } = Object.groupBy(
-    files,
-    ([file]) => LOADED.test(file) || !/\.ya?ml$/.test(file) ? "loaded" : "other",
+/** Returns the real paths of the files of the charts in `dirs`, and of `others` that are sure. */
+export function listChartInputs(
+  checkout: Checkout,
+  dirs: readonly string[],
+  others: readonly string[],
+): ChartInputs {
+  const files = dirs.flatMap((dir) => [...listChart(checkout, dir).targets]).map((
+    [file, target],
+  ) => ({ name: file.replace(SUBCHART, ""), target, real: joinPaths(checkout.root, target) }));
+  const loaded = files.filter(({ name }) => LOADED.test(name));
+  const rest = files.filter(({ name }) => !LOADED.test(name) && !VALUES.test(name));
+  const readers = loaded.filter(({ name }) => !/^(crds|charts)\//.test(name))
+    .map(({ target }) => orElse(() => checkout.read(target), () => ""))
+    .filter((text) => text.includes(".Files"));
+  const named = rest.filter(({ name }) =>
+    readers.some((text) => text.includes(`"${name.split("/")[0]}`))
   );
-  const candidates = other.filter(([file]) => !VALUES.test(file));
-  const readsFiles = candidates.length > 0 &&
-    files.some(([file, target]) =>
-      /(^|\/)templates\//.test(file) &&
-      orElse(() => checkout.read(target), () => "").includes(".Files")
-    );
-  return [...loaded, ...readsFiles ? candidates : []].map(([, target]) => target);
+  const sure = [...[...loaded, ...named].map(({ real }) => real), ...others];
+  const doubtful = new Set(rest.map(({ real }) => real)).difference(new Set(sure));
+  return { sure, doubtful: [...doubtful] };
 }

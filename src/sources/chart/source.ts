@@ -1,5 +1,5 @@
 // A Helm chart: helm builds it, and then precast runs.
-import { asFields, asText, joinPaths, orElse } from "../../data/mod.ts";
+import { asFields, asText, joinPaths, memoized, orElse } from "../../data/mod.ts";
 import { errorResult, hasErrors, type Outcome, PRECAST } from "../../engine/mod.ts";
 import type { FileSystem } from "../../io/mod.ts";
 import { isKind } from "../../kube/mod.ts";
@@ -11,6 +11,9 @@ import type { RenderOptions, Source } from "../source.ts";
 import { build } from "./build.ts";
 import { CHART_FILE } from "./files.ts";
 import { listInputs } from "./inputs.ts";
+import type { ChartOptions } from "./options.ts";
+
+const NO_OPTIONS: ChartOptions = {};
 
 /** `name` is how the user would name the checkout's directory, and how messages do. */
 export function chartSource(
@@ -23,15 +26,21 @@ export function chartSource(
     findOwnSettings(checkout).items.flatMap(({ file }) =>
       file ? joinPaths(checkout.root, file) : []
     );
+  const inputs = memoized((options: ChartOptions) =>
+    orElse(
+      () => listInputs(fs, checkout, options, settingsFiles()),
+      () => ({ sure: [], doubtful: [] }),
+    )
+  );
   return {
     type: "chart",
     name,
     isNamed,
-    files: (options = {}) =>
-      orElse(
-        () => [...new Set([...listInputs(fs, checkout, options), ...settingsFiles()])],
-        () => [],
-      ),
+    files(options = NO_OPTIONS): string[] {
+      const { sure, doubtful } = inputs(options);
+      return [...sure, ...doubtful];
+    },
+    doubtfulFiles: (options = NO_OPTIONS) => [...inputs(options).doubtful],
     settings: () => findOwnSettings(checkout),
     async render(options) {
       const outcome = await renderChart(fs, checkout, options).catch(failure);

@@ -1,6 +1,6 @@
 // Finds the manifest files under the paths that the user gave.
 import ignore, { type Ignore } from "ignore";
-import { InputError, isWithin, joinPaths } from "../../data/mod.ts";
+import { InputError, isWithin, joinPaths, parentDir } from "../../data/mod.ts";
 import { errorResult, type Result } from "../../engine/mod.ts";
 import { compareUtf8 } from "../../go/mod.ts";
 import { decodeText, describeFileError, type FileSystem } from "../../io/mod.ts";
@@ -20,6 +20,8 @@ export interface WalkRules {
   readonly takesDirectory: (entry: { name: string; isSymlink: boolean }, real: string) => boolean;
   /** Whether to go on into a chart or a kustomization, and to take its files like any other. */
   readonly entersKustomizations?: boolean;
+  /** Whether to take a file in each directory that has a link to it, as environments may share one. */
+  readonly repeatsLinks?: boolean;
 }
 
 const USUAL_RULES: WalkRules = {
@@ -37,7 +39,7 @@ interface Place {
 
 /** What a walk has found. */
 export interface FoundFiles {
-  /** In sorted order, each once however many links lead to it. */
+  /** In sorted order. As a rule, each comes once however many links lead to it. */
   readonly files: readonly string[];
   /** The directories with a kustomization. As a rule, nothing in one that is to be built is among `files`. */
   readonly kustomizations: readonly { readonly dir: string; readonly isBuilt: boolean }[];
@@ -53,7 +55,7 @@ export function findFiles(
   fs: FileSystem,
   paths: readonly string[],
   prefersKustomize = false,
-  { root, takesFile, takesDirectory, entersKustomizations }: WalkRules = USUAL_RULES,
+  { root, takesFile, takesDirectory, entersKustomizations, repeatsLinks }: WalkRules = USUAL_RULES,
 ): FoundFiles {
   const files: string[] = paths.includes("-") ? ["-"] : [];
   const kustomizations: { dir: string; isBuilt: boolean }[] = [];
@@ -65,13 +67,14 @@ export function findFiles(
     results.push(errorResult(message, { file: joinPaths(file) }));
 
   function visit(path: string, real: string, isDirectory: boolean, place: Place): void {
+    const key = repeatsLinks && !isDirectory ? `${parentDir(path)}\0${real}` : real;
     if (!isWithin(real, place.root)) {
       fail(
         path,
         "this link leads out of the directory being rendered; copy what it points to, or list it in .krmignore",
       );
-    } else if (!seen.has(real)) {
-      seen.add(real);
+    } else if (!seen.has(key)) {
+      seen.add(key);
       if (isDirectory) visitDirectory(path, real, place);
       else files.push(path);
     }

@@ -9,14 +9,7 @@ import {
   nonEmpty,
   presentEntries,
 } from "../../data/mod.ts";
-import {
-  type ChartFiles,
-  listChartInputs,
-  pullChart,
-  readChart,
-  under,
-  withoutOpenSchemas,
-} from "../chart/mod.ts";
+import { type ChartFiles, pullChart, readChart, under, withoutOpenSchemas } from "../chart/mod.ts";
 import type { Checkout, CheckoutEntry } from "../checkout.ts";
 import { withFoldedKeys } from "../go-keys.ts";
 import type { Copy } from "./copy.ts";
@@ -34,10 +27,10 @@ export function hasCharts(layer: Layer): boolean {
   return chartsOf(layer).length > 0;
 }
 
-/** Returns the files of the charts that the layers have in the checkout. */
-export function listChartFiles(checkout: Checkout, layers: readonly Layer[]): string[] {
+/** Returns the directories of the charts that the layers have in the checkout. */
+export function findChartDirs(checkout: Checkout, layers: readonly Layer[]): string[] {
   return layers.flatMap((layer) => chartsOf(layer).map((chart) => locate(checkout, layer, chart)))
-    .flatMap(({ type, path }) => type === "directory" ? listChartInputs(checkout, path) : []);
+    .flatMap(({ type, path }) => type === "directory" ? path : []);
 }
 
 /** The way from `chartHome` to a chart, as kustomize has it. */

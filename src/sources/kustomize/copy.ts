@@ -12,6 +12,7 @@ import { writeYaml } from "../../yaml/mod.ts";
 import type { Checkout } from "../checkout.ts";
 import { findNamedFiles } from "./files.ts";
 import { type Layer, PLUGIN_KEYS } from "./layers.ts";
+import { DATA_KEYS } from "./names.ts";
 
 /** The content of each file, by its path from the root of the checkout. */
 export type Copy = ReadonlyMap<string, Uint8Array>;
@@ -77,9 +78,6 @@ const PATH_KEYS = new Set([
   "resources",
   "valuesfile",
 ]);
-
-/** The keys whose maps hold the user's own keys. */
-const DATA_KEYS = /labels|annotations|pairs|valuesinline/;
 
 function withMovedFiles({ dir, kustomization }: Layer, moved: ReadonlyMap<string, string>): Value {
   const rewrite = (value: Value, key: string): Value => {

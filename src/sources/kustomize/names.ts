@@ -2,6 +2,9 @@
 import { joinPaths, type Value } from "../../data/mod.ts";
 import type { Checkout } from "../checkout.ts";
 
+/** The keys that hold the user's own data, in which kustomize takes no text for a path. */
+export const DATA_KEYS = /labels|annotations|literals|pairs|valuesinline/i;
+
 /** Both paths start at the root of the checkout. */
 export interface NamedFile {
   /** Where kustomize will look for it. */
@@ -11,12 +14,14 @@ export interface NamedFile {
 }
 
 /**
- * Any text in `value` that leads from `dir` to a file counts. That needs no list of kustomize's
- * fields, and a file too many does no harm.
+ * Any other text in `value` that leads from `dir` to a file counts, so that no field of kustomize's
+ * can be forgotten.
  */
 export function findFilesNamedIn(checkout: Checkout, dir: string, value: Value): NamedFile[] {
   // A generator names a file as `key=path`.
-  const names = listStrings(value).flatMap((text) => [text, text.slice(text.indexOf("=") + 1)]);
+  const names = listStrings(value, DATA_KEYS).flatMap((
+    text,
+  ) => [text, text.slice(text.indexOf("=") + 1)]);
   return [...new Set(names)].flatMap((name) => {
     const { type, path: target } = checkout.find(dir, name);
     // Git keeps credentials there.
@@ -25,9 +30,12 @@ export function findFilesNamedIn(checkout: Checkout, dir: string, value: Value):
   });
 }
 
-export function listStrings(value: Value | undefined): string[] {
+/** Leaves out what is under a key that matches `skipped`. */
+export function listStrings(value: Value | undefined, skipped?: RegExp): string[] {
   if (typeof value === "string") return [value];
   return typeof value === "object" && value !== null
-    ? Object.values(value).flatMap(listStrings)
+    ? Object.entries(value).flatMap(([key, child]) =>
+      skipped?.test(key) ? [] : listStrings(child, skipped)
+    )
     : [];
 }

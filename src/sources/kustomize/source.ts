@@ -9,12 +9,13 @@ import {
   withPresentNames,
 } from "../../engine/mod.ts";
 import { asSeenFrom, failure, reportNoSettings } from "../built.ts";
+import { type ChartInputs, listChartInputs } from "../chart/mod.ts";
 import type { Checkout } from "../checkout.ts";
 import { renderManifests } from "../render.ts";
 import { findSettingsBeside, type FoundSettings } from "../settings.ts";
 import type { RenderOptions, Source } from "../source.ts";
 import { build } from "./build.ts";
-import { hasCharts, listChartFiles, readCharts, withChartHome, withCharts } from "./charts.ts";
+import { findChartDirs, hasCharts, readCharts, withChartHome, withCharts } from "./charts.ts";
 import { copyLayers } from "./copy.ts";
 import { findNamedFiles } from "./files.ts";
 import type { Layer, Layers } from "./layers.ts";
@@ -33,11 +34,14 @@ export function kustomizationSource(
   reader = new LayerReader(checkout),
 ): Source {
   const read = () => reader.read(checkout.appDir);
+  let listed: ChartInputs | undefined;
+  const inputs = () => listed ??= listFiles(checkout, read());
   return {
     type: "kustomization",
     name,
     isNamed,
-    files: () => listFiles(checkout, read()),
+    files: () => [...inputs().sure, ...inputs().doubtful],
+    doubtfulFiles: () => [...inputs().doubtful],
     settings: () => findSettingsOf(checkout, read().layers),
     async render(options) {
       const outcome = await renderBuild(checkout, read(), options).catch(failure);
@@ -53,15 +57,15 @@ function findSettingsOf(checkout: Checkout, layers: readonly Layer[]): FoundSett
 }
 
 /** Returns the real paths of the kustomizations, and of the files that they name. */
-function listFiles(checkout: Checkout, { layers, results }: Layers): string[] {
+function listFiles(checkout: Checkout, { layers, results }: Layers): ChartInputs {
   const paths = [
     ...layers.map(({ file }) => checkout.find(".", file).path),
     ...results.flatMap(({ file }) => file?.path ?? []),
     ...findSettingsOf(checkout, layers).items.flatMap(({ file }) => file ?? []),
     ...[...findNamedFiles(checkout, layers).values()].flat().map(({ target }) => target),
-    ...listChartFiles(checkout, layers),
   ];
-  return [...new Set(paths)].map((path) => joinPaths(checkout.root, path));
+  const named = paths.map((path) => joinPaths(checkout.root, path));
+  return listChartInputs(checkout, findChartDirs(checkout, layers), named);
 }
 
 /** Throws an InputError if kustomize fails. */

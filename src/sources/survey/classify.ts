@@ -15,7 +15,7 @@ const TERRAFORM_RESOURCE = /^resource\s+"(kubernetes_|kubectl_|helm_|kustomizati
 const CHART_ARCHIVE = /(^|\/)charts\/[^/]+\.tgz$/;
 
 /** Lines that Go's templates, Jinja or ytt replace. */
-const DIRECTIVE = /^\s*\{[{%]/m;
+const DIRECTIVE = /^[ \t]*\{[{%]/m;
 const YTT = /^#@|: #@ /m;
 
 /** Settings of Helm, Helmfile, Argo CD and Flux, wherever they lie. */
@@ -24,9 +24,9 @@ const VALUES = /values|^helmfile|^\.argocd-source|^\.flux\./i;
 const JSON_PARAMETERS = /^(config|cluster|env|param|app)\w*\.json$/i;
 
 const OTHER_TOOLS_PATH = new RegExp(
-  String.raw`(^|/)(\.[^/]+|talos)(/|$)|(^|/)(` +
-    "action|azure-pipelines|bitbucket-pipelines|buf|buildspec|catalog-info|cloudbuild|codecov|" +
-    "(docker-)?compose|cr|crowdin|ct|dependabot|galaxy|goreleaser|lefthook|lintconf|mkdocs|" +
+  String.raw`(^|/)(\.[^/]+|ansible|group_vars|host_vars|i18n|locales|talos)(/|$)|(^|/)(` +
+    "_config|action|artifacthub|azure-pipelines|bitbucket-pipelines|buf|buildspec|catalog-info|cloudbuild|codecov|" +
+    "(docker-)?compose|cr|crowdin|ct|dependabot|devspace|galaxy|goreleaser|lefthook|lintconf|mkdocs|" +
     "openapi|pnpm|pubspec|renovate|security-insights|swagger|talconfig|talenv|talsecret|taskfile" +
     String.raw`)([.-][^/]*)?\.ya?ml$`,
   "i",
@@ -36,7 +36,8 @@ const OTHER_TOOLS_TEXT =
   /^(machine:|(apiV|v)ersion: v1alpha1$|openapi:|swagger:|[- ] hosts:.*\n[^]*^ {2}(tasks|roles):|linters:|extends:)/m;
 
 /** These have a `kind` and `metadata`, and no cluster serves them. */
-const OTHER_TOOLS_GROUP = /^(skaffold|backstage\.io|k3d\.io|eksctl\.io|kuttl\.dev)\//;
+const OTHER_TOOLS_GROUP =
+  /^(skaffold|backstage\.io|chainsaw\.kyverno\.io|k3d\.io|eksctl\.io|kuttl\.dev)\//;
 /** An object of these groups that has no `metadata` is a mistake, and not some tool's settings. */
 const CORE_GROUP = /^(v1$|apps\/|batch\/|rbac\.)/;
 

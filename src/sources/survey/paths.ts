@@ -1,8 +1,10 @@
 // Every source under the paths that the user has named.
+import { parentDir } from "../../data/mod.ts";
 import { errorResult, infoResult, type Result } from "../../engine/mod.ts";
 import { exists, type FileSystem } from "../../io/mod.ts";
+import { CHART_FILE } from "../chart/mod.ts";
 import { filesSource } from "../files/source.ts";
-import { findFiles, MANIFEST } from "../files/walk.ts";
+import { findFiles, isKustomizationFile, MANIFEST } from "../files/walk.ts";
 import type { Source } from "../source.ts";
 import { rootOf } from "./roots.ts";
 import { Survey, type SurveyOptions } from "./survey.ts";
@@ -11,6 +13,13 @@ export interface Surveyed {
   readonly sources: readonly Source[];
   /** One for each file that could hold or feed a manifest, and that no source reads. */
   readonly unread: readonly Result[];
+}
+
+/** The file that makes a directory a source stands for it. By itself it has no objects to review. */
+export function sourcePath(path: string): string {
+  return isKustomizationFile(path) || `/${path}`.endsWith(`/${CHART_FILE}`)
+    ? parentDir(path)
+    : path;
 }
 
 /** The files that are named, and the plain manifests at the top of each directory, are one source. */

@@ -1,5 +1,5 @@
 // Every source under a directory, at any depth, and the files there that none of them reads.
-import { isWithin, joinPaths, memoized, relativePath } from "../../data/mod.ts";
+import { isWithin, joinPaths, memoized, parentDir, relativePath } from "../../data/mod.ts";
 import { cachedFiles, type FileSystem, findRepository, type PathTest } from "../../io/mod.ts";
 import type { ChartOptions } from "../chart/mod.ts";
 import { Checkout } from "../checkout.ts";
@@ -61,8 +61,12 @@ export class Survey {
     const byPlace = (sources: ReadonlyMap<string, Source>) =>
       new Map([...sources].map(([dir, source]) => [placeOf(dir), source]));
     [this.built, this.parts] = [byPlace(built), byPlace(parts)];
+    const sureFiles = (source: Source) => {
+      const doubtful = new Set(source.doubtfulFiles?.(options.chart));
+      return source.files().filter((file) => !doubtful.has(file));
+    };
     const filesOf = (sources: Iterable<Source>) =>
-      new Set([...new Set([...sources].flatMap((source) => source.files()))].map(fromReal));
+      new Set([...new Set([...sources].flatMap(sureFiles))].map(fromReal));
     const [read, named] = [filesOf(built.values()), filesOf(unused.values())];
     const isRead = (place: string) => read.has(this.links.get(place) ?? place);
 
@@ -117,6 +121,11 @@ export class Survey {
     return this.#present.has(place);
   }
 
+  /** Returns whether a kustomization or a chart is at a place. */
+  hasTool(place: string): boolean {
+    return this.built.has(place) || this.parts.has(place);
+  }
+
   /** Returns whether a source reads the file at a place. */
   reads(place: string): boolean {
     return this.#read.has(place);
@@ -124,16 +133,21 @@ export class Survey {
 
   /**
    * Returns all sources by place. Two versions of a directory must divide their plain manifests in
-   * the same way, so the caller may give more roots, and more files to take for manifests.
+   * the same way, so the caller may give more roots, and more files to take for manifests. Those
+   * that are `displaced` also count for their own directory.
    */
   sources(
     roots: ReadonlySet<string> = this.findRoots(),
     more: readonly string[] = [],
+    displaced: readonly string[] = [],
   ): Map<string, Source> {
     const groups = Map.groupBy(
       [...new Set([...this.manifests, ...more])].sort(),
       (place) => rootOf(place, roots),
     );
+    for (const [dir, places] of Map.groupBy(displaced, parentDir)) {
+      groups.set(dir, [...new Set([...groups.get(dir) ?? [], ...places])].sort());
+    }
     // An empty source says that nothing was found.
     if (groups.size + this.built.size === 0 && this.top !== undefined) groups.set(".", []);
     const plain = [...groups].map(([root, places]): [string, Source] => {
@@ -154,6 +168,7 @@ function walk(
   return findFiles(fs, top === undefined ? [] : [top], prefersKustomize, {
     root: findRepository(realTop),
     entersKustomizations: true,
+    repeatsLinks: true,
     takesFile: () => true,
     // A directory inside is found under its own name.
     takesDirectory: ({ name, isSymlink }, real) =>
