@@ -254,6 +254,17 @@ test("other tools' files are silent, and what could feed a manifest is listed", 
   assert.equal((await repo.diff()).code, 0);
 });
 
+test("a values file is listed though it is named as another tool's", async () => {
+  const source = { helm: { valueFiles: ["$values/envs/renovate.yaml"] } };
+  const files = ["envs/renovate.yaml", "values/compose.yaml", "web.yaml.age"];
+  using repo = await repository({
+    "app.yaml": stream(object("argoproj.io/v1alpha1", "Application", "a", { spec: { source } })),
+    ...Object.fromEntries([...files, "mkdocs.yaml"].map((file) => [file, "image: old\n"])),
+  });
+  for (const file of [...files, "mkdocs.yaml"]) repo.edit(file, "old", "new");
+  assert.deepEqual(unread(await repo.diff()), files);
+});
+
 test("each kpt package stands alone, and another function's settings are unread", async () => {
   const setters = stream(object("v1", "ConfigMap", "set", { metadata: LOCAL, data: { a: "old" } }));
   const pkg = (dir) => ({

@@ -19,6 +19,10 @@ export function findUnread(
 ): { unread: string[]; results: Result[] } {
   const inputs = [...after.inputs, ...before.inputs.filter((place) => !after.reads(place))]
     .filter((place) => !isSameFile(place));
+  // The values of a chart for Renovate may well be in a renovate.yaml.
+  const values = [before, after].flatMap((survey) =>
+    survey.findValuesAmong(survey.otherYaml.filter((place) => !isSameFile(place)))
+  );
   // What cannot be looked at in either revision, such as a link to elsewhere, is no part of a commit.
   const faults = [...new Map([...before.faults, ...after.faults])]
     .filter(([place]) => isOneDisk || !before.faults.has(place) || !after.faults.has(place));
@@ -26,7 +30,7 @@ export function findUnread(
     .filter((link) => isUnfollowed(before, link) || isUnfollowed(after, link));
 
   const pathTo = (place: string) => joinPaths(after.top ?? before.top ?? ".", place);
-  const places = new Set([...inputs, ...faults.map(([place]) => place), ...movedLinks]);
+  const places = new Set([...inputs, ...values, ...faults.map(([place]) => place), ...movedLinks]);
   return {
     unread: [...places].sort().map(pathTo),
     results: [

@@ -12,6 +12,7 @@ const PROGRAM = /\.(jsonnet|libsonnet|cue|k|pkl|dhall|star)$|(?<!\.md)\.gotmpl$|
 const TEMPLATE = /\.(j2|jinja2?|tpl|tmpl|template|tftpl|erb|in|envsubst)$/i;
 const TERRAFORM = /\.(tf|tofu)$/;
 const TERRAFORM_RESOURCE = /^resource\s+"(kubernetes_|kubectl_|helm_|kustomization_|argocd_)/m;
+const ENCRYPTED = /\.ya?ml\.(age|asc|enc|gpg|sops)$/i;
 const CHART_ARCHIVE = /(^|\/)charts\/[^/]+\.tgz$/;
 
 /** Lines that Go's templates, Jinja or ytt replace. */
@@ -20,6 +21,7 @@ const YTT = /^#@|: #@ /m;
 
 /** Settings of Helm, Helmfile, Argo CD and Flux, wherever they lie. */
 const VALUES = /values|^helmfile|^\.argocd-source|^\.flux\./i;
+const VALUES_PATH = /(^|\/)(helm-)?values\/.*\.ya?ml$/;
 /** Most JSON is an application's own, but an ApplicationSet may read these. */
 const JSON_PARAMETERS = /^(config|cluster|env|param|app)\w*\.json$/i;
 
@@ -45,7 +47,7 @@ const CORE_GROUP = /^(v1$|apps\/|batch\/|rbac\.)/;
 export function classifyFile(fs: FileSystem, path: string, place: string): FileRole {
   const name = place.slice(place.lastIndexOf("/") + 1);
   if (name === "Kptfile") return "manifest";
-  if (PROGRAM.test(name) || CHART_ARCHIVE.test(place)) return "input";
+  if (PROGRAM.test(name) || ENCRYPTED.test(name) || CHART_ARCHIVE.test(place)) return "input";
   if (![MANIFEST, TEMPLATE, TERRAFORM].some((pattern) => pattern.test(name))) return "unrelated";
 
   const text = readText(fs, path);
@@ -63,10 +65,17 @@ export function classifyFile(fs: FileSystem, path: string, place: string): FileR
   if (VALUES.test(name) || (/^kind:/m.test(text) && /^metadata:/m.test(text) && !isForTool(text))) {
     return "input";
   }
+  if (VALUES_PATH.test(place)) return "input";
   if (OTHER_TOOLS_PATH.test(place) || OTHER_TOOLS_TEXT.test(text)) return "unrelated";
   const isToolSettings = !isTemplate && /^apiVersion:/m.test(text) && /^kind:/m.test(text);
   const isYaml = /\.ya?ml(\.|$)/i.test(name) && /^\s*[^\s#-]|^- /m.test(text);
   return (isYaml && !isToolSettings) || JSON_PARAMETERS.test(name) ? "input" : "unrelated";
+}
+
+/** Returns the text of a file if it lists values files, as an Application or a HelmRelease does. */
+export function readValuesUser(fs: FileSystem, path: string): string | undefined {
+  const text = readText(fs, path);
+  return /\bvalues?Files\b/.test(text ?? "") ? text : undefined;
 }
 
 /** Undefined for what cannot be read. What is not valid text is left for the render to refuse. */

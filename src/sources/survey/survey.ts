@@ -9,7 +9,7 @@ import { findFiles, type FoundFiles, isKustomizationFile } from "../files/walk.t
 import { findSettings } from "../settings.ts";
 import type { Source } from "../source.ts";
 import { findBuilt } from "./built.ts";
-import { classifyFile, type FileRole } from "./classify.ts";
+import { classifyFile, type FileRole, readValuesUser } from "./classify.ts";
 import { findRoots, rootOf } from "./roots.ts";
 
 export interface SurveyOptions {
@@ -31,6 +31,8 @@ export class Survey {
   readonly manifests: readonly string[];
   /** The places of the other files that none reads, and that could hold or feed a manifest. */
   readonly inputs: readonly string[];
+  /** The places of the YAML files that seem to be for other tools. */
+  readonly otherYaml: readonly string[];
   /** The places of the files that only a kustomization that was passed over would read. */
   readonly passedOver: ReadonlySet<string>;
   /** By place: why it could not be looked at. */
@@ -71,11 +73,12 @@ export class Survey {
     const isRead = (place: string) => read.has(this.links.get(place) ?? place);
 
     const unread = [...this.#present].filter((place) => !isRead(place));
-    const { manifest = [], input = [] } = Object.groupBy(
+    const { manifest = [], input = [], unrelated = [] } = Object.groupBy(
       unread,
       (place) => this.#roleOf(place, named.has(place)),
     );
     this.manifests = manifest;
+    this.otherYaml = unrelated.filter((place) => /\.ya?ml$/.test(place));
     this.#read = read.union(new Set(manifest));
     this.inputs = [...new Set([...input, ...named.difference(this.#read)])]
       .filter((place) => !options.isUnversioned?.(fs, joinPaths(this.realTop, place)));
@@ -124,6 +127,14 @@ export class Survey {
   /** Returns whether a kustomization or a chart is at a place. */
   hasTool(place: string): boolean {
     return this.built.has(place) || this.parts.has(place);
+  }
+
+  /** Returns those of `places` whose names stand in a manifest that lists values files. */
+  findValuesAmong(places: readonly string[]): string[] {
+    const texts = [...places.length > 0 ? this.#read : []]
+      .flatMap((place) => readValuesUser(this.fs, joinPaths(this.realTop, place)) ?? []);
+    const names = new Set(texts.flatMap((text) => text.match(/[\w.-]+\.ya?ml\b/g) ?? []));
+    return places.filter((place) => names.has(place.slice(place.lastIndexOf("/") + 1)));
   }
 
   /** Returns whether a source reads the file at a place. */
