@@ -22,7 +22,7 @@ export interface ChartInputs {
   readonly doubtful: readonly string[];
 }
 
-/** Returns real paths, with `settings`. The values files that `options` do not name are not among them. */
+/** Returns real paths. `settings` are among them, as are the values files that `options` name. */
 export function listInputs(
   fs: FileSystem,
   checkout: Checkout,
@@ -36,7 +36,7 @@ export function listInputs(
   return listChartInputs(checkout, dirs, [...given, ...settings]);
 }
 
-/** Returns the real paths of the files of the charts in `dirs`, and of `others` that are sure. */
+/** Returns the real paths of the files of the charts in `dirs`. `others` are added to the sure ones. */
 export function listChartInputs(
   checkout: Checkout,
   dirs: readonly string[],
