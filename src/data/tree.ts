@@ -101,3 +101,13 @@ export function mapNumbers(value: Value, convert: (number: number | bigint) => V
   }
   return copy;
 }
+
+/** Returns the strings at any depth, but for those under a key that matches `skipped`. */
+export function listStrings(value: Value | undefined, skipped?: RegExp): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null
+    ? Object.entries(value).flatMap(([key, child]) =>
+      skipped?.test(key) ? [] : listStrings(child, skipped)
+    )
+    : [];
+}

@@ -1,7 +1,7 @@
 // Keeps secrets out of reports and messages: which values are secret, and where they are repeated.
 export { replaceSpans, type Span } from "./spans.ts";
 export { hideInFailure } from "./failures.ts";
-export { readSecrets, type ToolInput } from "./files.ts";
+export { readSecrets } from "./files.ts";
 export { findManifestData, hasDataKey } from "./manifests.ts";
 export { hideInResults } from "./results.ts";
 export { namesCredential } from "./signs.ts";

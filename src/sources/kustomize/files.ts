@@ -1,10 +1,10 @@
 // The files that the layers of a kustomization name. Only these are copied, or count as read.
-import { LIMITS } from "../../data/mod.ts";
+import { LIMITS, listStrings } from "../../data/mod.ts";
 import type { Checkout } from "../checkout.ts";
 import { readManifests } from "../manifests.ts";
 import { readObjects } from "../settings.ts";
 import { type Layer, PLUGIN_KEYS } from "./layers.ts";
-import { findFilesNamedIn, listStrings, type NamedFile } from "./names.ts";
+import { findFilesNamedIn, type NamedFile } from "./names.ts";
 
 /** Returns the files that each layer names, itself or in the settings of a plugin. */
 export function findNamedFiles(

@@ -1,5 +1,5 @@
 // Tells which texts of a kustomization are the names of files.
-import { joinPaths, type Value } from "../../data/mod.ts";
+import { joinPaths, listStrings, type Value } from "../../data/mod.ts";
 import type { Checkout } from "../checkout.ts";
 
 /** The keys that hold the user's own data, in which kustomize takes no text for a path. */
@@ -28,14 +28,4 @@ export function findFilesNamedIn(checkout: Checkout, dir: string, value: Value):
     const isUsable = type === "file" && !target.split("/").includes(".git");
     return isUsable ? { path: joinPaths(dir, name), target } : [];
   });
-}
-
-/** Leaves out what is under a key that matches `skipped`. */
-export function listStrings(value: Value | undefined, skipped?: RegExp): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null
-    ? Object.entries(value).flatMap(([key, child]) =>
-      skipped?.test(key) ? [] : listStrings(child, skipped)
-    )
-    : [];
 }

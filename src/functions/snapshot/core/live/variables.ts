@@ -4,7 +4,7 @@ import {
   asList,
   asText,
   findEntries,
-  isFields,
+  listStrings,
   type Value,
 } from "../../../../data/mod.ts";
 import type { Write } from "./scripts.ts";
@@ -32,12 +32,7 @@ export function resolveVariables(writes: readonly Write[], object: Value): reado
 function findAssignments(object: Value): (readonly [string, string])[] {
   const listed = findEntries(object, LISTS, []).flatMap(({ value }) => asList(value).map(asFields))
     .map(({ name, value, default: fallback }) => [name, value ?? fallback].map(asText));
-  const inScripts = textsIn(object)
+  const inScripts = listStrings(object)
     .flatMap((text) => [...text.matchAll(ASSIGNMENT)].map((match) => match.slice(1)));
   return [...listed, ...inScripts].flatMap(([name, value]) => name && value ? [[name, value]] : []);
-}
-
-function textsIn(value: Value | undefined): string[] {
-  if (typeof value === "string") return [value];
-  return (isFields(value) ? Object.values(value) : asList(value)).flatMap(textsIn);
 }
